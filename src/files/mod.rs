@@ -1,0 +1,32 @@
+//! Users' files: reading them as they come, and writing them whole or not at all.
+
+mod write;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use write::{Existing, write_whole};
+
+/// A file that the system would not read or write.
+#[derive(Debug)]
+pub struct FileError {
+    pub path: PathBuf,
+    pub access: Access,
+    pub cause: io::Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+impl FileError {
+    pub fn reading(path: &Path, cause: io::Error) -> FileError {
+        FileError { path: path.to_owned(), access: Access::Read, cause }
+    }
+
+    pub fn writing(path: &Path, cause: io::Error) -> FileError {
+        FileError { path: path.to_owned(), access: Access::Write, cause }
+    }
+}

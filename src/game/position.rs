@@ -1,0 +1,188 @@
+//! A game in progress, and playing a move in it.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Board, Cell, DEFAULT_STEPS, Drops, Family, MAX_STEPS, MAX_WAVES, Merge, Move, Preset, Rules, Square,
+    Tile, Turn, Wave, regions,
+};
+
+/// A game as somebody described it. It becomes a [`Position`] only by being checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub(crate) board: Board,
+    pub(crate) rules: Rules,
+    pub(crate) steps: u32,
+    pub(crate) drops: Drops,
+}
+
+impl Setup {
+    /// `board` under the `king` rules, with 50 steps and no drop known.
+    pub fn new(board: Board) -> Setup {
+        Setup {
+            board,
+            rules: Preset::King.rules(),
+            steps: DEFAULT_STEPS,
+            drops: Drops::repeating(vec![None; Preset::King.cycle()]),
+        }
+    }
+}
+
+/// Why a [`Setup`] cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// The game would have merged these tiles already.
+    HoldsMatch {
+        tile: Tile,
+        squares: Vec<Square>,
+    },
+    TooManySteps(u32),
+}
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    NoStepsLeft,
+    OffBoard(Square),
+    /// A stone, a hole or a `??`.
+    Immovable(Square, Cell),
+    SameTiles(Tile),
+    NoDrag,
+}
+
+/// A board at rest, with its rules, steps, coming drops and the score so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    setup: Setup,
+    score: u64,
+    dropped: usize,
+}
+
+impl Position {
+    pub fn new(setup: Setup) -> Result<Position, SetupError> {
+        if setup.steps > MAX_STEPS {
+            return Err(SetupError::TooManySteps(setup.steps));
+        }
+        match regions(&setup.board).into_iter().next() {
+            Some(region) => Err(SetupError::HoldsMatch {
+                tile: region.tile,
+                squares: region.squares.into_iter().collect(),
+            }),
+            None => Ok(Position { setup, score: 0, dropped: 0 }),
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.setup.board
+    }
+
+    /// The steps left.
+    pub fn steps(&self) -> u32 {
+        self.setup.steps
+    }
+
+    /// The points earned since the setup.
+    pub fn score(&self) -> u64 {
+        self.score
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.setup.rules
+    }
+
+    pub(crate) fn drops(&self) -> &Drops {
+        &self.setup.drops
+    }
+
+    /// How many tiles have been drawn from the queue since the setup.
+    pub(crate) fn dropped(&self) -> usize {
+        self.dropped
+    }
+
+    /// The game as it stands, to start another from.
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The same game with other drops to come.
+    pub(crate) fn with_drops(mut self, drops: Drops) -> Position {
+        self.setup.drops = drops;
+        self
+    }
+
+    /// The families in play: those on the board or among the known drops.
+    pub(crate) fn families(&self) -> BTreeSet<Family> {
+        let mut families = self.board().families();
+        families.extend(self.drops().listed().flatten().map(|tile| tile.family));
+        families
+    }
+
+    /// Every move that can be played, each swap once.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let squares: Vec<Square> = self.board().tiles().map(|(square, _)| square).collect();
+        let swaps = squares
+            .iter()
+            .enumerate()
+            .flat_map(|(i, &a)| squares[i + 1..].iter().map(move |&b| Move::Swap(a, b)));
+        let drags = squares.iter().map(|&square| Move::Drag(square));
+        swaps.chain(drags).filter(|&candidate| self.check(candidate).is_ok()).collect()
+    }
+
+    pub(crate) fn check(&self, candidate: Move) -> Result<(), IllegalMove> {
+        if self.steps() == 0 {
+            return Err(IllegalMove::NoStepsLeft);
+        }
+        match candidate {
+            Move::Swap(a, b) => match (self.movable(a)?, self.movable(b)?) {
+                (first, second) if first == second => Err(IllegalMove::SameTiles(first)),
+                _ => Ok(()),
+            },
+            Move::Drag(_) if !self.rules().drag => Err(IllegalMove::NoDrag),
+            Move::Drag(square) => self.movable(square).map(|_| ()),
+        }
+    }
+
+    fn movable(&self, square: Square) -> Result<Tile, IllegalMove> {
+        let cell = self.board().get(square).ok_or(IllegalMove::OffBoard(square))?;
+        cell.tile().ok_or(IllegalMove::Immovable(square, cell))
+    }
+
+    /// Plays a move and every wave that follows. An illegal move changes nothing.
+    pub fn play(&mut self, played: Move) -> Result<Turn, IllegalMove> {
+        self.check(played)?;
+        let mut turn = Turn { played, drag_points: 0, free: false, falls: Vec::new(), waves: Vec::new() };
+        let rules = self.setup.rules;
+
+        let mut swapped = Vec::new();
+        match played {
+            Move::Swap(a, b) => {
+                self.setup.board.swap(a, b);
+                swapped = vec![a, b];
+            }
+            Move::Drag(square) => {
+                let tier = self.movable(square)?.tier;
+                turn.drag_points = rules.points_of(tier);
+                turn.free = rules.drag_is_free(tier);
+                turn.falls = self.setup.board.fall(&rules, &[square], || self.setup.drops.draw().into());
+            }
+        }
+
+        while turn.waves.len() < MAX_WAVES {
+            let before = self.setup.board.clone();
+            let merges = self.setup.board.merge(&rules, &std::mem::take(&mut swapped));
+            if merges.is_empty() {
+                break;
+            }
+            let falls =
+                self.setup.board.fall(&rules, &Merge::emptied(&merges), || self.setup.drops.draw().into());
+            turn.waves.push(Wave { before, merges, falls });
+        }
+
+        self.setup.steps -= u32::from(!turn.free);
+        self.score += turn.points();
+        self.dropped += turn.drops().count();
+        Ok(turn)
+    }
+}

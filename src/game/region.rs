@@ -1,0 +1,73 @@
+//! Finding what matches.
+
+use std::collections::BTreeSet;
+
+use super::{Board, Square, Tile};
+
+/// The lines that a run can lie on, in the order in which `highest` breaks ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Line {
+    Horizontal,
+    Vertical,
+    Diagonal,
+}
+
+/// Each line as a step away from a run's top cell, or its left cell if it is horizontal.
+const LINES: [(Line, (isize, isize)); 4] = [
+    (Line::Horizontal, (0, 1)),
+    (Line::Vertical, (1, 0)),
+    (Line::Diagonal, (1, 1)),
+    (Line::Diagonal, (1, -1)),
+];
+
+pub(super) const SHORTEST_RUN: usize = 3;
+
+/// Three or more equal tiles in a line, from the top, or from the left if it is horizontal.
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    pub line: Line,
+    pub squares: Vec<Square>,
+}
+
+/// Runs that share cells, and so merge into one tile.
+#[derive(Clone, Debug)]
+pub(crate) struct Region {
+    pub tile: Tile,
+    pub squares: BTreeSet<Square>,
+    pub(super) runs: Vec<Run>,
+}
+
+/// Every region on the board, in the reading order of their first cells.
+pub(crate) fn regions(board: &Board) -> Vec<Region> {
+    let mut regions: Vec<Region> = Vec::new();
+    for (tile, run) in runs(board) {
+        let squares = run.squares.iter().copied().collect();
+        let mut joined = Region { tile, squares, runs: vec![run] };
+        let (sharing, apart): (Vec<_>, Vec<_>) =
+            regions.into_iter().partition(|other| !other.squares.is_disjoint(&joined.squares));
+        for other in sharing {
+            joined.squares.extend(other.squares);
+            joined.runs.extend(other.runs);
+        }
+        regions = apart;
+        regions.push(joined);
+    }
+    regions.sort_by_key(|region| region.squares.first().copied());
+    regions
+}
+
+fn runs(board: &Board) -> Vec<(Tile, Run)> {
+    let mut runs = Vec::new();
+    for (start, tile) in board.tiles().filter(|(_, tile)| tile.merged().is_some()) {
+        let is_same = |square: &Square| board.get(*square) == Some(board[start]);
+        for (line, (down, right)) in LINES {
+            let starts_earlier = start.step((-down, -right)).is_some_and(|before| is_same(&before));
+            let along =
+                std::iter::successors(Some(start), |square| square.step((down, right))).take_while(is_same);
+            if !starts_earlier && along.clone().count() >= SHORTEST_RUN {
+                runs.push((tile, Run { line, squares: along.collect() }));
+            }
+        }
+    }
+    runs
+}

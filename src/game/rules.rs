@@ -1,0 +1,185 @@
+//! The rules that differ between the game's modes, or that nobody has pinned down.
+
+use super::Tier;
+
+/// Declares an enum whose values have names in board files.
+macro_rules! named {
+    ($(#[$about:meta])* $name:ident { $($(#[$note:meta])* $value:ident = $word:literal,)+ }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum $name { $($(#[$note])* $value,)+ }
+
+        impl $name {
+            pub const ALL: &[$name] = &[$($name::$value,)+];
+
+            pub fn name(self) -> &'static str {
+                match self { $($name::$value => $word,)+ }
+            }
+        }
+    };
+}
+
+named! {
+    /// A mode of the game.
+    Preset {
+        /// 我是消除王.
+        King = "king",
+        /// The first game's battles.
+        Boss = "boss",
+        /// The second game.
+        Sequel = "sequel",
+    }
+}
+
+named! {
+    /// Where a merged tile appears when no swapped cell decides it.
+    Landing {
+        Highest = "highest",
+        StackOrder = "stack-order",
+    }
+}
+
+named! {
+    /// What a region of n tiles scores.
+    Scoring {
+        /// n times a tile's points.
+        PerTile = "per-tile",
+        /// n − 2 times a tile's points.
+        Excess = "excess",
+    }
+}
+
+named! {
+    /// The order in which empty cells take drops.
+    Fill {
+        /// The left column first, each from the bottom up.
+        Columns = "columns",
+        /// The bottom row first, each from left to right.
+        Rows = "rows",
+    }
+}
+
+named! {
+    /// What stones do when the board falls.
+    Stones {
+        /// They stay, and tiles fall past them.
+        Fixed = "fixed",
+        /// They fall as tiles do.
+        Falling = "falling",
+    }
+}
+
+impl Preset {
+    pub fn rules(self) -> Rules {
+        let king = Rules {
+            preset: self,
+            landing: Landing::Highest,
+            scoring: Scoring::PerTile,
+            fill: Fill::Columns,
+            stones: Stones::Fixed,
+            drag: true,
+            points: [10, 40, 160, 640, 4000],
+            free_drag_tier: Some(Tier::Purple),
+        };
+        let boss = Rules { scoring: Scoring::Excess, ..king };
+        match self {
+            Preset::King => king,
+            Preset::Boss => boss,
+            Preset::Sequel => Rules { landing: Landing::StackOrder, drag: false, ..boss },
+        }
+    }
+
+    /// After how many the drops repeat; 0 for never.
+    pub fn cycle(self) -> usize {
+        match self {
+            Preset::King => 12,
+            Preset::Boss | Preset::Sequel => 0,
+        }
+    }
+
+    /// Whether the score only stands in for the army's strength, the mode having no points.
+    pub fn score_is_proxy(self) -> bool {
+        self != Preset::King
+    }
+}
+
+/// Every rule, settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Rules {
+    /// The mode that these rules started from.
+    pub preset: Preset,
+    pub landing: Landing,
+    pub scoring: Scoring,
+    pub fill: Fill,
+    pub stones: Stones,
+    pub drag: bool,
+    /// A tile's points by tier, each at most [`Rules::MAX_POINTS`].
+    pub points: [u32; 5],
+    /// The lowest tier whose drag gives the step back.
+    pub free_drag_tier: Option<Tier>,
+}
+
+impl Rules {
+    /// Keeps the longest plan's score far inside 64 bits.
+    pub const MAX_POINTS: u32 = 1_000_000;
+
+    pub fn points_of(&self, tier: Tier) -> u64 {
+        u64::from(self.points[tier.index()])
+    }
+
+    pub fn region_points(&self, tier: Tier, tiles: usize) -> u64 {
+        let counted = match self.scoring {
+            Scoring::PerTile => tiles,
+            Scoring::Excess => tiles - 2,
+        };
+        counted as u64 * self.points_of(tier)
+    }
+
+    pub fn drag_is_free(&self, tier: Tier) -> bool {
+        self.free_drag_tier.is_some_and(|lowest| tier >= lowest)
+    }
+}
+
+/// A preset, and the rules that a user set by name on top of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RuleChoice {
+    pub preset: Preset,
+    pub landing: Option<Landing>,
+    pub scoring: Option<Scoring>,
+    pub fill: Option<Fill>,
+    pub stones: Option<Stones>,
+    pub drag: Option<bool>,
+    pub points: Option<[u32; 5]>,
+    pub free_drag_tier: Option<Option<Tier>>,
+}
+
+impl RuleChoice {
+    pub fn rules(&self) -> Rules {
+        let base = self.preset.rules();
+        Rules {
+            preset: self.preset,
+            landing: self.landing.unwrap_or(base.landing),
+            scoring: self.scoring.unwrap_or(base.scoring),
+            fill: self.fill.unwrap_or(base.fill),
+            stones: self.stones.unwrap_or(base.stones),
+            drag: self.drag.unwrap_or(base.drag),
+            points: self.points.unwrap_or(base.points),
+            free_drag_tier: self.free_drag_tier.unwrap_or(base.free_drag_tier),
+        }
+    }
+}
+
+impl From<Preset> for RuleChoice {
+    fn from(preset: Preset) -> RuleChoice {
+        RuleChoice {
+            preset,
+            landing: None,
+            scoring: None,
+            fill: None,
+            stones: None,
+            drag: None,
+            points: None,
+            free_drag_tier: None,
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! A screen-reading advisor for the merge-3 game 《召唤与合成》 and its sequel.
+//!
+//! The product is the `zhaohe` command. The library offers its rules engine, [`game`], and
+//! [`run`], which is the whole command.
+
+pub mod game;
+
+mod bench;
+mod capture;
+mod draw;
+mod files;
+mod practice;
+mod show;
+mod solver;
+mod vision;

@@ -1,0 +1,7 @@
+//! Everything that a person sees: words, the terminal, pictures, the overlay and the page.
+
+mod text;
+mod wording;
+
+pub(crate) use text::text;
+pub use text::{Lang, Say, Text, tr};

@@ -1,0 +1,103 @@
+//! Words in both languages.
+
+use std::sync::OnceLock;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lang {
+    En,
+    Zh,
+}
+
+static CHOSEN: OnceLock<Lang> = OnceLock::new();
+
+impl Lang {
+    /// The language that this run speaks: the chosen one, else the system's.
+    pub fn current() -> Lang {
+        CHOSEN.get().copied().unwrap_or_else(Lang::of_system)
+    }
+
+    /// Fixes the language for the rest of the run. The first choice stands.
+    pub fn choose(self) {
+        CHOSEN.get_or_init(|| self);
+    }
+
+    fn of_system() -> Lang {
+        match sys_locale::get_locale() {
+            Some(locale) if locale.to_ascii_lowercase().starts_with("zh") => Lang::Zh,
+            _ => Lang::En,
+        }
+    }
+}
+
+/// One message in English and in Simplified Chinese. It displays in [`Lang::current`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Text {
+    /// Also what JSON carries, which is the same in both languages.
+    pub en: String,
+    pub zh: String,
+}
+
+/// A [`Text`] from two format strings. `name = value` arguments are [`Say`] values, and each
+/// string gets them in its own language; anything else is captured as `format!` captures it.
+macro_rules! text {
+    ($en:literal, $zh:literal $(, $name:ident = $value:expr)* $(,)?) => {{
+        $(let $name = $crate::show::Say::say(&$value);)*
+        $crate::show::Text {
+            en: format!($en $(, $name = $name.en)*),
+            zh: format!($zh $(, $name = $name.zh)*),
+        }
+    }};
+}
+pub(crate) use text;
+
+impl Text {
+    /// Words that are the same in both languages, such as a path or a number.
+    pub fn verbatim(words: impl ToString) -> Text {
+        let words = words.to_string();
+        Text { en: words.clone(), zh: words }
+    }
+
+    /// The items with each language's list comma between them.
+    pub fn list<T: Say>(items: impl IntoIterator<Item = T>) -> Text {
+        let (en, zh): (Vec<_>, Vec<_>) =
+            items.into_iter().map(|item| item.say()).map(|text| (text.en, text.zh)).unzip();
+        Text { en: en.join(", "), zh: zh.join("、") }
+    }
+}
+
+impl std::fmt::Display for Text {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match Lang::current() {
+            Lang::En => &self.en,
+            Lang::Zh => &self.zh,
+        })
+    }
+}
+
+/// Something that can be put into words for a player.
+pub trait Say {
+    fn say(&self) -> Text;
+}
+
+impl Say for Text {
+    fn say(&self) -> Text {
+        self.clone()
+    }
+}
+
+impl<T: Say> Say for &T {
+    fn say(&self) -> Text {
+        (*self).say()
+    }
+}
+
+/// A fixed phrase in the current language, for help that stands beside its flag.
+pub fn tr(en: &'static str, zh: &'static str) -> &'static str {
+    match Lang::current() {
+        Lang::En => en,
+        Lang::Zh => zh,
+    }
+}

@@ -1,0 +1,6 @@
+//! What the other modules' types and errors are called, in both languages; a file for each module.
+//!
+//! An error names the cause and the mend. Whoever reports it adds the file.
+
+mod files;
+mod game;

@@ -1,0 +1,1 @@
+//! Reading the steps counter and the badges.

@@ -1,0 +1,69 @@
+//! Where things are in a picture.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Size, Square};
+
+/// A rectangle in pixels, whole or not. In JSON it is `[x, y, w, h]`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 4]", into = "[f32; 4]")]
+pub struct Rect {
+    pub x: f32,
+    pub y: f32,
+    pub w: f32,
+    pub h: f32,
+}
+
+impl Rect {
+    pub fn centre(self) -> (f32, f32) {
+        (self.x + self.w / 2.0, self.y + self.h / 2.0)
+    }
+
+    pub fn rounded(self) -> [i32; 4] {
+        <[f32; 4]>::from(self).map(|value| value.round() as i32)
+    }
+}
+
+impl From<[f32; 4]> for Rect {
+    fn from([x, y, w, h]: [f32; 4]) -> Rect {
+        Rect { x, y, w, h }
+    }
+}
+
+impl From<Rect> for [f32; 4] {
+    fn from(rect: Rect) -> [f32; 4] {
+        [rect.x, rect.y, rect.w, rect.h]
+    }
+}
+
+/// A place beside the board that keeps up with it at any resolution: a rectangle measured from the
+/// board's top left corner, in board widths and heights.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region(pub Rect);
+
+impl Region {
+    /// The digits of the steps counter in the first game's battles.
+    pub const COUNTER: Region = Region(Rect { x: 1.52, y: 0.018, w: 0.235, h: 0.09 });
+    /// The four coming drops in `practice`. No picture of the real preview is at hand.
+    pub const PREVIEW: Region = Region(Rect { x: 1.16, y: 0.24, w: 0.56, h: 0.14 });
+
+    /// Where this region is when the board is at `board`.
+    pub fn beside(self, board: Rect) -> Rect {
+        let Rect { x, y, w, h } = self.0;
+        Rect { x: board.x + x * board.w, y: board.y + y * board.h, w: w * board.w, h: h * board.h }
+    }
+}
+
+/// A board's grid in a picture. Its cells tile `rect`, each with half of the gaps around it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lattice {
+    pub rect: Rect,
+    pub size: Size,
+}
+
+impl Lattice {
+    pub fn cell(&self, square: Square) -> Rect {
+        let (w, h) = (self.rect.w / self.size.cols() as f32, self.rect.h / self.size.rows() as f32);
+        Rect { x: self.rect.x + square.col as f32 * w, y: self.rect.y + square.row as f32 * h, w, h }
+    }
+}
