@@ -1,10 +1,14 @@
 //! Users' files: reading them as they come, and writing them whole or not at all.
 
+mod picture;
 mod write;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use picture::{
+    MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension, load_picture,
+};
 pub use write::{Existing, write_whole};
 
 /// A file that the system would not read or write.

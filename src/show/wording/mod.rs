@@ -4,3 +4,4 @@
 
 mod files;
 mod game;
+mod picture;
