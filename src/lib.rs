@@ -7,9 +7,13 @@ pub mod game;
 
 mod bench;
 mod capture;
+mod cli;
+mod config;
 mod draw;
 mod files;
 mod practice;
 mod show;
 mod solver;
 mod vision;
+
+pub use cli::run;

@@ -1,14 +1,23 @@
 //! Users' files: reading them as they come, and writing them whole or not at all.
 
+mod board_file;
+mod fault;
 mod picture;
+pub mod rules_entry;
+mod text;
+pub mod value;
 mod write;
+pub mod yaml;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use board_file::{BoardFile, GameChoices, load_moves};
+pub use fault::{Cause, Fault, Wanted};
 pub use picture::{
     MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension, load_picture,
 };
+pub use text::{MAX_TEXT_BYTES, TextError, load_text};
 pub use write::{Existing, write_whole};
 
 /// A file that the system would not read or write.

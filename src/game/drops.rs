@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{MAX_CYCLE, Tile};
+use super::{Cell, MAX_CYCLE, Tile};
 
 /// What is known of the coming drops, next first. `None` is a drop of unknown kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -62,6 +62,11 @@ impl Drops {
     /// Next first: one whole cycle where there is one, else as far as they are known.
     pub fn listed(&self) -> impl Iterator<Item = Option<Tile>> + '_ {
         self.coming.iter().copied()
+    }
+
+    /// [`Drops::listed`] as a board file spells them.
+    pub fn tokens(&self) -> Vec<String> {
+        self.listed().map(|drop| Cell::from(drop).to_string()).collect()
     }
 
     /// The drop that comes after `ahead` others.

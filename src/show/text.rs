@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Lang {
     En,
@@ -14,6 +14,15 @@ pub enum Lang {
 static CHOSEN: OnceLock<Lang> = OnceLock::new();
 
 impl Lang {
+    pub const ALL: &[Lang] = &[Lang::En, Lang::Zh];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Lang::En => "en",
+            Lang::Zh => "zh",
+        }
+    }
+
     /// The language that this run speaks: the chosen one, else the system's.
     pub fn current() -> Lang {
         CHOSEN.get().copied().unwrap_or_else(Lang::of_system)

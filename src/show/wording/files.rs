@@ -1,7 +1,8 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::files::{Access, FileError};
+use crate::files::{Access, Cause, Fault, FileError, TextError, Wanted};
+use crate::game::Rules;
 use crate::show::{Say, Text, text};
 
 /// A path, with any character that would steer a terminal replaced.
@@ -45,6 +46,113 @@ impl Say for FileError {
                 "无法写入（{system}）；请选择有写入权限的文件夹"
             ),
         };
-        text!("{path}: {cause}", "{path}：{cause}", path = self.path, cause = cause)
+        cause.in_file(&self.path, None)
+    }
+}
+
+impl Text {
+    /// This message, with the file and line that it is about.
+    pub fn in_file(self, path: &Path, line: Option<usize>) -> Text {
+        let path = if path == Path::new("-") { text!("standard input", "标准输入") } else { path.say() };
+        match line {
+            Some(line) => text!(
+                "{path}, line {line}: {cause}",
+                "{path} 第 {line} 行：{cause}",
+                path = path,
+                cause = self
+            ),
+            None => text!("{path}: {cause}", "{path}：{cause}", path = path, cause = self),
+        }
+    }
+}
+
+impl Say for TextError {
+    fn say(&self) -> Text {
+        match self {
+            TextError::File(error) => error.say(),
+            TextError::TooLarge { path, limit } => {
+                let kib = limit / 1024;
+                text!(
+                    "it is larger than {kib} KiB; check that it is the right file, or shorten its comments",
+                    "文件超过 {kib} KiB；请确认没有选错文件，或删减注释"
+                )
+                .in_file(path, None)
+            }
+            TextError::Binary(path) => text!(
+                "it is not a text file; for a screenshot, use `zhaohe hint` or `zhaohe convert`",
+                "这不是文本文件；截图请使用 zhaohe hint 或 zhaohe convert"
+            )
+            .in_file(path, None),
+            TextError::Faulty(path, Fault { line, cause }) => cause.say().in_file(path, Some(*line)),
+        }
+    }
+}
+
+impl Say for Cause {
+    fn say(&self) -> Text {
+        match self {
+            Cause::Syntax(words) => text!(
+                "this is not valid YAML ({words}); check the brackets, quotes and indents",
+                "YAML 格式有误（{words}）；请检查括号、引号和缩进"
+            ),
+            Cause::Stray(typed) => text!(
+                "{typed:?} belongs to no key; write `key: value`, put rows under `grid: |`, or start it with # to make it a comment",
+                "{typed:?} 不属于任何设置项；请写成“名称: 值”，棋盘写在 grid: | 之下，注释以 # 开头"
+            ),
+            Cause::UnknownKey { key, known } => text!(
+                "unknown key {key:?}; the keys here are {known}",
+                "没有 {key:?} 这个设置项；可用的有 {known}",
+                known = Text::list(known.iter().map(Text::verbatim))
+            ),
+            Cause::RepeatedKey(key) => {
+                text!("{key:?} is given twice; remove one", "{key:?} 出现了两次；请删掉一个")
+            }
+            Cause::Value { key, typed, wanted } => {
+                text!(
+                    "`{key}` cannot be {typed:?}; {wanted}",
+                    "{key} 不能是 {typed:?}；{wanted}",
+                    wanted = wanted
+                )
+            }
+            Cause::NoGrid => text!(
+                "there is no grid; write `grid: |` and under it the rows, such as `A1 B1 C2`",
+                "没有棋盘；请写 grid: |，并在下面逐行写出棋子，例如 A1 B1 C2"
+            ),
+            Cause::Notation(error) => error.say(),
+            Cause::Drops(error) => error.say(),
+        }
+    }
+}
+
+impl Say for Wanted {
+    fn say(&self) -> Text {
+        match self {
+            Wanted::Number { least, most } => {
+                text!("write a whole number from {least} to {most}", "请写 {least} 到 {most} 之间的整数")
+            }
+            Wanted::OneOf(names) => {
+                text!(
+                    "write one of {names}",
+                    "请写以下之一：{names}",
+                    names = Text::list(names.iter().map(Text::verbatim))
+                )
+            }
+            Wanted::Points => {
+                let most = Rules::MAX_POINTS;
+                text!(
+                    "write five whole numbers up to {most}, white to orange, such as [10, 40, 160, 640, 4000]",
+                    "请按白绿蓝紫橙写五个不超过 {most} 的整数，例如 [10, 40, 160, 640, 4000]"
+                )
+            }
+            Wanted::Rect => text!(
+                "write four numbers X,Y,W,H, with a width and a height above 0",
+                "请写四个数 X,Y,W,H（左、上、宽、高），宽和高须大于 0"
+            ),
+            Wanted::Source => text!(
+                "write window:TITLE, monitor[:N], adb[:SERIAL] or folder:DIR",
+                "请写 window:窗口标题、monitor[:编号]、adb[:设备] 或 folder:文件夹"
+            ),
+            Wanted::OneLine => text!("write its value on one line", "请把它的值写在一行内"),
+        }
     }
 }

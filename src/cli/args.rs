@@ -1,0 +1,47 @@
+//! The commands.
+
+use std::path::PathBuf;
+
+use clap::{ArgAction, Parser, Subcommand};
+
+use super::*;
+use crate::show::{Lang, tr};
+
+#[derive(Parser)]
+#[command(name = "zhaohe", version, about = tr(
+    "Reads the board of 召唤与合成 off your screen and shows the best move. With no command, starts the advisor and opens its page.",
+    "识别《召唤与合成》的棋盘，告诉你最佳走法。不带命令运行时，启动助手并打开网页。",
+))]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    #[arg(long, global = true, display_order = 90, value_name = "FILE", help = tr(
+        "Settings file; by default config.yaml here, else the one in your user folder",
+        "设置文件；默认使用当前文件夹的 config.yaml，其次是用户文件夹中的",
+    ))]
+    pub config: Option<PathBuf>,
+
+    #[arg(long, global = true, display_order = 91, value_name = "en|zh", value_parser = flags::one_of(Lang::ALL, Lang::name),
+        help = tr("Language; by default the system's", "语言；默认跟随系统"))]
+    pub lang: Option<Lang>,
+
+    #[arg(long, global = true, display_order = 92, help = tr("Print JSON, one object a line", "输出 JSON，每行一个对象"))]
+    pub json: bool,
+
+    #[arg(short, long, global = true, display_order = 93, action = ArgAction::Count,
+        help = tr("Log more; twice for much more", "输出更多日志；写两次则更详细"))]
+    pub verbose: u8,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(about = tr("Play a file of moves, or a saved game, and show each wave", "回放走法文件或对局记录，显示每一轮合成"))]
+    Replay(replay::Args),
+
+    #[command(about = tr("Print a shell's completion script", "输出命令行自动补全脚本"))]
+    Completions {
+        #[arg(value_enum, hide_possible_values = true, help = "bash, elvish, fish, powershell, zsh")]
+        shell: clap_complete::Shell,
+    },
+}

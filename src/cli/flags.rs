@@ -1,0 +1,133 @@
+//! The groups of flags that commands share.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use crate::config::{Choices, limits};
+use crate::files::{GameChoices, value};
+use crate::game::{MAX_CYCLE, MAX_STEPS, Preset, Size, Tile, parse_drop, tokens};
+use crate::show::{Say, tr};
+use crate::vision::Rect;
+
+/// Flags that take part in the settings.
+pub trait Flags {
+    fn choose(&self, choices: &mut Choices);
+}
+
+/// A parser for clap that refuses in the current language.
+pub fn said<T, E: Say>(
+    parse: impl Fn(&str) -> Result<T, E> + Clone,
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |typed| parse(typed).map_err(|error| error.say().to_string())
+}
+
+pub fn number(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    said(move |typed| value::number(typed, range.clone()))
+}
+
+pub fn one_of<T: Copy>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    said(move |typed| value::one_of(typed, all, name))
+}
+
+/// Named so that clap takes the list as one value.
+type DropList = Vec<Option<Tile>>;
+
+#[derive(clap::Args, Clone, Default)]
+pub struct GameFlags {
+    #[arg(long, value_name = "NAME", value_parser = one_of(Preset::ALL, Preset::name), help = tr(
+        "Game mode: king (the default), boss or sequel",
+        "游戏模式：king（消除王，默认）、boss（魔王等战斗）、sequel（二代）",
+    ))]
+    rules: Option<Preset>,
+
+    #[arg(long, value_name = "N", value_parser = number(0..=MAX_STEPS.into()), help = tr("Steps left", "剩余步数"))]
+    steps: Option<u64>,
+
+    #[arg(long, value_name = "\"A1 B1 …\"",
+        value_parser = said(|typed| tokens(typed).iter().map(|token| parse_drop(token)).collect::<Result<DropList, _>>()),
+        help = tr("The coming drops, next first; ?? for unknown", "接下来的掉落，按先后顺序；未知写 ??"))]
+    drops: Option<DropList>,
+
+    #[arg(long, value_name = "N", value_parser = number(0..=MAX_CYCLE as u64),
+        help = tr("Drops repeat after this many; 0 for never", "掉落每多少个循环一次；0 表示不循环"))]
+    cycle: Option<u64>,
+}
+
+impl Flags for GameFlags {
+    fn choose(&self, choices: &mut Choices) {
+        choices.game = GameChoices {
+            rules: self.rules.map(Into::into),
+            steps: self.steps.map(|steps| steps as u32),
+            cycle: self.cycle.map(|cycle| cycle as usize),
+            drops: self.drops.clone(),
+        };
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct ReadFlags {
+    #[arg(long, value_name = "DIR", help = tr("Folder of tile pictures, such as A1.png", "棋子模板文件夹，内含 A1.png 等图片"))]
+    templates: Option<PathBuf>,
+
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = said(|typed| value::rect(typed).map(Rect::from)),
+        help = tr("Where the board is, in pixels; by default it is found", "棋盘的位置（像素：左,上,宽,高）；默认自动识别"))]
+    rect: Option<Rect>,
+
+    #[arg(long, value_name = "RxC", value_parser = said(str::parse::<Size>),
+        help = tr("The board's rows by columns; by default they are found", "棋盘的行数x列数；默认自动识别"))]
+    size: Option<Size>,
+}
+
+impl Flags for ReadFlags {
+    fn choose(&self, choices: &mut Choices) {
+        choices.templates = self.templates.clone();
+        choices.rect = self.rect;
+        choices.size = self.size;
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct SearchFlags {
+    //STR
+    #[arg(long, value_name = "N", value_parser = number(limits::TIME_MS),
+        help = tr("Thinking time in milliseconds; 1000 by default", "思考时间（毫秒）；默认 1000"))]
+    time_ms: Option<u64>,
+
+    #[arg(long, value_name = "N", value_parser = number(limits::WIDTH), help = tr(
+        "A fixed beam width instead of a time; the plan is then the same on any machine",
+        "用固定的搜索宽度代替时间；这样在任何电脑上结果都相同",
+    ))]
+    width: Option<u64>,
+
+    #[arg(long, value_name = "N", value_parser = number(limits::THREADS),
+        help = tr("Threads to use; by default all cores", "使用的线程数；默认全部核心"))]
+    threads: Option<u64>,
+
+    #[arg(long, value_name = "N", value_parser = number(limits::SEED), help = tr("Seed of everything random", "随机种子"))]
+    seed: Option<u64>,
+}
+
+impl Flags for SearchFlags {
+    fn choose(&self, choices: &mut Choices) {
+        choices.time_ms = self.time_ms;
+        choices.width = self.width.map(|width| width as usize);
+        choices.threads = self.threads.map(|threads| threads as usize);
+        choices.seed = self.seed;
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct SourceFlags {
+    //SRC
+    #[arg(long, value_name = "PATH", help = tr("The adb program; by default the emulator's own", "adb 程序；默认使用模拟器自带的"))]
+    adb: Option<PathBuf>,
+}
+
+impl Flags for SourceFlags {
+    fn choose(&self, choices: &mut Choices) {
+        choices.adb = self.adb.clone();
+    }
+}

@@ -1,0 +1,83 @@
+//! The command line: flags are parsed first, resolved against the config second, and then run.
+
+mod args;
+mod flags;
+mod output;
+mod replay;
+mod usage;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use output::{Failure, note, print, print_json, warn};
+
+use crate::config::{Choices, Settings};
+use crate::files::BoardFile;
+use crate::game::{Position, SetupError};
+use crate::show::{Say, text};
+
+/// Runs the `zhaohe` command with this process's arguments.
+///
+/// The exit code is 0 when done, 1 when an input could not be read or solved, and 2 for wrong usage.
+pub fn run() -> ExitCode {
+    match usage::parse().and_then(|cli| cli.map_or(Ok(()), dispatch)) {
+        Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::from(1),
+        Err(Failure::Input(message)) => {
+            output::error(message);
+            ExitCode::from(1)
+        }
+        Err(Failure::Usage(message)) => {
+            output::error(message);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<(), Failure> {
+    output::start_logging(cli.verbose);
+    let context = Context { json: cli.json, config: cli.config };
+    match cli.command {
+        Some(Command::Replay(args)) => replay::run(args, &context),
+        Some(Command::Completions { shell }) => usage::completions(shell),
+        None => usage::help(),
+    }
+}
+
+/// The flags that every command has.
+struct Context {
+    json: bool,
+    config: Option<PathBuf>,
+}
+
+impl Context {
+    /// The command's own flags, laid over the config file.
+    fn settings(&self, groups: &[&dyn flags::Flags]) -> Result<Settings, Failure> {
+        let mut choices = Choices::default();
+        groups.iter().for_each(|group| group.choose(&mut choices));
+        Ok(Settings::load(self.config.as_deref(), choices)?)
+    }
+}
+
+/// The game in the board file at `path`.
+fn open_position(path: &Path, settings: &Settings) -> Result<Position, Failure> {
+    position_of(BoardFile::load(path)?, path, settings)
+}
+
+/// The game that `file` describes. A refusal names `path`, and the line where there is one.
+fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<Position, Failure> {
+    let setup =
+        settings.game(&file.game).setup(file.board).map_err(|error| match settings.flags.game.drops {
+            Some(_) => Failure::Usage(text!("--drops: {error}", "--drops：{error}", error = error)),
+            None if file.game.drops.is_some() => error.say().in_file(path, file.lines.drops).into(),
+            None => error.say().in_file(&settings.path, None).into(),
+        })?;
+    Position::new(setup).map_err(|error| {
+        let line = match &error {
+            SetupError::HoldsMatch { squares, .. } => file.lines.rows.get(squares[0].row).copied(),
+            SetupError::TooManySteps(_) => None,
+        };
+        error.say().in_file(path, line).into()
+    })
+}

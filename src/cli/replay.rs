@@ -1,0 +1,58 @@
+//! `zhaohe replay`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::flags::GameFlags;
+use super::{Context, Failure, open_position, print, print_json};
+use crate::files::load_moves;
+use crate::show::{terminal, text, tr};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "BOARD", help = tr(
+        "A board file (- for standard input), or a journal that `watch` saved",
+        "棋盘文件（- 表示标准输入），或 watch 保存的对局记录",
+    ))]
+    board: PathBuf,
+
+    #[arg(long, value_name = "FILE", help = tr("The moves to play on a board file, one a line", "要在棋盘上回放的走法，每行一步"))]
+    moves: Option<PathBuf>,
+
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
+    let Some(moves_path) = &args.moves else {
+        return Err(Failure::Usage(text!(
+            "a board file needs --moves FILE",
+            "回放棋盘文件需要 --moves 文件"
+        )));
+    };
+    let mut position = open_position(&args.board, &context.settings(&[&args.game])?)?;
+    // Nothing is printed until every move is known to be legal.
+    let mut played = Vec::new();
+    for (line, next) in load_moves(moves_path)? {
+        let before = position.clone();
+        let turn = position.play(next).map_err(|illegal| {
+            text!("{next}: {illegal}", "{next}：{illegal}", next = next, illegal = illegal)
+                .in_file(moves_path, Some(line))
+        })?;
+        if !context.json {
+            played.push(terminal::turn_in_waves(played.len() + 1, &before, &turn));
+        }
+    }
+    if context.json {
+        return print_json(&json!({
+            "grid": position.board().rows(),
+            "bonuses": position.board().bonus_rows(),
+            "score": position.score(),
+            "steps": position.steps(),
+            "dropped": position.dropped(),
+        }));
+    }
+    played.iter().try_for_each(print)?;
+    print(terminal::outcome(&position))
+}

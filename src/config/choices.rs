@@ -1,0 +1,143 @@
+//! One layer of settings, and reading it from `config.yaml`.
+
+use std::path::{Path, PathBuf};
+
+use crate::files::yaml::{self, Entry};
+use crate::files::{Cause, Fault, GameChoices, value};
+use crate::game::Size;
+use crate::show::Lang;
+use crate::vision::{Rect, Region};
+
+const KEYS: &[&str] = &[
+    "rules",
+    "steps",
+    "cycle",
+    "drops",
+    "source",
+    "adb",
+    "overlay",
+    "rect",
+    "size",
+    "counter",
+    "preview",
+    "strategy",
+    "time_ms",
+    "width",
+    "threads",
+    "seed",
+    "templates",
+    "journals",
+    "keep_unread_mb",
+    "lang",
+];
+
+/// What numbers may be, as flags and in the config alike.
+pub mod limits {
+    use std::ops::RangeInclusive;
+
+    /// Up to a day.
+    pub const TIME_MS: RangeInclusive<u64> = 0..=86_400_000;
+    pub const WIDTH: RangeInclusive<u64> = 1..=10_000_000;
+    pub const THREADS: RangeInclusive<u64> = 1..=256;
+    pub const SEED: RangeInclusive<u64> = 0..=u64::MAX;
+    pub const KEEP_UNREAD_MB: RangeInclusive<u64> = 0..=100_000;
+}
+
+/// What the flags, or the config, say. `None` leaves it to the next layer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choices {
+    pub game: GameChoices,
+    //SRC pub source: Option<SourceSpec>,
+    pub adb: Option<PathBuf>,
+    pub overlay: Option<bool>,
+    pub rect: Option<Rect>,
+    pub size: Option<Size>,
+    pub counter: Option<Region>,
+    pub preview: Option<Region>,
+    //STR pub strategy: Option<Strategy>,
+    pub time_ms: Option<u64>,
+    pub width: Option<usize>,
+    pub threads: Option<usize>,
+    pub seed: Option<u64>,
+    pub templates: Option<PathBuf>,
+    pub journals: Option<PathBuf>,
+    pub keep_unread_mb: Option<u64>,
+    pub lang: Option<Lang>,
+}
+
+impl Choices {
+    /// A config file's text. Its paths count from `folder`.
+    pub fn parse(text: &str, folder: &Path) -> Result<Choices, Fault> {
+        let mut choices = Choices::default();
+        for entry in yaml::entries(text, KEYS)? {
+            if !choices.game.take(&entry)? {
+                choices.take(&entry, folder)?;
+            }
+        }
+        Ok(choices)
+    }
+
+    fn take(&mut self, entry: &Entry, folder: &Path) -> Result<(), Fault> {
+        let number = |range| entry.read(|typed| value::number(typed, range));
+        let rect = || entry.read(value::rect).map(Rect::from);
+        let path = || entry.literal().map(|typed| locate(&typed, folder));
+        match entry.key.as_str() {
+            "source" | "strategy" => {} //TMP
+            // A bare name is a program on the PATH.
+            "adb" if !entry.literal()?.contains(['/', '\\']) => self.adb = Some(entry.literal()?.into()),
+            "adb" => self.adb = Some(path()?),
+            "overlay" => self.overlay = Some(entry.read(value::switch)?),
+            "rect" => self.rect = Some(rect()?),
+            "size" => {
+                let size = entry.node()?.flat().parse();
+                self.size = Some(size.map_err(|error| Cause::Notation(error).at(entry.line))?);
+            }
+            "counter" => self.counter = Some(Region(rect()?)),
+            "preview" => self.preview = Some(Region(rect()?)),
+            "time_ms" => self.time_ms = Some(number(limits::TIME_MS)?),
+            "width" => self.width = Some(number(limits::WIDTH)? as usize),
+            "threads" => self.threads = Some(number(limits::THREADS)? as usize),
+            "seed" => self.seed = Some(number(limits::SEED)?),
+            "templates" => self.templates = Some(path()?),
+            "journals" => self.journals = Some(path()?),
+            "keep_unread_mb" => self.keep_unread_mb = Some(number(limits::KEEP_UNREAD_MB)?),
+            "lang" => self.lang = Some(entry.read(|typed| value::one_of(typed, Lang::ALL, Lang::name))?),
+            key => return Err(Cause::UnknownKey { key: key.to_owned(), known: KEYS }.at(entry.line)),
+        }
+        Ok(())
+    }
+}
+
+fn locate(typed: &str, folder: &Path) -> PathBuf {
+    match (typed.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => folder.join(typed),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::edit::TEMPLATE;
+
+    #[test]
+    fn every_example_in_the_shipped_config_reads_and_shows_the_real_default() {
+        let is_example = |line: &&str| line.starts_with('#') && !line.starts_with("# ");
+        let examples: Vec<&str> = TEMPLATE.lines().filter(is_example).map(|line| &line[1..]).collect();
+        let choices = Choices::parse(&examples.join("\n"), Path::new("")).unwrap();
+        assert_eq!((choices.counter, choices.preview), (Some(Region::COUNTER), Some(Region::PREVIEW)));
+    }
+
+    #[test]
+    fn paths_keep_their_backslashes_and_punctuation() {
+        for (typed, meant) in [
+            (r#""C:\new\模板（旧）" # mine"#, r"C:\new\模板（旧）"),
+            (r"C:\a#1\b  # mine", r"C:\a#1\b"),
+            (r"'it''s # here'", "it's # here"),
+            (r#""D:\\x""#, r"D:\x"),
+        ] {
+            let choices = Choices::parse(&format!("Templates： {typed}"), Path::new("")).unwrap();
+            assert_eq!(choices.templates, Some(meant.into()));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Settings: flags over the board file or screen, over `config.yaml`, over the defaults.
+
+mod choices;
+mod edit;
+
+use std::path::{Path, PathBuf};
+
+pub use choices::Choices;
+pub use choices::limits;
+
+use crate::files::{GameChoices, MAX_TEXT_BYTES, TextError, load_text};
+use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Preset, RuleChoice, Setup};
+
+const FILE_NAME: &str = "config.yaml";
+
+/// The flags and the config file, which answer every question about how to run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub flags: Choices,
+    pub config: Choices,
+    /// The config file in use, or where one would be saved.
+    pub path: PathBuf,
+}
+
+/// A platform folder. `ZHAOHE_HOME` stands for all of them, which makes an install portable.
+fn user_folder(kind: fn(&directories::ProjectDirs) -> &Path) -> PathBuf {
+    let usual = || Some(kind(&directories::ProjectDirs::from("", "", "zhaohe")?).to_owned());
+    let portable = std::env::var_os("ZHAOHE_HOME").filter(|home| !home.is_empty());
+    portable.map(PathBuf::from).or_else(usual).unwrap_or_else(|| PathBuf::from(".zhaohe"))
+}
+
+/// Where what the program learns and records is kept.
+pub fn data_folder() -> PathBuf {
+    user_folder(directories::ProjectDirs::data_dir)
+}
+
+impl Settings {
+    /// Reads the `named` config, else the working folder's, else the user's, else none.
+    pub fn load(named: Option<&Path>, flags: Choices) -> Result<Settings, TextError> {
+        let nearby = Some(Path::new(FILE_NAME)).filter(|path| path.is_file());
+        let path = match named.or(nearby) {
+            Some(path) => path.to_owned(),
+            None => user_folder(directories::ProjectDirs::config_dir).join(FILE_NAME),
+        };
+        let mut settings = Settings { flags, config: Choices::default(), path };
+        if named.is_some() || settings.path.exists() {
+            settings.reload()?;
+        }
+        Ok(settings)
+    }
+
+    /// Reads the config file again. A broken one changes nothing.
+    pub fn reload(&mut self) -> Result<(), TextError> {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        self.config = load_text(&self.path, MAX_TEXT_BYTES, |text| Choices::parse(text, folder))?;
+        Ok(())
+    }
+
+    /// A flag's value, else the config's.
+    pub fn chosen<T: Clone>(&self, field: impl Fn(&Choices) -> &Option<T>) -> Option<T> {
+        field(&self.flags).clone().or_else(|| field(&self.config).clone())
+    }
+
+    /// The game that a board file or a screen describes with `stated`.
+    pub fn game(&self, stated: &GameChoices) -> GameSettings {
+        let chosen = self.flags.game.or(stated).or(&self.config.game);
+        let rules = chosen.rules.unwrap_or(Preset::King.into());
+        GameSettings {
+            rules,
+            steps: chosen.steps.unwrap_or(DEFAULT_STEPS),
+            cycle: chosen.cycle.unwrap_or(rules.preset.cycle()),
+            drops: chosen.drops.unwrap_or_default(),
+        }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.chosen(|choices| &choices.seed).unwrap_or(0)
+    }
+
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.chosen(|choices| &choices.threads).unwrap_or_else(cores)
+    }
+
+    pub fn adb(&self) -> Option<PathBuf> {
+        self.chosen(|choices| &choices.adb)
+    }
+
+    /// Where tiles are taught to.
+    pub fn templates_folder(&self) -> PathBuf {
+        self.chosen(|choices| &choices.templates).unwrap_or_else(|| data_folder().join("templates"))
+    }
+
+    pub fn journals_folder(&self) -> PathBuf {
+        self.chosen(|choices| &choices.journals).unwrap_or_else(|| data_folder().join("journals"))
+    }
+}
+
+/// [`GameChoices`] with every gap filled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameSettings {
+    pub rules: RuleChoice,
+    pub steps: u32,
+    /// 0 for never.
+    pub cycle: usize,
+    pub drops: Vec<Option<crate::game::Tile>>,
+}
+
+impl GameSettings {
+    pub fn setup(&self, board: Board) -> Result<Setup, DropsError> {
+        Ok(Setup {
+            board,
+            rules: self.rules.rules(),
+            steps: self.steps,
+            drops: Drops::new(&self.drops, self.cycle)?,
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The `rules` key of board and config files: a preset's name, or a map that overrides one.
+
+use super::yaml::{Entry, Node};
+use super::{Cause, Fault, Wanted, value};
+use crate::game::{Fill, Landing, Preset, RuleChoice, Rules, Scoring, Stones, Tier, tokens};
+
+const KEYS: &[&str] = &["preset", "landing", "scoring", "fill", "stones", "drag", "points", "free_drag_tier"];
+
+pub fn read(entry: &Entry) -> Result<RuleChoice, Fault> {
+    let Node::Map(pairs) = entry.node()? else {
+        return entry.read(|typed| value::one_of(typed, Preset::ALL, Preset::name)).map(RuleChoice::from);
+    };
+    let mut choice = RuleChoice::from(Preset::King);
+    for (index, (key, node)) in pairs.iter().enumerate() {
+        let (key, typed, line) = (key.clone(), node.flat(), entry.line_of(key));
+        if pairs[..index].iter().any(|(earlier, _)| *earlier == key) {
+            return Err(Cause::RepeatedKey(key).at(line));
+        }
+        match set(&mut choice, &key, &typed) {
+            Ok(true) => {}
+            Ok(false) => return Err(Cause::UnknownKey { key, known: KEYS }.at(line)),
+            Err(wanted) => return Err(Cause::Value { key, typed, wanted }.at(line)),
+        }
+    }
+    Ok(choice)
+}
+
+/// Returns whether `key` is a rule.
+fn set(choice: &mut RuleChoice, key: &str, typed: &str) -> Result<bool, Wanted> {
+    match key {
+        "preset" => choice.preset = value::one_of(typed, Preset::ALL, Preset::name)?,
+        "landing" => choice.landing = Some(value::one_of(typed, Landing::ALL, Landing::name)?),
+        "scoring" => choice.scoring = Some(value::one_of(typed, Scoring::ALL, Scoring::name)?),
+        "fill" => choice.fill = Some(value::one_of(typed, Fill::ALL, Fill::name)?),
+        "stones" => choice.stones = Some(value::one_of(typed, Stones::ALL, Stones::name)?),
+        "drag" => choice.drag = Some(value::switch(typed)?),
+        "points" => choice.points = Some(points(typed).ok_or(Wanted::Points)?),
+        "free_drag_tier" => choice.free_drag_tier = Some(Tier::numbered(value::number(typed, 0..=5)? as u8)),
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+fn points(typed: &str) -> Option<[u32; 5]> {
+    let one =
+        |word: &String| value::number(word, 0..=Rules::MAX_POINTS.into()).ok().map(|points| points as u32);
+    tokens(typed).iter().map(one).collect::<Option<Vec<u32>>>()?.try_into().ok()
+}
+
+/// The value that [`read`] turns back into `choice`.
+pub fn write(choice: &RuleChoice) -> String {
+    let overrides = [
+        choice.landing.map(|rule| format!("landing: {}", rule.name())),
+        choice.scoring.map(|rule| format!("scoring: {}", rule.name())),
+        choice.fill.map(|rule| format!("fill: {}", rule.name())),
+        choice.stones.map(|rule| format!("stones: {}", rule.name())),
+        choice.drag.map(|drag| format!("drag: {drag}")),
+        choice.points.map(|points| format!("points: {points:?}")),
+        choice.free_drag_tier.map(|tier| format!("free_drag_tier: {}", tier.map_or(0, Tier::number))),
+    ];
+    let overrides: Vec<String> = overrides.into_iter().flatten().collect();
+    match overrides.is_empty() {
+        true => choice.preset.name().to_owned(),
+        false => format!("{{preset: {}, {}}}", choice.preset.name(), overrides.join(", ")),
+    }
+}

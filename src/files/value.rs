@@ -1,0 +1,42 @@
+//! Single values as people type them, in a file or after a flag.
+
+use std::ops::RangeInclusive;
+
+use super::Wanted;
+use crate::game::{fold, tokens};
+
+pub fn number(typed: &str, range: RangeInclusive<u64>) -> Result<u64, Wanted> {
+    let folded = fold(typed);
+    // Spreadsheets write 50 as 50.0.
+    let whole = match folded.trim().split_once('.') {
+        Some((whole, "0" | "00")) => whole,
+        _ => folded.trim(),
+    };
+    let number = whole.parse().ok().filter(|number| range.contains(number));
+    number.ok_or(Wanted::Number { least: *range.start(), most: *range.end() })
+}
+
+/// The one of `all` that is called `typed`, in any letter case.
+pub fn one_of<T: Copy>(typed: &str, all: &[T], name: impl Fn(T) -> &'static str) -> Result<T, Wanted> {
+    let word = fold(typed).trim().to_ascii_lowercase().replace(['_', ' '], "-");
+    let found = all.iter().copied().find(|&value| name(value) == word);
+    found.ok_or_else(|| Wanted::OneOf(all.iter().copied().map(name).collect()))
+}
+
+pub fn switch(typed: &str) -> Result<bool, Wanted> {
+    match fold(typed).trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "是" => Ok(true),
+        "false" | "no" | "off" | "否" => Ok(false),
+        _ => Err(Wanted::OneOf(vec!["true", "false"])),
+    }
+}
+
+/// `x, y, w, h`, with a width and a height above zero.
+pub fn rect(typed: &str) -> Result<[f32; 4], Wanted> {
+    /// Far past any picture, and small enough to keep every later sum finite.
+    const LARGEST: f32 = 1e6;
+    let numbers: Result<Vec<f32>, _> = tokens(typed).iter().map(|word| word.parse()).collect();
+    let rect = numbers.ok().and_then(|numbers| <[f32; 4]>::try_from(numbers).ok());
+    rect.filter(|rect| rect.iter().all(|n| n.abs() < LARGEST) && rect[2] > 0.0 && rect[3] > 0.0)
+        .ok_or(Wanted::Rect)
+}

@@ -1,0 +1,198 @@
+//! YAML as people type it. The only user of `serde_yaml`.
+//!
+//! A YAML parser alone gives no line for a bad value, and refuses tabs, `steps：50` and rows that
+//! lost their indent. So a document is first cut into its top-level entries, line by line, and the
+//! parser sees one tidied value at a time.
+
+use serde_yaml::Value;
+
+use super::{Cause, Fault, Wanted};
+use crate::game::fold;
+
+/// YAML takes `?` for an indicator inside brackets, so `??` travels under another name.
+const UNKNOWN_ALIAS: &str = "_unknown_";
+
+/// A parsed value. Numbers and switches stay text, for their readers to judge.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    Scalar(String),
+    List(Vec<Node>),
+    Map(Vec<(String, Node)>),
+}
+
+/// A top-level key and the lines of its value.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: String,
+    pub line: usize,
+    /// Each with its number, as typed. The first is what follows the colon.
+    pub lines: Vec<(usize, String)>,
+}
+
+/// A line in ASCII punctuation, without its comment.
+pub fn tidy(line: &str) -> String {
+    fold(line).split('#').next().unwrap_or_default().replace('\t', "  ")
+}
+
+/// The lines that say something, each with its number.
+pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    // A spreadsheet pads an empty row with commas.
+    let says_something = |line: &str| !matches!(tidy(line).trim_matches([' ', ',', ';']), "" | "---" | "...");
+    (1..).zip(text.lines()).filter(move |(_, line)| says_something(line))
+}
+
+/// The key that `line` starts with, spelled as our tables spell it, and the rest of the line.
+pub fn split_key(line: &str) -> Option<(String, &str)> {
+    let (key, rest) = line.split_once([':', '：'])?;
+    let key = key_name(key);
+    (!key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some((key, rest))
+}
+
+fn key_name(typed: &str) -> String {
+    fold(typed).trim().trim_matches(['"', '\'']).to_lowercase().replace('-', "_")
+}
+
+/// The entries of a document that may have the `known` keys, without those left empty.
+pub fn entries(text: &str, known: &'static [&'static str]) -> Result<Vec<Entry>, Fault> {
+    let is_one_flow_map =
+        content_lines(text).next().is_some_and(|(_, line)| tidy(line).trim().starts_with('{'));
+    let mut entries = if is_one_flow_map { flow_entries(text)? } else { block_entries(text, known)? };
+    for (index, entry) in entries.iter().enumerate() {
+        if !known.contains(&entry.key.as_str()) {
+            return Err(Cause::UnknownKey { key: entry.key.clone(), known }.at(entry.line));
+        }
+        if entries[..index].iter().any(|earlier| earlier.key == entry.key) {
+            return Err(Cause::RepeatedKey(entry.key.clone()).at(entry.line));
+        }
+    }
+    entries.retain(|entry| !matches!(entry.tidied().trim(), "" | "~" | "null" | "\"\"" | "''"));
+    Ok(entries)
+}
+
+fn block_entries(text: &str, known: &[&str]) -> Result<Vec<Entry>, Fault> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for (number, line) in content_lines(text) {
+        let indented = line.starts_with(char::is_whitespace);
+        // No nested key shares a name with a top-level one, so a stray indent can be forgiven.
+        let start = split_key(line)
+            .filter(|(key, _)| !indented || entries.is_empty() || known.contains(&key.as_str()));
+        match (start, entries.last_mut()) {
+            (Some((key, rest)), _) => {
+                entries.push(Entry { key, line: number, lines: vec![(number, rest.to_owned())] })
+            }
+            (None, Some(entry)) => entry.lines.push((number, line.to_owned())),
+            (None, None) => return Err(Cause::Stray(line.trim().to_owned()).at(number)),
+        }
+    }
+    Ok(entries)
+}
+
+/// A document in braces, as JSON is.
+fn flow_entries(text: &str) -> Result<Vec<Entry>, Fault> {
+    let map: serde_yaml::Mapping = serde_yaml::from_str(text).map_err(|error| syntax(&error, |line| line))?;
+    let entry = |(key, value): (Value, Value)| {
+        let key = key_name(&Node::from(key).flat());
+        let line = line_holding(content_lines(text), &key).unwrap_or(1);
+        Entry { key, line, lines: vec![(line, serde_json::to_string(&value).unwrap_or_default())] }
+    };
+    Ok(map.into_iter().map(entry).collect())
+}
+
+fn line_holding<'a>(mut lines: impl Iterator<Item = (usize, &'a str)>, word: &str) -> Option<usize> {
+    let plain = |text: &str| tidy(text).to_lowercase().replace('-', "_");
+    lines.find(|(_, line)| plain(line).contains(&plain(word))).map(|(number, _)| number)
+}
+
+fn syntax(error: &serde_yaml::Error, line_in_file: impl Fn(usize) -> usize) -> Fault {
+    // The parser's own places count from the start of what it was given.
+    let words = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+    Cause::Syntax(words).at(line_in_file(error.location().map_or(1, |place| place.line())))
+}
+
+impl Entry {
+    pub fn tidied(&self) -> String {
+        self.lines.iter().map(|(_, line)| tidy(line)).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn node(&self) -> Result<Node, Fault> {
+        let value = self.tidied().replace(':', ": ").replace("??", UNKNOWN_ALIAS);
+        let indented = format!("value: {}", value.replace('\n', "\n "));
+        let line_in_file = |line: usize| self.lines[line.clamp(1, self.lines.len()) - 1].0;
+        let mut document: serde_yaml::Mapping =
+            serde_yaml::from_str(&indented).map_err(|error| syntax(&error, line_in_file))?;
+        Ok(document.remove("value").unwrap_or_default().into())
+    }
+
+    /// The value as one string, through `read`.
+    pub fn read<T>(&self, read: impl FnOnce(&str) -> Result<T, Wanted>) -> Result<T, Fault> {
+        let typed = self.node()?.flat();
+        read(&typed).map_err(|wanted| self.unwanted(typed, wanted))
+    }
+
+    /// A path or a title, which keeps its Chinese punctuation and its backslashes.
+    pub fn literal(&self) -> Result<String, Fault> {
+        let mut lines = self.lines.iter().filter(|(_, line)| !tidy(line).trim().is_empty());
+        let typed = lines.next().map_or("", |(_, line)| line.trim());
+        if let Some((number, extra)) = lines.next() {
+            return Err(Fault { line: *number, ..self.unwanted(extra.trim().to_owned(), Wanted::OneLine) });
+        }
+        // "C:\new" is a path with a backslash in it, whatever YAML makes of `\n`.
+        let quoted =
+            typed.starts_with(['"', '\'']).then(|| serde_yaml::from_str::<String>(typed).ok()).flatten();
+        Ok(quoted.filter(|text| !text.contains(char::is_control)).unwrap_or_else(|| {
+            let bare = typed.split(" #").next().and_then(|bare| bare.split("\t#").next()).unwrap_or_default();
+            bare.trim().trim_matches(['"', '“', '”']).to_owned()
+        }))
+    }
+
+    pub fn unwanted(&self, typed: String, wanted: Wanted) -> Fault {
+        Cause::Value { key: self.key.clone(), typed, wanted }.at(self.line)
+    }
+
+    /// The first line of the value that holds `word`, else the key's.
+    pub fn line_of(&self, word: &str) -> usize {
+        line_holding(self.lines.iter().map(|(number, line)| (*number, line.as_str())), word)
+            .unwrap_or(self.line)
+    }
+}
+
+impl Node {
+    /// Every scalar in it, in order, with spaces between.
+    pub fn flat(&self) -> String {
+        match self {
+            Node::Scalar(text) => text.trim().to_owned(),
+            Node::List(items) => items.iter().map(Node::flat).collect::<Vec<_>>().join(" "),
+            Node::Map(pairs) => pairs
+                .iter()
+                .map(|(key, value)| format!("{key}: {}", value.flat()))
+                .collect::<Vec<_>>()
+                .join(", "),
+        }
+    }
+}
+
+impl From<Value> for Node {
+    fn from(value: Value) -> Node {
+        match value {
+            Value::Null => Node::Scalar(String::new()),
+            Value::Bool(switch) => Node::Scalar(switch.to_string()),
+            Value::Number(number) => Node::Scalar(number.to_string()),
+            Value::String(text) => Node::Scalar(text.replace(UNKNOWN_ALIAS, "??")),
+            Value::Sequence(items) => Node::List(items.into_iter().map(Node::from).collect()),
+            Value::Mapping(pairs) => Node::Map(
+                pairs
+                    .into_iter()
+                    .map(|(key, value)| (key_name(&Node::from(key).flat()), value.into()))
+                    .collect(),
+            ),
+            Value::Tagged(tagged) => {
+                Node::Scalar(format!("{} {}", tagged.tag, Node::from(tagged.value).flat()))
+            }
+        }
+    }
+}
+
+/// `text` as a value that [`Entry::literal`] reads back unchanged, control characters aside.
+pub fn quote(text: &str) -> String {
+    format!("'{}'", text.replace(char::is_control, " ").replace('\'', "''"))
+}
