@@ -1,0 +1,158 @@
+//! The adb source against a shell script that stands in for adb.
+
+use std::fs;
+use std::path::Path;
+
+use image::{Rgb, RgbImage};
+
+use super::screencap::tests::{as_raw, mangled};
+use super::*;
+use crate::capture::Brand;
+use crate::files::encode_png;
+
+struct StandIn(tempfile::TempDir);
+
+fn picture() -> RgbImage {
+    RgbImage::from_fn(40, 30, |x, y| Rgb([x as u8 * 6, y as u8 * 8, b'\n']))
+}
+
+impl StandIn {
+    /// With one phone attached, which answers no screencap yet.
+    fn new() -> StandIn {
+        let stand_in = StandIn(tempfile::tempdir().unwrap());
+        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/support/adb.sh");
+        std::os::unix::fs::symlink(script, stand_in.0.path().join("adb")).unwrap();
+        stand_in.put("devices", "phone\tdevice product:p model:Mi_9\r\n");
+        stand_in
+    }
+
+    fn put(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
+    }
+
+    fn adb(&self) -> Adb {
+        Adb::choose(Some(&self.0.path().join("adb")), &[], None)
+    }
+
+    fn shoot(&self, serial: Option<&str>) -> Result<RgbImage, Lost> {
+        Ok(Phone::connect(self.adb(), serial, &[])?.shoot()?.unwrap().to_frame().image)
+    }
+
+    fn hung_child_is_gone(&self) -> bool {
+        let asked =
+            std::process::Command::new("sh").args(["-c", "kill -0 $0", self.text("hung").trim()]).output();
+        !asked.unwrap().status.success()
+    }
+}
+
+#[test]
+fn raw_is_asked_for_first_and_png_only_where_it_fails() {
+    let adb = StandIn::new();
+    adb.put("raw", as_raw(&picture(), Some(1)));
+    assert_eq!(adb.shoot(None), Ok(picture()));
+    assert!(!adb.text("calls").contains("-p"));
+
+    adb.put("raw", mangled(&as_raw(&picture(), Some(1)), b"\r\n"));
+    adb.put("shell-png", mangled(&encode_png(&picture()), b"\r\r\n"));
+    let mut phone = Phone::connect(adb.adb(), None, &[]).unwrap();
+    assert_eq!(phone.shoot().unwrap().unwrap().to_frame().image, picture());
+    adb.put("calls", "");
+    phone.shoot().unwrap();
+    assert_eq!(adb.text("calls"), "-s phone shell screencap -p\n", "what worked is kept");
+}
+
+#[test]
+fn a_hung_adb_is_killed_at_the_time_limit() {
+    let adb = StandIn::new();
+    adb.put("hang", "");
+    let mut hasty = adb.adb();
+    hasty.time_limit = Duration::from_millis(100);
+    while adb.text("hung").is_empty() {
+        assert_eq!(hasty.on_device("phone", Method::Raw.command()), Err(AdbTrouble::NoAnswer));
+        hasty.time_limit *= 2;
+    }
+    assert!(adb.hung_child_is_gone());
+}
+
+#[test]
+fn closing_the_source_kills_a_hung_adb() {
+    let adb = StandIn::new();
+    adb.put("hang", "");
+    let mut source = open(None, Some(adb.adb().program));
+    while adb.text("hung").is_empty() {
+        assert_eq!(source.grab().unwrap_err(), AdbTrouble::NoAnswer.into());
+    }
+    drop(source);
+    assert!(adb.hung_child_is_gone());
+}
+
+#[test]
+fn a_server_that_keeps_the_pipes_open_is_not_waited_for() {
+    let adb = StandIn::new();
+    adb.put("server", "");
+    let expected = Device { serial: "phone".into(), state: DeviceState::Ready, model: Some("Mi 9".into()) };
+    assert_eq!(adb.adb().devices(None), Ok(vec![expected]));
+}
+
+#[test]
+fn each_state_of_a_device_is_told_apart() {
+    let adb = StandIn::new();
+    adb.put("raw", as_raw(&picture(), None));
+    adb.put(
+        "devices",
+        "* daemon started successfully\nold\toffline\nnew\tunauthorized usb:1\nphone\tdevice\n",
+    );
+    assert_eq!(adb.shoot(None), Ok(picture()));
+    assert_eq!(adb.shoot(Some("old")), Err(AdbTrouble::Offline("old".into()).into()));
+    assert_eq!(adb.shoot(Some("new")), Err(AdbTrouble::Unauthorised("new".into()).into()));
+    assert_eq!(adb.shoot(Some("lost")), Err(AdbTrouble::NoDevice(Some("lost".into())).into()));
+}
+
+#[test]
+fn keep_alive_is_named() {
+    let adb = StandIn::new();
+    adb.put("keep-alive", "true\r\n");
+    assert_eq!(adb.shoot(None), Err(AdbTrouble::KeepAlive.into()));
+}
+
+#[test]
+fn a_clash_of_versions_is_named_only_where_it_costs_the_device() {
+    let adb = StandIn::new();
+    adb.put("raw", as_raw(&picture(), None));
+    adb.put("stderr", "adb server version (36) doesn't match this client (41); killing...\n");
+    assert_eq!(adb.shoot(None), Ok(picture()));
+    adb.put("devices", "");
+    assert_eq!(adb.shoot(None), Err(AdbTrouble::VersionClash.into()));
+}
+
+#[test]
+fn a_complaint_in_gbk_is_passed_on_readably() {
+    let adb = StandIn::new();
+    adb.put("stderr", encoding_rs::GBK.encode("error: 远程主机强迫关闭了连接\r\n").0);
+    assert_eq!(adb.shoot(None), Err(AdbTrouble::Failed("error: 远程主机强迫关闭了连接".into()).into()));
+}
+
+#[test]
+fn a_missing_adb_is_named() {
+    let adb = StandIn::new();
+    let missing = adb.0.path().join("none");
+    let listed = Adb::choose(Some(&missing), &[], None).devices(None);
+    assert_eq!(listed, Err(AdbTrouble::NotInstalled(missing)));
+}
+
+#[test]
+fn a_restarted_emulator_is_connected_anew_by_its_own_adb() {
+    let adb = StandIn::new();
+    let emulator = |port, adb| Emulator { brand: Brand::MuMu, pid: 1, adb: Some(adb), port };
+    let emulators = [emulator(7555, adb.0.path().join("none")), emulator(16416, adb.adb().program)];
+    let address = emulators[1].address();
+    adb.put("devices", format!("{address}\toffline\n"));
+    adb.put("listening", &address);
+    let own = Adb::choose(None, &emulators, Some(&address));
+    assert_eq!(Phone::connect(own, Some(&address), &emulators).unwrap().serial, address);
+    assert!(adb.text("calls").contains(&format!("disconnect {address}\nconnect {address}\n")));
+}

@@ -1,0 +1,118 @@
+//! Pixels as the system hands them over, which are compared before any time goes into converting them.
+
+use image::RgbImage;
+
+use super::{Frame, Placement};
+
+/// No channel of an unlit pixel is brighter than this.
+const DARK: u8 = 24;
+/// A picture is black if fewer than one pixel in this many is lit. A pointer or a spinner is less.
+const BLACK_RATIO: usize = 200;
+/// Blackness is judged on every so many rows and columns.
+const SAMPLE_STEP: usize = 4;
+
+/// The order of a pixel's four bytes. The fourth means nothing: Windows leaves anything there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Rgbx,
+    Bgrx,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shot {
+    pub placement: Option<Placement>,
+    width: u32,
+    height: u32,
+    order: Order,
+    pixels: Vec<u8>,
+}
+
+impl Shot {
+    /// `None` unless there are pixels, and exactly as many as the size says.
+    pub fn new(width: u32, height: u32, order: Order, pixels: Vec<u8>) -> Option<Shot> {
+        let whole = !pixels.is_empty() && u128::from(width) * u128::from(height) * 4 == pixels.len() as u128;
+        whole.then_some(Shot { placement: None, width, height, order, pixels })
+    }
+
+    pub fn of_image(image: &RgbImage) -> Option<Shot> {
+        let pixels = image.pixels().flat_map(|&image::Rgb([r, g, b])| [r, g, b, u8::MAX]).collect();
+        Shot::new(image.width(), image.height(), Order::Rgbx, pixels)
+    }
+
+    pub fn placed(self, placement: Placement) -> Shot {
+        Shot { placement: Some(placement), ..self }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[[u8; 4]]> {
+        self.pixels.as_chunks().0.chunks_exact(self.width as usize)
+    }
+
+    /// The outer tenth is left out: an emulator's title bar and buttons stay lit around a black game.
+    pub fn is_black(&self) -> bool {
+        let (width, height) = (self.width as usize, self.height as usize);
+        let (mut sampled, mut lit) = (0, 0);
+        for row in self.rows().take(height - height / 10).skip(height / 10).step_by(SAMPLE_STEP) {
+            for pixel in row[width / 10..width - width / 10].iter().step_by(SAMPLE_STEP) {
+                sampled += 1;
+                lit += usize::from(pixel[..3].iter().any(|&channel| channel > DARK));
+            }
+        }
+        lit * BLACK_RATIO < sampled
+    }
+
+    /// Paints over whatever this shot shows of an area of the desktop.
+    pub fn blank(&mut self, hidden: super::Area) {
+        let Some(Placement { area, .. }) = self.placement else { return };
+        let span = |start: i32, length: u32, origin: i32, extent: u32, pixels: u32| {
+            let scale = f64::from(pixels) / f64::from(extent.max(1));
+            let pixel = |at: f64| ((at - f64::from(origin)) * scale).clamp(0.0, f64::from(pixels));
+            pixel(start.into()).floor() as usize..pixel(f64::from(start) + f64::from(length)).ceil() as usize
+        };
+        let columns = span(hidden.x, hidden.width, area.x, area.width, self.width);
+        for y in span(hidden.y, hidden.height, area.y, area.height, self.height) {
+            let row = &mut self.pixels.as_chunks_mut::<4>().0[y * self.width as usize..];
+            row[columns.clone()].fill([0; 4]);
+        }
+    }
+
+    pub fn to_frame(&self) -> Frame {
+        let mut image = RgbImage::new(self.width, self.height);
+        let pairs = image.as_chunks_mut::<3>().0.iter_mut().zip(self.pixels.as_chunks::<4>().0);
+        match self.order {
+            Order::Rgbx => pairs.for_each(|(to, &[r, g, b, _])| *to = [r, g, b]),
+            Order::Bgrx => pairs.for_each(|(to, &[b, g, r, _])| *to = [r, g, b]),
+        }
+        Frame { image, placement: self.placement, file: None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgb;
+
+    use super::*;
+    use crate::capture::Area;
+
+    fn lit_where(lit: impl Fn(u32, u32) -> bool) -> Shot {
+        let image = RgbImage::from_fn(400, 300, |x, y| Rgb(if lit(x, y) { [40, 200, 90] } else { [9; 3] }));
+        Shot::of_image(&image).unwrap()
+    }
+
+    #[test]
+    fn a_black_game_is_black_inside_a_lit_frame_and_under_a_pointer() {
+        assert!(lit_where(|x, y| y < 28 || x > 370).is_black());
+        assert!(lit_where(|x, y| (200..212).contains(&x) && (150..166).contains(&y)).is_black());
+        assert!(!lit_where(|x, y| x < 100 && y < 80).is_black(), "a small window on a black desktop");
+    }
+
+    #[test]
+    fn blanking_follows_a_monitor_to_the_left_with_two_pixels_to_a_point() {
+        let area = Area { x: -200, y: 0, width: 200, height: 150 };
+        let mut shot = lit_where(|_, _| true).placed(Placement { area, sees_our_windows: true });
+        shot.blank(Area { x: -10, y: -5, width: 500, height: 25 });
+        shot.blank(Area { x: 900, y: 900, width: 50, height: 50 });
+        for (x, y, pixel) in shot.to_frame().image.enumerate_pixels() {
+            assert_eq!(pixel.0 == [0; 3], x >= 380 && y < 40, "at {x}, {y}");
+        }
+    }
+}
