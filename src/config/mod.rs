@@ -10,6 +10,7 @@ pub use choices::limits;
 
 use crate::files::{GameChoices, MAX_TEXT_BYTES, TextError, load_text};
 use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Preset, RuleChoice, Setup};
+use crate::vision::{Guide, Layout, Reader, Region, Templates, TemplatesError};
 
 const FILE_NAME: &str = "config.yaml";
 
@@ -89,6 +90,27 @@ impl Settings {
     /// Where tiles are taught to.
     pub fn templates_folder(&self) -> PathBuf {
         self.chosen(|choices| &choices.templates).unwrap_or_else(|| data_folder().join("templates"))
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout {
+            guide: Guide {
+                rect: self.chosen(|choices| &choices.rect),
+                size: self.chosen(|choices| &choices.size),
+            },
+            counter: self.chosen(|choices| &choices.counter).unwrap_or(Region::COUNTER),
+            preview: self.chosen(|choices| &choices.preview).unwrap_or(Region::PREVIEW),
+        }
+    }
+
+    /// A reader of the folder that `--templates` names, which must exist; without that flag, of the
+    /// usual folder and the built-in tiles.
+    pub fn reader(&self) -> Result<Reader, TemplatesError> {
+        let templates = match &self.flags.templates {
+            Some(folder) => Templates::load(folder)?,
+            None => Templates::open(&self.templates_folder())?.or_builtin(),
+        };
+        Ok(Reader::new(templates, self.layout()))
     }
 
     pub fn journals_folder(&self) -> PathBuf {

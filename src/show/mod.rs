@@ -1,5 +1,6 @@
 //! Everything that a person sees: words, the terminal, pictures, the overlay and the page.
 
+pub mod reading;
 pub mod terminal;
 mod text;
 mod wording;

@@ -19,6 +19,17 @@ impl Rect {
         (self.x + self.w / 2.0, self.y + self.h / 2.0)
     }
 
+    /// Larger or smaller about the same centre.
+    pub fn scaled(self, factor: f32) -> Rect {
+        let ((x, y), w, h) = (self.centre(), self.w * factor, self.h * factor);
+        Rect { x: x - w / 2.0, y: y - h / 2.0, w, h }
+    }
+
+    pub fn contains(self, inner: Rect) -> bool {
+        let (right, bottom) = (inner.x + inner.w, inner.y + inner.h);
+        inner.x >= self.x && inner.y >= self.y && right <= self.x + self.w && bottom <= self.y + self.h
+    }
+
     pub fn rounded(self) -> [i32; 4] {
         <[f32; 4]>::from(self).map(|value| value.round() as i32)
     }

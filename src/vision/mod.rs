@@ -1,7 +1,22 @@
 //! From pixels to a board: finding the lattice, matching its cells, reading numbers, teaching.
 
+mod card;
+mod colour;
 mod digits;
 mod find;
 mod geometry;
+mod look;
+mod matching;
+mod reader;
+mod refine;
+mod resample;
+mod teaching;
+mod templates;
 
+pub use find::{Found, Guide};
 pub use geometry::{Lattice, Rect, Region};
+pub use look::Look;
+pub use reader::{FindError, Layout, Reader, Reading, Unread};
+pub use resample::{bounds, cut};
+pub use teaching::{NewLook, work_out};
+pub use templates::{Entry, Skipped, Templates, TemplatesError};

@@ -6,3 +6,4 @@ mod capture;
 mod files;
 mod game;
 mod picture;
+mod vision;

@@ -1,0 +1,50 @@
+//! A reading as others see it: as JSON, drawn on its screenshot, and its templates on one sheet.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::show::Say;
+use crate::vision::Reading;
+
+/// The JSON of `convert` and `teach`. `hint` flattens it into its own.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ReadingJson {
+    file: String,
+    rect: Option<[i32; 4]>,
+    grid: Option<Vec<String>>,
+    /// A row of numbers for each row of the grid.
+    confidence: Option<Vec<Vec<f64>>>,
+    steps: Option<u32>,
+    drops: Option<Vec<String>>,
+    error: Option<String>,
+}
+
+impl ReadingJson {
+    /// Its `error` names the cells that were not read, if there are any.
+    pub fn new(file: &Path, reading: &Reading) -> ReadingJson {
+        let hundredths =
+            |row: &[f32]| row.iter().map(|&share| (f64::from(share) * 100.0).round() / 100.0).collect();
+        let token = |drop: &Option<_>| crate::game::Cell::from(*drop).to_string();
+        ReadingJson {
+            file: file.to_string_lossy().into_owned(),
+            rect: Some(reading.lattice.rect.rounded()),
+            grid: Some(reading.board.rows()),
+            confidence: Some(
+                reading.confidence.chunks(reading.lattice.size.cols()).map(hundredths).collect(),
+            ),
+            steps: reading.steps,
+            drops: reading.drops.as_ref().map(|drops| drops.iter().map(token).collect()),
+            error: reading.unread().map(|unread| unread.say().en),
+        }
+    }
+
+    /// For a file of which nothing was read.
+    pub fn failed(file: &Path, error: impl Say) -> ReadingJson {
+        ReadingJson { file: file.to_string_lossy().into_owned(), ..ReadingJson::default() }.with_error(error)
+    }
+
+    pub fn with_error(self, error: impl Say) -> ReadingJson {
+        ReadingJson { error: Some(error.say().en), ..self }
+    }
+}

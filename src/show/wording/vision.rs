@@ -1,0 +1,84 @@
+use crate::show::{Say, Text, text};
+use crate::vision::{FindError, Skipped, TemplatesError, Unread};
+
+impl Say for FindError {
+    fn say(&self) -> Text {
+        match self {
+            FindError::NoBoard => text!(
+                "no board was found; show the whole board at rest, or say where it is with --rect X,Y,W,H and --size RxC",
+                "没有找到棋盘；请让棋盘完整显示并静止，或用 --rect 左,上,宽,高 和 --size 行x列 指定位置"
+            ),
+            FindError::NoSuchBoard(guide) => match guide.size {
+                Some(size) => text!(
+                    "no {size} board was found; check the size, or say where it is with --rect X,Y,W,H",
+                    "没有找到 {size} 的棋盘；请检查行列数，或用 --rect 左,上,宽,高 指定位置"
+                ),
+                None => text!(
+                    "no board fills the rectangle given; check it, or give the rows and columns with --size RxC",
+                    "指定的范围内没有棋盘；请检查范围，或用 --size 行x列 指定行列数"
+                ),
+            },
+            FindError::RectOutside { rect, width, height } => {
+                let [x, y, w, h] = rect.rounded();
+                text!(
+                    "the rectangle {x},{y},{w},{h} is not inside the picture's {width}×{height} pixels; correct it, or leave it out to have the board found",
+                    "范围 {x},{y},{w},{h} 超出了 {width}×{height} 像素的图片；请更正，或去掉它以自动寻找棋盘"
+                )
+            }
+            FindError::CellsTooSmall => text!(
+                "the board's cells are too small to read; use a larger picture, or check --rect and --size",
+                "棋盘的格子太小，无法识别；请使用更大的图片，或检查 --rect 和 --size"
+            ),
+        }
+    }
+}
+
+impl Say for Unread {
+    fn say(&self) -> Text {
+        let names: Vec<String> = self.squares.iter().map(ToString::to_string).collect();
+        let (count, names) = (names.len(), names.join(" "));
+        if self.all {
+            return text!(
+                "none of the tiles is known ({names}); run `zhaohe teach` on this screenshot, or name their folder with --templates",
+                "所有棋子都不认识（{names}）；请用 `zhaohe teach` 学习这张截图，或用 --templates 指定模板文件夹"
+            );
+        }
+        let squares = Text::list(&self.squares).zh;
+        let cells = if count == 1 { "cell was" } else { "cells were" };
+        text!(
+            "{count} {cells} not read: {names}; if nothing covers the board, run `zhaohe teach` on this screenshot",
+            "有 {count} 个格子未能识别：{squares}；如果棋盘没有被遮挡，请用 `zhaohe teach` 学习这张截图"
+        )
+    }
+}
+
+impl Say for TemplatesError {
+    fn say(&self) -> Text {
+        match self {
+            TemplatesError::Missing(path) => text!(
+                "{path}: no such templates folder; check the path, or make it with `zhaohe teach`",
+                "{path}：模板文件夹不存在；请检查路径，或用 `zhaohe teach` 创建",
+                path = path
+            ),
+            TemplatesError::File(error) => error.say(),
+        }
+    }
+}
+
+impl Say for Skipped {
+    fn say(&self) -> Text {
+        let cause = match self {
+            Skipped::Misnamed(path) => text!(
+                "its name is no tile's; name it like A1.png, A1-2.png, XX.png or hole.png",
+                "文件名不是棋子名；请按 A1.png、A1-2.png、XX.png 或 hole.png 的格式命名"
+            )
+            .in_file(path, None),
+            Skipped::Sliver(path) => {
+                text!("it is too small or narrow to show a tile; crop it again", "图片太小或太窄；请重新裁剪")
+                    .in_file(path, None)
+            }
+            Skipped::Unreadable(path, error) | Skipped::Digits(path, error) => error.in_file(path),
+        };
+        text!("left out {cause}", "已跳过 {cause}", cause = cause)
+    }
+}

@@ -1,0 +1,150 @@
+//! Placing a loose crop: finding which part of a cell it shows, and at what scale.
+//!
+//! Each crop is searched for once a board, in one cell of each kind. After that it is a template
+//! like any other.
+
+use std::sync::Arc;
+
+use image::RgbImage;
+
+use super::fit::Fit;
+use super::glance::{BOXES, Glance, Windows};
+use super::patch::{CELL, Patch, Pose};
+use super::stencil::Stencil;
+use super::{Leeway, Whole};
+use crate::vision::Rect;
+use crate::vision::resample::{bounds, resample};
+
+/// A crop's shorter side is between these shares of a cell.
+const SIDES: (f32, f32) = (0.5, 1.2);
+const SIDE_STEP: f32 = 1.08;
+/// Places tried are this share of the window apart.
+const PLACE_STEP: f32 = 0.07;
+/// Samples by which a crop may stick out of its cell.
+const OVERHANG: f32 = 3.5;
+/// Cells that are this similar at a glance are of one kind.
+const SAME_KIND: f32 = 0.97;
+/// A place must be this similar at a glance to be looked into.
+const PROMISING: f32 = 0.7;
+/// Kinds of cell that are looked into for each crop.
+const TRIES: usize = 2;
+/// A crop that fits no cell with this correlation is not on the board.
+const PRESENT: f32 = 0.75;
+
+/// A picture of part of a cell, at a scale that is not known.
+#[derive(Clone, Debug)]
+pub struct Loose {
+    picture: Arc<RgbImage>,
+    /// At the greatest square in its middle.
+    glance: Glance,
+}
+
+/// A square window in a cell: its centre and its width, in samples.
+#[derive(Clone, Copy)]
+struct Window {
+    x: f32,
+    y: f32,
+    width: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Sighting<'a> {
+    similarity: f32,
+    patch: &'a Patch,
+    window: Window,
+}
+
+impl Loose {
+    pub fn new(picture: Arc<RgbImage>) -> Loose {
+        let Rect { w, h, .. } = bounds(&picture);
+        let side = w.min(h);
+        let middle = Rect { x: (w - side) / 2.0, y: (h - side) / 2.0, w: side, h: side };
+        let boxes = resample(&picture, middle, BOXES, BOXES);
+        Loose { glance: Glance::new(|index| boxes[index]), picture }
+    }
+
+    /// The crop as a whole template, and its correlation with the cell where it was sighted.
+    fn place(&self, Sighting { patch, window, .. }: Sighting) -> Option<(f32, Whole)> {
+        let crop = bounds(&self.picture);
+        let sample = crop.w.min(crop.h) / window.width;
+        let (w, h) = (sample * CELL as f32, sample * CELL as f32 / patch.aspect);
+        let centred = Rect { x: (crop.w - w) / 2.0, y: (crop.h - h) / 2.0, w, h };
+        let rough = Pose { x: -window.x, y: -window.y, zoom: 1.0 }.applied_to(centred);
+
+        let pose = self.stencil(rough).slide(patch, Pose::CENTRED);
+        let cell = pose.inverse().applied_to(rough);
+        let room = cell.scaled(1.0 + 2.0 * (OVERHANG + 1.0) / CELL as f32);
+        if !Leeway::WIDE.allows(pose) || !room.contains(crop) {
+            return None;
+        }
+        let stencil = self.stencil(cell);
+        let correlation = Fit::new(&stencil, patch, Pose::CENTRED).evidence().correlation();
+        // The crop lacks part of what a glance takes in, so the cell stands in for it.
+        (correlation >= PRESENT)
+            .then(|| (correlation, Whole { stencil, glance: Windows::of(patch).tile(Pose::CENTRED) }))
+    }
+
+    /// The stencil, given where the whole cell would be in the crop's pixels.
+    fn stencil(&self, cell: Rect) -> Stencil {
+        let crop = bounds(&self.picture);
+        let (centre_x, centre_y) = cell.centre();
+        let (across, down) = (cell.w / CELL as f32, cell.h / CELL as f32);
+        Stencil::partial(&Patch::cut(&self.picture, cell), |x, y| {
+            let blurred_over = Rect {
+                x: centre_x + (x - 1.0) * across,
+                y: centre_y + (y - 1.0) * down,
+                w: 2.0 * across,
+                h: 2.0 * down,
+            };
+            crop.contains(blurred_over)
+        })
+    }
+}
+
+/// Each crop as a whole template, or `None` if no cell shows it.
+pub fn place_all(crops: &[&Loose], cells: &[&Patch]) -> Vec<Option<Whole>> {
+    if crops.is_empty() {
+        return Vec::new();
+    }
+    let mut sightings: Vec<Vec<Sighting>> = vec![Vec::new(); crops.len()];
+    let mut kinds: Vec<Glance> = Vec::new();
+    for &patch in cells {
+        let windows = Windows::of(patch);
+        let kind = windows.tile(Pose::CENTRED);
+        if kinds.iter().any(|earlier| earlier.similarity(&kind) >= SAME_KIND) {
+            continue;
+        }
+        kinds.push(kind);
+        let mut best: Vec<Option<Sighting>> = vec![None; crops.len()];
+        for window in windows_in_a_cell(patch.aspect) {
+            let glance = windows.glance(window.x, window.y, window.width, window.width * patch.aspect);
+            for (crop, best) in crops.iter().zip(&mut best) {
+                let similarity = crop.glance.similarity(&glance);
+                if similarity > best.map_or(PROMISING, |best| best.similarity) {
+                    *best = Some(Sighting { similarity, patch, window });
+                }
+            }
+        }
+        sightings.iter_mut().zip(best).for_each(|(all, best)| all.extend(best));
+    }
+    let place = |(crop, mut sightings): (&&Loose, Vec<Sighting>)| {
+        sightings.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        let placed = sightings.into_iter().take(TRIES).filter_map(|sighting| crop.place(sighting));
+        placed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, whole)| whole)
+    };
+    crops.iter().zip(sightings).map(place).collect()
+}
+
+fn windows_in_a_cell(aspect: f32) -> impl Iterator<Item = Window> {
+    let places = |length: f32| {
+        let step = length * PLACE_STEP;
+        let steps = (((CELL as f32 - length) / 2.0 + OVERHANG / 2.0).max(0.0) / step) as i32;
+        (-steps..=steps).map(move |place| place as f32 * step)
+    };
+    std::iter::successors(Some(SIDES.0), |side| Some(side * SIDE_STEP))
+        .take_while(|&side| side <= SIDES.1)
+        .map(move |side| side * CELL as f32 / aspect.max(1.0))
+        .flat_map(move |width| {
+            places(width * aspect).flat_map(move |y| places(width).map(move |x| Window { x, y, width }))
+        })
+}

@@ -1,0 +1,197 @@
+//! Naming cells by their pictures.
+//!
+//! 1. Loose crops are placed, so that every template is a picture of a whole cell.
+//! 2. A glance picks the few templates that a cell could be.
+//! 3. Each of those is slid over the cell until it fits.
+//! 4. The cells that fit in shape tell the light of the screen.
+//! 5. A cell takes a name only if it differs little from it, and clearly more from any other.
+
+mod fit;
+mod glance;
+mod light;
+mod loose;
+mod patch;
+mod stencil;
+
+use fit::Fit;
+pub use fit::SAME;
+use glance::{Glance, Windows};
+use light::Light;
+pub use loose::Loose;
+pub use patch::{CELL, Patch, Pose};
+use stencil::Stencil;
+
+use crate::game::Cell;
+
+/// The most templates that are slid over one cell.
+const SHORTLIST: usize = 5;
+/// A template is slid only if it is this similar at a glance, and this near the most similar.
+const GLANCE: (f32, f32) = (0.45, 0.15);
+/// A fit tells of the light if its correlation is at least this.
+const SAME_SHAPE: f32 = 0.9;
+/// Another name must differ by this factor more than the best, and this much on top.
+const CLEAR_LEAD: (f32, f32) = (1.25, 0.02);
+
+/// A template, ready to be matched.
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Whole(Whole),
+    Loose(Loose),
+}
+
+/// A picture of exactly one cell.
+#[derive(Clone, Debug)]
+pub struct Whole {
+    stencil: Stencil,
+    glance: Glance,
+}
+
+impl Whole {
+    pub fn new(patch: &Patch) -> Whole {
+        Whole { stencil: Stencil::whole(patch), glance: Windows::of(patch).tile(Pose::CENTRED) }
+    }
+}
+
+/// How far from the middle of its cell, and from its taught size, a tile may be.
+#[derive(Clone, Copy, Debug)]
+pub struct Leeway {
+    /// In samples.
+    shift: f32,
+    zoom: f32,
+    /// The shifts and the sizes from which sliding may start.
+    starts: (&'static [f32], &'static [f32]),
+}
+
+impl Leeway {
+    /// For a board at rest. Further off, a card is falling, lifted or being dragged.
+    pub const AT_REST: Leeway = Leeway { shift: 4.2, zoom: 1.07, starts: (&[0.0, -2.5, 2.5], &[1.0]) };
+    /// For a rectangle that is only roughly right.
+    pub const WIDE: Leeway =
+        Leeway { shift: 8.5, zoom: 1.25, starts: (&[0.0, -3.0, 3.0, -6.0, 6.0], &[1.0, 0.87, 1.15]) };
+
+    fn allows(self, pose: Pose) -> bool {
+        pose.x.abs().max(pose.y.abs()) <= self.shift && pose.zoom.max(pose.zoom.recip()) <= self.zoom
+    }
+
+    fn starting_poses(self) -> impl Iterator<Item = Pose> {
+        let (shifts, zooms) = self.starts;
+        zooms.iter().flat_map(move |&zoom| {
+            shifts.iter().flat_map(move |&y| shifts.iter().map(move |&x| Pose { x, y, zoom }))
+        })
+    }
+}
+
+/// How one template fits one cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Match {
+    /// The template's place in the list that was given.
+    pub template: usize,
+    pub name: Cell,
+    pub difference: f32,
+    pub pose: Pose,
+}
+
+/// The templates that come near one cell, the nearest first.
+#[derive(Clone, Debug)]
+pub struct Matches(Vec<Match>);
+
+impl Matches {
+    /// The templates that this cell would pass for.
+    pub fn claims(&self) -> impl Iterator<Item = &Match> {
+        self.0.iter().take_while(|found| found.difference <= SAME)
+    }
+
+    /// The match that names the cell, if there is no doubt.
+    pub fn certain(&self) -> Option<&Match> {
+        let best = self.claims().next()?;
+        let doubt_below = best.difference * CLEAR_LEAD.0 + CLEAR_LEAD.1;
+        self.0.iter().all(|other| other.name == best.name || other.difference > doubt_below).then_some(best)
+    }
+
+    pub fn name(&self) -> Cell {
+        self.certain().map_or(Cell::Unknown, |best| best.name)
+    }
+
+    /// From 1 for an exact match down to 0.5 at the limit; below that for a cell with no name.
+    pub fn confidence(&self) -> f32 {
+        let closeness = self.difference().map_or(0.0, |nearest| (1.0 - nearest / (2.0 * SAME)).max(0.0));
+        if self.certain().is_some() { closeness } else { closeness.min(0.49) }
+    }
+
+    /// From the nearest template.
+    pub fn difference(&self) -> Option<f32> {
+        self.0.first().map(|best| best.difference)
+    }
+}
+
+/// Holds the cells of one screen against the templates.
+pub fn match_cells(cells: &[(&Patch, Leeway)], templates: &[(Cell, &Pattern)]) -> Vec<Matches> {
+    let crops: Vec<&Loose> = templates
+        .iter()
+        .filter_map(|(_, pattern)| if let Pattern::Loose(crop) = pattern { Some(crop) } else { None })
+        .collect();
+    let placed = loose::place_all(&crops, &cells.iter().map(|cell| cell.0).collect::<Vec<_>>());
+    let mut placed = placed.iter();
+    let wholes: Vec<Option<&Whole>> = templates
+        .iter()
+        .map(|(_, pattern)| match pattern {
+            Pattern::Whole(whole) => Some(whole),
+            Pattern::Loose(_) => placed.next().and_then(Option::as_ref),
+        })
+        .collect();
+
+    let fits: Vec<_> = cells.iter().map(|&(patch, leeway)| fit_shortlist(patch, leeway, &wholes)).collect();
+    let best_in_shape = |fits: &Vec<(usize, Fit)>| {
+        let evidence =
+            fits.iter().map(|(_, fit)| fit.evidence()).filter(|cell| cell.correlation() >= SAME_SHAPE);
+        evidence.max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
+    };
+    let light = Light::common_to(&fits.iter().filter_map(best_in_shape).collect::<Vec<_>>());
+
+    let judge = |(template, fit): (usize, Fit)| {
+        // A template may have been taught in this very light, while the others were not.
+        let as_taught = fit.difference(Light::UNCHANGED);
+        let difference = light.map_or(as_taught, |light| fit.difference(light).min(as_taught));
+        Match { template, name: templates[template].0, difference, pose: fit.pose }
+    };
+    fits.into_iter()
+        .map(|fits| {
+            let mut matches: Vec<Match> = fits.into_iter().map(judge).collect();
+            matches.sort_by(|a, b| a.difference.total_cmp(&b.difference));
+            Matches(matches)
+        })
+        .collect()
+}
+
+/// How far a cell differs from one picture in the same light, if it comes near at all.
+pub fn difference(whole: &Whole, patch: &Patch) -> Option<f32> {
+    let fits = fit_shortlist(patch, Leeway::AT_REST, &[Some(whole)]);
+    fits.first().map(|(_, fit)| fit.difference(Light::UNCHANGED))
+}
+
+fn fit_shortlist<'a>(
+    patch: &Patch,
+    leeway: Leeway,
+    templates: &[Option<&'a Whole>],
+) -> Vec<(usize, Fit<'a>)> {
+    let windows = Windows::of(patch);
+    let glances: Vec<(Pose, Glance)> =
+        leeway.starting_poses().map(|pose| (pose, windows.tile(pose))).collect();
+    let best_start = |(index, whole): (usize, &Option<&'a Whole>)| {
+        let whole = (*whole)?;
+        let starts = glances.iter().map(|(pose, glance)| (whole.glance.similarity(glance), *pose));
+        // The first of equals is the centred one.
+        let (similarity, start) = starts.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+        (similarity >= GLANCE.0).then_some((similarity, index, whole, start))
+    };
+    let mut shortlist: Vec<_> = templates.iter().enumerate().filter_map(best_start).collect();
+    shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let least = shortlist.first().map_or(0.0, |best| best.0 - GLANCE.1);
+    shortlist
+        .into_iter()
+        .take(SHORTLIST)
+        .take_while(|entry| entry.0 >= least)
+        .map(|(_, index, whole, start)| (index, Fit::new(&whole.stencil, patch, start)))
+        .filter(|(_, fit)| leeway.allows(fit.pose))
+        .collect()
+}

@@ -1,0 +1,90 @@
+//! A cell and a little of what is around it, at the one resolution at which all cells are compared.
+
+use image::RgbImage;
+
+use crate::vision::Rect;
+use crate::vision::colour::Colour;
+use crate::vision::resample::resample;
+
+/// Samples across a cell: enough to tell stripes apart, too few to see JPEG's noise.
+pub const CELL: usize = 32;
+/// Samples kept on each side of the cell, for a tile that is off centre.
+pub const MARGIN: usize = 5;
+pub const SIDE: usize = CELL + 2 * MARGIN;
+/// The index, along either axis, of the cell's centre.
+pub const CENTRE: f32 = (SIDE - 1) as f32 / 2.0;
+
+#[derive(Clone, Debug)]
+pub struct Patch {
+    samples: Box<[[Colour; SIDE]; SIDE]>,
+    /// The cell's width over its height, in the picture's pixels.
+    pub aspect: f32,
+}
+
+impl Patch {
+    pub fn cut(picture: &RgbImage, cell: Rect) -> Patch {
+        let sharp = resample(picture, cell.scaled(SIDE as f32 / CELL as f32), SIDE, SIDE);
+        let (sharp, _) = sharp.as_chunks::<SIDE>();
+        // Blurred, a tile looks the same at any scale, and its slopes lead to it from further off.
+        let blur = |before: Colour, here: Colour, after: Colour| (before + after) * 0.25 + here * 0.5;
+        let around = |at: usize| (at.saturating_sub(1), (at + 1).min(SIDE - 1));
+        let mut samples = Box::new([[Colour::BLACK; SIDE]; SIDE]);
+        for (y, row) in samples.iter_mut().enumerate() {
+            let (up, down) = around(y);
+            let line: [Colour; SIDE] =
+                std::array::from_fn(|x| blur(sharp[up][x], sharp[y][x], sharp[down][x]));
+            for (x, sample) in row.iter_mut().enumerate() {
+                let (left, right) = around(x);
+                *sample = blur(line[left], line[x], line[right]);
+            }
+        }
+        Patch { samples, aspect: cell.w / cell.h }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, x: usize, y: usize) -> Colour {
+        self.samples[y][x]
+    }
+
+    /// The colour `x` and `y` samples from the cell's centre.
+    #[inline(always)]
+    pub fn around_centre(&self, x: f32, y: f32) -> Colour {
+        interpolate(&self.samples, x + CENTRE, y + CENTRE)
+    }
+}
+
+/// The value between four entries of a table, or at its edge.
+#[inline(always)]
+pub fn interpolate<const N: usize>(table: &[[Colour; N]; N], x: f32, y: f32) -> Colour {
+    let split = |at: f32| {
+        let at = at.clamp(0.0, (N - 1) as f32);
+        let whole = (at as i32).clamp(0, N as i32 - 2);
+        (whole as usize, at - whole as f32)
+    };
+    let ((x, right), (y, down)) = (split(x), split(y));
+    let along = |row: &[Colour; N]| row[x].towards(row[x + 1], right);
+    along(&table[y]).towards(along(&table[y + 1]), down)
+}
+
+/// Where a tile sits in its cell: samples right and down from the centre, and its size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub x: f32,
+    pub y: f32,
+    pub zoom: f32,
+}
+
+impl Pose {
+    pub const CENTRED: Pose = Pose { x: 0.0, y: 0.0, zoom: 1.0 };
+
+    /// The rectangle that the tile would be centred in, if this is its pose in `cell`.
+    pub fn applied_to(self, cell: Rect) -> Rect {
+        let moved = |by: f32, side: f32| by * side / CELL as f32;
+        Rect { x: cell.x + moved(self.x, cell.w), y: cell.y + moved(self.y, cell.h), ..cell }
+            .scaled(self.zoom)
+    }
+
+    pub fn inverse(self) -> Pose {
+        Pose { x: -self.x / self.zoom, y: -self.y / self.zoom, zoom: self.zoom.recip() }
+    }
+}

@@ -1,0 +1,180 @@
+//! Working a board out with no labels.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use image::RgbImage;
+
+use super::{Kind, NewLook};
+use crate::game::{Board, Cell, Family, Tier, Tile};
+use crate::vision::{Found, Look, Reader, Templates};
+
+/// A game has tiered cards if at least this share of a board's cells are cards.
+const CARDS: f32 = 0.5;
+/// The least likeness that links a tile to a family on the board, where most belong.
+const LINK: f32 = 0.45;
+/// The least that links it to a taught family of which the board shows nothing.
+const LINK_OFF_BOARD: f32 = 0.85;
+
+/// The board with a name for every cell, and the looks that would teach it. Nothing is stored.
+///
+/// Cells that the reader names keep their names. Only with all 701 families taken does `??` remain.
+pub fn work_out(screenshot: &RgbImage, found: &Found, reader: &Reader) -> (Board, Vec<NewLook>) {
+    let mut board = reader.read(screenshot, found).board;
+    let cut = |(square, _)| (square, Look::cut(screenshot, found.lattice.cell(square)));
+    let cells: Vec<_> = board.cells().filter(|&(_, cell)| cell != Cell::Hole).map(cut).collect();
+    let cards = cells.iter().filter(|(_, look)| look.card_tier().is_some()).count();
+    let has_cards = cards as f32 >= CARDS * cells.len() as f32;
+
+    let (unknown, known): (Vec<_>, Vec<_>) =
+        cells.into_iter().partition(|(square, _)| board[*square] == Cell::Unknown);
+    // A cell that passes for two templates is a doubt to settle, and no new tile.
+    let kinds =
+        Kind::group(unknown.into_iter().filter(|(_, look)| reader.templates().claims(look).is_empty()));
+    let on_board = known.into_iter().filter_map(|(square, look)| Some((board[square].tile()?, look)));
+    let mut families = Families::new(reader.templates(), on_board);
+    let names = if has_cards {
+        families.name_cards(&kinds)
+    } else {
+        kinds.iter().map(|kind| families.found(Tier::White, kind)).collect()
+    };
+
+    let mut new_looks = Vec::new();
+    for (kind, Name { cell, confirmed }) in
+        kinds.iter().zip(names).filter(|(_, name)| name.cell != Cell::Unknown)
+    {
+        for square in kind.squares() {
+            let badge = cell
+                .tile()
+                .and_then(|_| reader.templates().digits().read_badge(screenshot, found.lattice.cell(square)));
+            board.put(square, cell, badge.unwrap_or(0));
+        }
+        new_looks.extend(kind.looks_to_store().into_iter().map(|look| NewLook { cell, look, confirmed }));
+    }
+    (board, new_looks)
+}
+
+#[derive(Clone, Copy)]
+struct Name {
+    cell: Cell,
+    confirmed: bool,
+}
+
+/// The families known so far, with a look of each tier that they have.
+struct Families {
+    looks: BTreeMap<Family, BTreeMap<Tier, Look>>,
+    on_board: BTreeSet<Family>,
+    unused: Vec<Family>,
+}
+
+impl Families {
+    fn new(templates: &Templates, on_board: impl Iterator<Item = (Tile, Look)>) -> Families {
+        let mut families = Families { looks: BTreeMap::new(), on_board: BTreeSet::new(), unused: Vec::new() };
+        for (tile, look) in on_board {
+            families.join(tile, &look);
+        }
+        for entry in templates.entries() {
+            if let Some(Tile { family, tier }) = entry.cell.tile() {
+                families
+                    .looks
+                    .entry(family)
+                    .or_default()
+                    .entry(tier)
+                    .or_insert_with(|| Look::of(&entry.picture));
+            }
+        }
+        families.unused = Family::all().filter(|family| !families.looks.contains_key(family)).collect();
+        families.unused.reverse();
+        families
+    }
+
+    fn join(&mut self, tile: Tile, look: &Look) {
+        self.looks.entry(tile.family).or_default().entry(tile.tier).or_insert_with(|| look.clone());
+        self.on_board.insert(tile.family);
+    }
+
+    /// Starts a new family with this kind.
+    fn found(&mut self, tier: Tier, kind: &Kind) -> Name {
+        let tile = self.unused.pop().map(|family| Tile { family, tier });
+        tile.into_iter().for_each(|tile| self.join(tile, kind.look()));
+        Name { cell: tile.into(), confirmed: tier == Tier::White }
+    }
+
+    /// Names the kinds tier by tier, so that each tier is compared with those already linked.
+    fn name_cards(&mut self, kinds: &[Kind]) -> Vec<Name> {
+        let mut names = vec![Name { cell: Cell::Stone, confirmed: false }; kinds.len()];
+        let tiers: Vec<Option<Tier>> = kinds.iter().map(commonest_tier).collect();
+        for tier in Tier::ALL {
+            let of_tier: Vec<usize> = (0..kinds.len()).filter(|&index| tiers[index] == Some(tier)).collect();
+            let lacking: Vec<Family> = self
+                .looks
+                .iter()
+                .filter(|(_, looks)| !looks.contains_key(&tier))
+                .map(|(&family, _)| family)
+                .collect();
+            let gains = |&index: &usize| {
+                lacking.iter().map(|&family| self.gain(family, kinds[index].look())).collect()
+            };
+            let links = best_links(&of_tier.iter().map(gains).collect::<Vec<Vec<f32>>>());
+            for (index, link) in of_tier.into_iter().zip(links) {
+                names[index] = match link.map(|link| Tile { family: lacking[link], tier }) {
+                    Some(tile) => {
+                        self.join(tile, kinds[index].look());
+                        Name { cell: Cell::Tile(tile), confirmed: false }
+                    }
+                    None => self.found(tier, &kinds[index]),
+                };
+            }
+        }
+        names
+    }
+
+    /// By how much `look` is more like `family` than a link needs.
+    fn gain(&self, family: Family, look: &Look) -> f32 {
+        let looks = &self.looks[&family];
+        let likeness = looks.values().map(|other| other.likeness(look)).sum::<f32>() / looks.len() as f32;
+        likeness - if self.on_board.contains(&family) { LINK } else { LINK_OFF_BOARD }
+    }
+}
+
+fn commonest_tier(kind: &Kind) -> Option<Tier> {
+    let tiers: Vec<Option<Tier>> = kind.0.iter().map(|(_, look)| look.card_tier()).collect();
+    tiers
+        .iter()
+        .copied()
+        .max_by_key(|&tier| (tiers.iter().filter(|&&other| other == tier).count(), tier))
+        .flatten()
+}
+
+/// For each row of `gains` a column of its own or none, for a high total: the best pairs first,
+/// and then any exchange between two rows that gains.
+fn best_links(gains: &[Vec<f32>]) -> Vec<Option<usize>> {
+    let gain = |row: usize, link: Option<usize>| link.map_or(0.0, |column| gains[row][column].max(0.0));
+    let rows = 0..gains.len();
+    let mut pairs: Vec<(usize, usize)> =
+        rows.clone().flat_map(|row| (0..gains[row].len()).map(move |column| (row, column))).collect();
+    pairs.sort_by(|a, b| gains[b.0][b.1].total_cmp(&gains[a.0][a.1]));
+    let mut links = vec![None; gains.len()];
+    for (row, column) in pairs {
+        if links[row].is_none() && !links.contains(&Some(column)) {
+            links[row] = Some(column);
+        }
+    }
+    let two_rows = rows.clone().flat_map(|a| (0..a).map(move |b| (a, b)));
+    while let Some((a, b)) = two_rows.clone().find(|&(a, b)| {
+        gain(a, links[b]) + gain(b, links[a]) > gain(a, links[a]) + gain(b, links[b]) + f32::EPSILON
+    }) {
+        links.swap(a, b);
+    }
+    rows.map(|row| links[row].filter(|&column| gains[row][column] > 0.0)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_are_chosen_together_and_none_is_forced() {
+        let gains = [vec![0.5, 0.45], vec![0.4, 0.1], vec![-0.1, -0.2]];
+        assert_eq!(best_links(&gains), [Some(1), Some(0), None]);
+    }
+}
