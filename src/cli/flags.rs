@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use crate::capture::SourceSpec;
 use crate::config::{Choices, limits};
 use crate::files::{GameChoices, value};
 use crate::game::{MAX_CYCLE, MAX_STEPS, Preset, Size, Tile, parse_drop, tokens};
@@ -121,13 +122,19 @@ impl Flags for SearchFlags {
 
 #[derive(clap::Args, Clone, Default)]
 pub struct SourceFlags {
-    //SRC
+    #[arg(long, value_name = "SOURCE", value_parser = said(str::parse::<SourceSpec>), help = tr(
+        "window:TITLE, monitor[:N], adb[:SERIAL] or folder:DIR; by default a running emulator or a phone",
+        "画面来源：window:标题、monitor[:编号]、adb[:序列号] 或 folder:文件夹；默认自动寻找模拟器或手机",
+    ))]
+    source: Option<SourceSpec>,
+
     #[arg(long, value_name = "PATH", help = tr("The adb program; by default the emulator's own", "adb 程序；默认使用模拟器自带的"))]
     adb: Option<PathBuf>,
 }
 
 impl Flags for SourceFlags {
     fn choose(&self, choices: &mut Choices) {
+        choices.source = self.source.clone();
         choices.adb = self.adb.clone();
     }
 }

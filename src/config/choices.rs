@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::capture::SourceSpec;
 use crate::files::yaml::{self, Entry};
 use crate::files::{Cause, Fault, GameChoices, value};
 use crate::game::Size;
@@ -47,7 +48,7 @@ pub mod limits {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
     pub game: GameChoices,
-    //SRC pub source: Option<SourceSpec>,
+    pub source: Option<SourceSpec>,
     pub adb: Option<PathBuf>,
     pub overlay: Option<bool>,
     pub rect: Option<Rect>,
@@ -82,7 +83,10 @@ impl Choices {
         let rect = || entry.read(value::rect).map(Rect::from);
         let path = || entry.literal().map(|typed| locate(&typed, folder));
         match entry.key.as_str() {
-            "source" | "strategy" => {} //TMP
+            "source" => {
+                self.source = Some(source(&entry.literal()?, folder).map_err(|cause| cause.at(entry.line))?)
+            }
+            "strategy" => {} //TMP
             // A bare name is a program on the PATH.
             "adb" if !entry.literal()?.contains(['/', '\\']) => self.adb = Some(entry.literal()?.into()),
             "adb" => self.adb = Some(path()?),
@@ -106,6 +110,13 @@ impl Choices {
         }
         Ok(())
     }
+}
+
+fn source(typed: &str, folder: &Path) -> Result<SourceSpec, Cause> {
+    Ok(match typed.parse().map_err(Cause::Source)? {
+        SourceSpec::Folder(path) => SourceSpec::Folder(folder.join(path)),
+        other => other,
+    })
 }
 
 fn locate(typed: &str, folder: &Path) -> PathBuf {

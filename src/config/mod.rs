@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 pub use choices::Choices;
 pub use choices::limits;
 
+use crate::capture::SourceSpec;
 use crate::files::{GameChoices, MAX_TEXT_BYTES, TextError, load_text};
 use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Preset, RuleChoice, Setup};
 use crate::vision::{Guide, Layout, Reader, Region, Templates, TemplatesError};
@@ -81,6 +82,10 @@ impl Settings {
     pub fn threads(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.chosen(|choices| &choices.threads).unwrap_or_else(cores)
+    }
+
+    pub fn source(&self) -> Option<SourceSpec> {
+        self.chosen(|choices| &choices.source)
     }
 
     pub fn adb(&self) -> Option<PathBuf> {

@@ -1,5 +1,6 @@
 //! What can be wrong inside a board, moves or config file.
 
+use crate::capture::SpecError;
 use crate::game::{DropsError, NotationError};
 
 /// A mistake, and the line that it is on, from 1.
@@ -28,6 +29,7 @@ pub enum Cause {
     NoGrid,
     Notation(NotationError),
     Drops(DropsError),
+    Source(SpecError),
 }
 
 /// What a value should have been.

@@ -120,6 +120,7 @@ impl Say for Cause {
             ),
             Cause::Notation(error) => error.say(),
             Cause::Drops(error) => error.say(),
+            Cause::Source(error) => error.say(),
         }
     }
 }
