@@ -1,1 +1,13 @@
-//! draw
+//! Small helpers on `tiny-skia`, and a font of our own, so that pictures need no file at run time.
+
+mod colour;
+mod font;
+mod pen;
+mod raster;
+mod shape;
+
+pub use colour::Colour;
+pub use font::{Lettering, text_width};
+pub use pen::Pen;
+pub use raster::{blank, flatten, paste, paste_below, resized};
+pub use shape::Shape;
