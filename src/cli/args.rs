@@ -39,6 +39,9 @@ pub enum Command {
     #[command(about = tr("Play a file of moves, or a saved game, and show each wave", "回放走法文件或对局记录，显示每一轮合成"))]
     Replay(replay::Args),
 
+    #[command(about = tr("Play a board with the mouse, in a window", "在窗口里用鼠标练习"))]
+    Practice(practice::Args),
+
     #[command(about = tr("Print a shell's completion script", "输出命令行自动补全脚本"))]
     Completions {
         #[arg(value_enum, hide_possible_values = true, help = "bash, elvish, fish, powershell, zsh")]

@@ -3,6 +3,7 @@
 mod args;
 mod flags;
 mod output;
+mod practice;
 mod replay;
 mod usage;
 
@@ -40,6 +41,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
     let context = Context { json: cli.json, config: cli.config };
     match cli.command {
         Some(Command::Replay(args)) => replay::run(args, &context),
+        Some(Command::Practice(args)) => practice::run(args, &context),
         Some(Command::Completions { shell }) => usage::completions(shell),
         None => usage::help(),
     }

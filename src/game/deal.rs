@@ -23,7 +23,7 @@ impl Deal {
     /// How often a dealt tile is green rather than white.
     const GREEN_SHARE: f32 = 0.1;
     /// More drops than any game's steps can use.
-    const DROPS_PER_STEP: usize = 400;
+    pub const DROPS_PER_STEP: usize = 400;
 
     /// A usual game under `rules`: 6×6, 50 steps, four families and no stones.
     pub fn new(rules: Rules) -> Deal {

@@ -1,1 +1,19 @@
-//! practice
+//! A playable board with art of our own. It also draws `templates/` and `fixtures/screens/`.
+//!
+//! A [`Scene`] draws positions, a [`Table`] adds time and the pointer, and [`window`] shows a table.
+
+mod animation;
+mod art;
+mod dealer;
+mod hand;
+mod layout;
+mod panel;
+mod scene;
+pub mod stock;
+mod table;
+pub mod window;
+
+pub use art::Skin;
+pub use dealer::deal_unknown_drops;
+pub use scene::Scene;
+pub use table::Table;

@@ -7,3 +7,4 @@ mod files;
 mod game;
 mod picture;
 mod vision;
+mod practice;

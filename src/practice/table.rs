@@ -1,0 +1,177 @@
+//! A game with its animation and the player's hand, but no window: time and the pointer are told.
+
+use std::time::Duration;
+
+use image::RgbImage;
+
+use super::animation::{Animation, LIFTED};
+use super::hand::{Gesture, Hand};
+use super::layout::{Point, Spot, spot_of};
+use super::panel::Panel;
+use super::scene::{Face, Piece};
+use super::{Scene, Skin};
+use crate::game::{IllegalMove, Move, Position};
+
+pub struct Table {
+    scene: Scene,
+    start: Position,
+    /// The moves since `start`. Undoing replays them, which is cheaper than keeping each position.
+    history: Vec<Move>,
+    position: Position,
+    preview: bool,
+    hand: Hand,
+    /// With the panel as it was when the animation began.
+    animation: Option<(Animation, Panel)>,
+}
+
+impl Table {
+    /// A game at rest. It has a preview if its drops have a cycle.
+    pub fn new(position: Position, skin: Skin, width: u32, height: u32) -> Table {
+        Table {
+            scene: Scene::new(skin, position.board().size(), width, height),
+            start: position.clone(),
+            history: Vec::new(),
+            preview: position.drops().cycle().is_some(),
+            position,
+            hand: Hand::default(),
+            animation: None,
+        }
+    }
+
+    pub fn show_preview(&mut self, shown: bool) {
+        self.preview = shown;
+    }
+
+    /// The game as it will be once the animation is over.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn board_rect(&self) -> [f32; 4] {
+        self.scene.board_rect()
+    }
+
+    /// Whether every card is in its place: none moving, and none in the hand.
+    pub fn at_rest(&self) -> bool {
+        !self.is_animating() && self.hand.carried().is_none()
+    }
+
+    pub(super) fn is_animating(&self) -> bool {
+        self.animation.is_some()
+    }
+
+    /// Starts a move, cutting short the animation of the one before.
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        self.play_from(played, None)
+    }
+
+    fn play_from(&mut self, played: Move, hand: Option<Spot>) -> Result<(), IllegalMove> {
+        let (board, panel) = (self.position.board().clone(), self.panel());
+        let turn = self.position.play(played)?;
+        self.history.push(played);
+        self.hand = Hand::default();
+        self.animation = Some((Animation::of_turn(&board, &turn, hand), panel));
+        Ok(())
+    }
+
+    pub fn advance(&mut self, time: Duration) {
+        self.animation.take_if(|(animation, _)| !animation.advance(time));
+    }
+
+    pub fn frame(&self) -> RgbImage {
+        let Some((animation, before)) = &self.animation else {
+            return self.scene.compose(&self.pieces_at_hand(), &self.panel());
+        };
+        // The counter and the preview change in mid-swap, so that neither the first frames nor the
+        // last ones show a board that looks finished beside the other board's numbers.
+        let moment = animation.moment();
+        let panel = if moment.just_begun { *before } else { self.panel() };
+        let panel = Panel { score: before.score + moment.earned, game_over: false, ..panel };
+        self.scene.compose(&moment.pieces, &panel)
+    }
+
+    fn panel(&self) -> Panel {
+        Panel::of(&self.position, self.preview)
+    }
+
+    fn pieces_at_hand(&self) -> Vec<Piece> {
+        let (board, carried) = (self.position.board(), self.hand.carried());
+        let mut pieces = Piece::all_on(board, carried.map(|(square, _)| square).as_slice());
+        pieces.extend(self.hand.chosen().map(|square| Piece::new(Face::Selection, spot_of(square))));
+        pieces.extend(carried.map(|(square, spot)| Piece {
+            spot,
+            scale: LIFTED,
+            ..Piece::on(board, square)
+        }));
+        pieces
+    }
+
+    pub(super) fn resize(&mut self, width: u32, height: u32) {
+        self.scene = Scene::new(self.scene.skin(), self.position.board().size(), width, height);
+    }
+
+    /// The button goes down. Cards cannot be picked up while they move, or once the game is over.
+    pub(super) fn press(&mut self, pointer: Point) {
+        let (layout, playable) = (self.scene.layout(), !self.is_animating() && self.position.steps() > 0);
+        let card = layout
+            .square(pointer)
+            .filter(|&square| playable && self.position.board()[square].tile().is_some());
+        self.hand.press(layout.spot(pointer), card);
+    }
+
+    pub(super) fn point_at(&mut self, pointer: Point) {
+        self.hand.follow(self.scene.layout().spot(pointer));
+    }
+
+    /// The button comes up. Returns the move that this made, if it made one.
+    pub(super) fn release(&mut self, pointer: Point) -> Result<Option<Move>, IllegalMove> {
+        self.point_at(pointer);
+        match self.hand.release(self.scene.layout().square(pointer)) {
+            None => Ok(None),
+            Some(Gesture::Clicked(first, second)) => {
+                // Where the two cannot be swapped, the player has changed their mind about the first.
+                self.hand = Hand::choosing(second);
+                let swap = Move::Swap(first, second);
+                self.play(swap).map(|()| Some(swap))
+            }
+            Some(Gesture::Dropped { square, spot, wish }) => {
+                // The card goes home, unless a legal move takes it elsewhere.
+                self.animation =
+                    Some((Animation::of_return(self.position.board(), square, spot), self.panel()));
+                wish.map(|wish| self.play_from(wish, Some(spot)).map(|()| wish)).transpose()
+            }
+        }
+    }
+
+    /// Lets go of any card without making a move.
+    pub(super) fn empty_hand(&mut self) {
+        self.hand = Hand::default();
+    }
+
+    /// Takes back the last move, if there is one.
+    pub(super) fn undo(&mut self) {
+        let mut history = std::mem::take(&mut self.history);
+        history.pop();
+        self.restart();
+        for &played in &history {
+            self.position.play(played).expect("the same move was legal in the same position before");
+        }
+        self.history = history;
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.position = self.start.clone();
+        self.history.clear();
+        self.hand = Hand::default();
+        self.animation = None;
+    }
+
+    /// Starts another game on a board of the same size.
+    pub(super) fn start_game(&mut self, position: Position) {
+        self.start = position;
+        self.restart();
+    }
+}
+
+#[cfg(test)]
+mod tests;
