@@ -76,15 +76,12 @@ impl Animation {
         let mut script = Script { board: board.clone(), earned: 0, phases: Vec::new() };
         match turn.played {
             Move::Swap(a, b) => script.swap(a, b, hand),
-            Move::Drag(square) => {
-                script.drag_out(square, hand, turn.drag_points);
-                script.fall(&[square], &turn.falls, &[(square, turn.drag_points)]);
-            }
+            Move::Drag(square) => script.drag_out(square, hand, turn),
         }
         for wave in &turn.waves {
-            let points: Vec<_> = wave.merges.iter().map(|merge| (merge.landing, merge.points)).collect();
+            let points = wave.merges.iter().map(|merge| floating(merge.points, merge.landing));
             script.merge(&wave.merges);
-            script.fall(&Merge::emptied(&wave.merges), &wave.falls, &points);
+            script.fall(&Merge::emptied(&wave.merges), &wave.falls, points.collect());
         }
         Animation { phases: script.phases, elapsed: Duration::ZERO }
     }
@@ -147,13 +144,13 @@ impl Script {
         self.phase(&[a, b], vec![], crossing);
     }
 
-    fn drag_out(&mut self, square: Square, hand: Option<Spot>, points: u64) {
+    /// The board falls as the card leaves: a card let go outside the window shows no motion itself.
+    fn drag_out(&mut self, square: Square, hand: Option<Spot>, turn: &Turn) {
         let from = self.lifted(square, hand);
-        let spot =
-            hand.map_or_else(|| nearest_exit(self.board.size(), square), |(col, row)| (col, row - 0.6));
-        let leaving = Tween::new(from, Piece { spot, scale: 0.7, opacity: 0.0, ..from });
-        self.phase(&[square], vec![], vec![leaving]);
-        self.earned += points;
+        let spot = hand.unwrap_or_else(|| nearest_exit(self.board.size(), square));
+        let leaving = Tween::new(from, Piece { spot, scale: 0.7, opacity: 0.2, ..from });
+        self.earned += turn.drag_points;
+        self.fall(&[square], &turn.falls, vec![leaving, floating(turn.drag_points, square)]);
     }
 
     fn merge(&mut self, merges: &[Merge]) {
@@ -178,8 +175,8 @@ impl Script {
         self.earned += merges.iter().map(|merge| merge.points).sum::<u64>();
     }
 
-    /// Cards fall behind the stones that stay, while the `points` just won float up.
-    fn fall(&mut self, emptied: &[Square], falls: &[Fall], points: &[(Square, u64)]) {
+    /// Cards fall behind the stones that stay.
+    fn fall(&mut self, emptied: &[Square], falls: &[Fall], in_front: Vec<Tween>) {
         let mut queued = [0.0; Size::MAX_SIDE];
         let mut falling = Vec::new();
         for &Fall { from, to, cell } in falls {
@@ -193,14 +190,16 @@ impl Script {
             falling.push(Tween::new(start, Piece { spot: spot_of(to), ..start }));
             self.board.put(to, cell, from.map_or(0, |from| self.board.bonus(from)));
         }
-        let floating = points.iter().map(|&(square, points)| {
-            let (col, row) = spot_of(square);
-            let label = Piece::new(Face::Points(points), (col, row));
-            Tween::new(label, Piece { spot: (col, row - 0.7), opacity: 0.3, ..label })
-        });
         let busy: Vec<Square> = emptied.iter().copied().chain(falls.iter().map(|fall| fall.to)).collect();
-        self.phase(&busy, falling, floating.collect());
+        self.phase(&busy, falling, in_front);
     }
+}
+
+/// The points just won, rising from `square`.
+fn floating(points: u64, square: Square) -> Tween {
+    let (col, row) = spot_of(square);
+    let label = Piece::new(Face::Points(points), (col, row));
+    Tween::new(label, Piece { spot: (col, row - 0.7), opacity: 0.3, ..label })
 }
 
 fn waiting_above(cell: Cell, spot: Spot) -> Piece {
