@@ -6,8 +6,8 @@ use image::imageops::crop_imm;
 use super::{Scene, Skin};
 use crate::game::{Board, Cell, Drops, Family, MAX_FAMILIES, Position, Setup, Size, Square, Tier, Tile};
 
-/// The side of a template.
-const TEMPLATE_PITCH: u32 = 64;
+/// The side by which the reader knows a template for a whole cell.
+const TEMPLATE_PITCH: u32 = 96;
 
 /// Each tile of the first eight families, and the stone: a whole cell, cut from a screenshot.
 pub fn templates() -> Vec<(Cell, RgbImage)> {
