@@ -1,8 +1,8 @@
 //! Everything that a person sees: words, the terminal, pictures, the overlay and the page.
 
-pub mod reading;
 pub mod gif;
 pub mod picture;
+pub mod reading;
 pub mod terminal;
 mod text;
 mod wording;

@@ -6,5 +6,6 @@ mod capture;
 mod files;
 mod game;
 mod picture;
-mod vision;
 mod practice;
+mod solver;
+mod vision;

@@ -1,0 +1,224 @@
+//! Playing out every move of a layer, and valuing the results in two stages.
+
+use std::sync::PoisonError;
+
+use super::select::Rank;
+use super::{Beam, Node, START};
+use crate::solver::line::{has_room, obvious_drag};
+use crate::solver::packed::{Action, Bits, State, mix};
+
+/// Which moves to try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::solver) enum Moves {
+    /// Those that cost a step and are likely to matter.
+    Likely,
+    /// All that cost a step.
+    All,
+    /// Those that give the step back.
+    Free,
+}
+
+/// A piece of work has about this many parents, so that its children stay in the processor's cache.
+const PIECE: usize = 32;
+/// A narrow layer is still cut into this many pieces, for as many threads.
+const FEW_PIECES: usize = 4;
+/// A piece hands on this many times its share of the width, since some pieces are better than others.
+const SURPLUS: usize = 3;
+/// The clock is read after about this many drops, which tell the work done better than moves do.
+const DROPS_PER_LOOK: u32 = 4000;
+const MOVES_PER_BATCH: usize = 16;
+/// The most that shaking changes a value, in a white's points.
+const SHAKE: f32 = 6.0;
+
+#[derive(Default)]
+pub(super) struct Scratch<B> {
+    actions: Vec<Action>,
+    /// The state after each of `actions`.
+    states: Vec<State<B>>,
+    /// Each parent's index in the layer, and where its actions end.
+    parents: Vec<(usize, usize)>,
+    ranks: Vec<Rank>,
+    values: Vec<f32>,
+}
+
+/// The best children of some states.
+pub(super) struct Brood<B> {
+    /// A list for each piece of the work.
+    pub children: Vec<Vec<Node<B>>>,
+    /// The parent with the best score among those that have no such move.
+    pub stranded: Option<Node<B>>,
+}
+
+struct Piece<B> {
+    children: Vec<Node<B>>,
+    stranded: Option<Node<B>>,
+    narrowed: bool,
+}
+
+impl<B: Bits> Beam<'_, B> {
+    /// Enough of the best children of `parents` to choose `width` from. They have `steps` left.
+    pub(super) fn expand(&mut self, parents: &[Node<B>], moves: Moves, steps: u32, width: usize) -> Brood<B> {
+        let size = match moves {
+            Moves::Likely => PIECE,
+            Moves::All => PIECE / 8,
+            Moves::Free => PIECE * 8,
+        };
+        let pieces = parents
+            .len()
+            .div_ceil(size)
+            .max((parents.len() * FEW_PIECES / size).min(FEW_PIECES))
+            .min(parents.len());
+        let share = width.div_ceil(pieces);
+        let done = self.task.workers.map(pieces, |piece| {
+            let mut scratch =
+                self.scratch[self.task.workers.current()].lock().unwrap_or_else(PoisonError::into_inner);
+            // Parents are dealt out in turn, so that each piece gets good ones and bad ones alike.
+            let dealt = (piece..parents.len()).step_by(pieces);
+            let stranded = self.play_out(parents, dealt, moves, steps, &mut scratch);
+            // Only the best finished games matter, so losing the others narrows nothing.
+            let narrowed =
+                steps > 0 && scratch.states.len() > share * SURPLUS.min(self.task.techniques.shortlist);
+            Piece { children: self.best_children(parents, steps, share, &mut scratch), stranded, narrowed }
+        });
+        self.narrowed |= done.iter().any(|piece| piece.narrowed);
+        Brood {
+            stranded: done.iter().filter_map(|piece| piece.stranded).max_by_key(|node| node.state.score),
+            children: done.into_iter().map(|piece| piece.children).collect(),
+        }
+    }
+
+    /// Fills `scratch` with the `dealt` parents' children, and returns the best that has none.
+    fn play_out(
+        &self,
+        parents: &[Node<B>],
+        dealt: impl Iterator<Item = usize>,
+        moves: Moves,
+        steps: u32,
+        scratch: &mut Scratch<B>,
+    ) -> Option<Node<B>> {
+        let (task, mut stranded, mut dropped) = (self.task, None::<Node<B>>, DROPS_PER_LOOK);
+        scratch.actions.clear();
+        scratch.states.clear();
+        scratch.parents.clear();
+        'parents: for index in dealt {
+            let (parent, first) = (&parents[index], scratch.actions.len());
+            self.list(parent, moves, steps, &mut scratch.actions);
+            scratch.parents.push((index, scratch.actions.len()));
+            if scratch.actions.len() == first
+                && stranded.is_none_or(|best| best.state.score < parent.state.score)
+            {
+                stranded = Some(*parent);
+            }
+            for batch in scratch.actions[first..].chunks(MOVES_PER_BATCH) {
+                if dropped >= DROPS_PER_LOOK {
+                    dropped = 0;
+                    if task.clock.must_stop() {
+                        break 'parents;
+                    }
+                }
+                dropped += task.engine.play_each(&parent.state, batch, &task.queue, &mut scratch.states);
+            }
+        }
+        task.clock.count(scratch.states.len());
+        stranded
+    }
+
+    /// Appends the `moves` of `parent` that leave `steps`.
+    fn list(&self, parent: &Node<B>, moves: Moves, steps: u32, actions: &mut Vec<Action>) {
+        let (engine, techniques, state) = (&self.task.engine, self.task.techniques, &parent.state);
+        let first = actions.len();
+        match moves {
+            Moves::Free if !has_room(usize::from(parent.moves), steps) => {}
+            Moves::Free if techniques.drag_order => engine.free_drags(state, actions),
+            Moves::Free => actions.extend(obvious_drag(engine, state, steps)),
+            // On the last step, a swap that matches nothing has nothing to set up.
+            Moves::All if steps > 0 => {
+                engine.all_swaps(state, actions);
+                engine.paid_drags(state, actions);
+            }
+            Moves::All | Moves::Likely => {
+                engine.matching_swaps(state, actions);
+                let unmatched = actions.len() == first;
+                if unmatched && (steps > 0 || !engine.rules.drag) {
+                    engine.all_swaps(state, actions);
+                } else if techniques.set_ups && steps > 0 {
+                    engine.set_up_swaps(state, actions);
+                }
+                if techniques.paid_drags || unmatched {
+                    engine.paid_drags(state, actions);
+                }
+            }
+        }
+    }
+
+    fn best_children(
+        &self,
+        parents: &[Node<B>],
+        steps: u32,
+        share: usize,
+        scratch: &mut Scratch<B>,
+    ) -> Vec<Node<B>> {
+        let Scratch { actions, states, parents: ends, ranks, values } = scratch;
+        let base = parents[0].state.score;
+
+        // 1. A glance at every child makes a shortlist.
+        ranks.clear();
+        self.judge.glance(states, steps, |state, value| {
+            ranks.push(Rank::new(state.score, value, base, ranks.len()))
+        });
+        Rank::keep_best(ranks, share * self.task.techniques.shortlist);
+
+        // 2. Those on it get the full value.
+        values.resize(states.len(), 0.0);
+        for rank in ranks.iter_mut() {
+            let (index, state) = (rank.index(), &states[rank.index()]);
+            values[index] = self.value(state, steps);
+            *rank = Rank::new(state.score, values[index], base, index);
+        }
+        Rank::keep_best(ranks, share * SURPLUS);
+
+        let child = |rank: &Rank| {
+            let index = rank.index();
+            let parent = &parents[ends[ends.partition_point(|&(_, end)| end <= index)].0];
+            let (state, action) = (states[index], actions[index]);
+            let opening = if parent.link == START { action } else { parent.opening };
+            Node {
+                state,
+                hash: state.hash(),
+                value: values[index],
+                link: parent.link,
+                action,
+                opening,
+                moves: parent.moves + 1,
+            }
+        };
+        ranks.iter().map(child).collect()
+    }
+
+    fn value(&self, state: &State<B>, steps: u32) -> f32 {
+        if steps == 0 {
+            return 0.0;
+        }
+        let value = match self.task.techniques.two_deep {
+            true => self.value_of_best_child(state, steps),
+            false => self.judge.value(state, steps),
+        };
+        if self.shake == 0 {
+            return value;
+        }
+        let jolt = mix(state.hash() ^ self.shake) as f32 / u64::MAX as f32;
+        value + jolt * SHAKE * self.task.engine.rules.points[0] as f32
+    }
+
+    /// The article's idea of looking two moves deep.
+    fn value_of_best_child(&self, state: &State<B>, steps: u32) -> f32 {
+        let (task, mut swaps, mut children) = (self.task, Vec::new(), Vec::new());
+        task.engine.matching_swaps(state, &mut swaps);
+        task.engine.play_each(state, &swaps, &task.queue, &mut children);
+        task.clock.count(children.len());
+        let cash = if steps == 1 { task.engine.cash(state) as f32 } else { 0.0 };
+        let worth =
+            |child: &State<B>| (child.score - state.score) as f32 + self.judge.value(child, steps - 1);
+        cash + children.iter().chain([state]).map(worth).fold(f32::MIN, f32::max)
+    }
+}

@@ -1,0 +1,157 @@
+//! Listing moves.
+
+use super::{Bits, Engine, MERGING_TIERS, State};
+use crate::game::{Size, Tier};
+
+/// A move between two cells, the lower first. A drag names its cell twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(in crate::solver) struct Action(u8, u8);
+
+impl Action {
+    #[inline(always)]
+    pub fn swap(a: u32, b: u32) -> Action {
+        Action(a.min(b) as u8, a.max(b) as u8)
+    }
+
+    #[inline(always)]
+    pub fn drag(cell: u32) -> Action {
+        Action(cell as u8, cell as u8)
+    }
+
+    /// The dragged cell, or the two swapped ones.
+    #[inline(always)]
+    pub fn cells(self) -> (u32, Option<u32>) {
+        (self.0.into(), (self.0 != self.1).then_some(self.1.into()))
+    }
+}
+
+const MAX_CELLS: usize = (Size::MAX_SIDE + 1) * Size::MAX_SIDE;
+
+impl<B: Bits> Engine<B> {
+    /// The cells of `open` where one more tile would make a run with two of `tiles`.
+    #[inline(always)]
+    pub fn completing(&self, tiles: B, open: B) -> B {
+        let mut cells = B::NONE;
+        for step in self.axes {
+            let (before, after) = (tiles << step, tiles >> step);
+            cells |= before & (before << step | after) | after & after >> step;
+        }
+        cells & open & !tiles
+    }
+
+    /// The tiles that every run through `cell` would need, and so cannot be the one brought to it.
+    #[inline(always)]
+    fn needed(&self, tiles: B, cell: u32) -> B {
+        let (at, mut needed) = (B::bit(cell), tiles);
+        for step in self.axes {
+            let (before, after) = (at >> step & tiles, at << step & tiles);
+            for (one, other) in
+                [(before, before >> step & tiles), (before, after), (after, after << step & tiles)]
+            {
+                needed &= one | other | B::all_if(!(one.any() & other.any()));
+            }
+        }
+        needed
+    }
+
+    /// Appends every swap that makes a run, once each.
+    pub fn matching_swaps(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        self.cpu.run(
+            #[inline(always)]
+            |_| {
+                let (open, tiers) = (self.movable(state), self.tiers(state));
+                // For each cell, the tiles that match if brought to it.
+                let mut sources = [B::NONE; MAX_CELLS];
+                let mut targets = B::NONE;
+                for family in 0..self.families.len() {
+                    for &tier in &tiers[..MERGING_TIERS] {
+                        let tiles = tier & state.family(family);
+                        let completing = self.completing(tiles, open) & B::all_if(tiles.count() >= 3);
+                        targets |= completing;
+                        for cell in completing.cells() {
+                            sources[cell as usize] |= tiles & !self.needed(tiles, cell);
+                        }
+                    }
+                }
+                for target in targets.cells() {
+                    for source in sources[target as usize].cells() {
+                        sources[source as usize] &= !B::bit(target);
+                        actions.push(Action::swap(source, target));
+                    }
+                }
+            },
+        );
+    }
+
+    /// Appends the swaps that line up two of three or more scattered blues or purples.
+    pub fn set_up_swaps(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        self.cpu.run(
+            #[inline(always)]
+            |_| {
+                let (open, tiers) = (self.movable(state), self.tiers(state));
+                for family in 0..self.families.len() {
+                    for &tier in &tiers[Tier::Blue.index()..MERGING_TIERS] {
+                        let tiles = tier & state.family(family);
+                        if tiles.count() < 3 || self.completing(tiles, open).any() {
+                            continue;
+                        }
+                        for source in tiles.cells() {
+                            let others = tiles ^ B::bit(source);
+                            let beside = |all, step| all | others << step | others >> step;
+                            let targets = self.axes.into_iter().fold(B::NONE, beside) & open & !tiles;
+                            actions.extend(targets.cells().map(|target| Action::swap(source, target)));
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// A swap that makes a run of the highest tier that can make one.
+    pub fn highest_match(&self, state: &State<B>) -> Option<Action> {
+        let (open, tiers) = (self.movable(state), self.tiers(state));
+        let of_tier = |&tier: &B| (0..self.families.len()).map(move |family| tier & state.family(family));
+        tiers[..MERGING_TIERS].iter().rev().flat_map(of_tier).filter(|tiles| tiles.count() >= 3).find_map(
+            |tiles| {
+                let swap = |target| {
+                    Some(Action::swap((tiles & !self.needed(tiles, target)).cells().next()?, target))
+                };
+                self.completing(tiles, open).cells().find_map(swap)
+            },
+        )
+    }
+
+    /// A legal move if there is any: the drag of a highest tile that costs a step, else a swap, else
+    /// a free drag.
+    pub fn any_move(&self, state: &State<B>) -> Option<Action> {
+        let (open, free) = (self.movable(state), self.free_tiles(state));
+        let paid = self.tiers(state).into_iter().rev().find_map(|tier| (tier & !free).cells().next());
+        let first = open.cells().next()?;
+        let swap = || (open & state.unlike(first)).cells().next().map(|other| Action::swap(first, other));
+        paid.filter(|_| self.rules.drag)
+            .map(Action::drag)
+            .or_else(swap)
+            .or(free.cells().next().map(Action::drag))
+    }
+
+    /// Appends every legal swap.
+    pub fn all_swaps(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        let mut later = self.movable(state);
+        for a in later.cells() {
+            later ^= B::bit(a);
+            actions.extend((later & state.unlike(a)).cells().map(|b| Action::swap(a, b)));
+        }
+    }
+
+    /// Appends the drags that cost a step.
+    pub fn paid_drags(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        if self.rules.drag {
+            actions.extend((self.movable(state) & !self.free_tiles(state)).cells().map(Action::drag));
+        }
+    }
+
+    /// Appends the drags that give the step back.
+    pub fn free_drags(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        actions.extend(self.free_tiles(state).cells().map(Action::drag));
+    }
+}

@@ -1,0 +1,80 @@
+//! The coming drops as bit-planes, so that a refill is one `pdep` a plane.
+
+use super::{Bits, Code, Engine, PLANES};
+use crate::game::{Drops, Size, Tier};
+
+/// A cycle of drops. States keep their own places in it.
+#[derive(Clone, Debug)]
+pub(in crate::solver) struct Queue {
+    /// 64 drops each, overlapping by half, so that any [`Queue::WINDOW`] in a row lie in one.
+    words: Vec<[u64; PLANES]>,
+    period: u32,
+}
+
+impl Queue {
+    pub(super) const WINDOW: u32 = 32;
+
+    /// `codes`, of which there is at least one, over and over.
+    pub fn repeating(codes: &[Code]) -> Queue {
+        let mut coming = codes.iter().cycle();
+        let mut half = || {
+            let mut planes = [0; PLANES];
+            for (index, code) in coming.by_ref().take(Self::WINDOW as usize).enumerate() {
+                for (plane, bits) in planes.iter_mut().enumerate() {
+                    *bits |= u64::from(code.in_plane(plane)) << index;
+                }
+            }
+            planes
+        };
+        let period = codes.len() as u32;
+        let mut high = half();
+        let word = |_| {
+            let low = std::mem::replace(&mut high, half());
+            std::array::from_fn(|plane| low[plane] | high[plane] << Self::WINDOW)
+        };
+        Queue { words: (0..period.div_ceil(Self::WINDOW)).map(word).collect(), period }
+    }
+
+    /// The drops from `place` on, a bit each.
+    #[inline(always)]
+    pub(super) fn window(&self, place: u32) -> [u64; PLANES] {
+        let mut planes = self.words[(place / Self::WINDOW) as usize];
+        for plane in &mut planes {
+            *plane >>= place % Self::WINDOW;
+        }
+        planes
+    }
+
+    /// A bit for each of the `count` drops from `place` on that is a white of this family.
+    #[inline(always)]
+    pub fn whites_of(&self, family: usize, place: u32, count: u32) -> u32 {
+        let white = Code::tile(family, Tier::White);
+        let agree = |all, (plane, bits): (usize, u64)| all & (bits ^ u64::all_if(!white.in_plane(plane)));
+        self.window(place).into_iter().enumerate().fold((1 << count) - 1, agree) as u32
+    }
+
+    /// A bit for each drop from `place` on that is the same as the one after it.
+    #[inline(always)]
+    pub fn repeats(&self, place: u32) -> u32 {
+        !self.window(place).into_iter().fold(0, |differs, bits| differs | (bits ^ bits >> 1)) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn advance(&self, place: u32, drawn: u32) -> u32 {
+        let ahead = place + drawn;
+        let wrapped = ahead.min(ahead.wrapping_sub(self.period));
+        if wrapped < self.period { wrapped } else { wrapped % self.period }
+    }
+}
+
+impl<B: Bits> Engine<B> {
+    /// The drops as the plain engine draws them, unknown ones arriving as `??`.
+    pub fn queue(&self, drops: &Drops) -> Queue {
+        let mut codes: Vec<Code> = drops.listed().map(|drop| self.code(drop.into())).collect();
+        if drops.cycle().is_none() {
+            // A `??` never leaves the board, so no game gets past a boardful and round to the start.
+            codes.extend([Code::INERT; Size::MAX_SIDE * Size::MAX_SIDE + 1]);
+        }
+        Queue::repeating(&codes)
+    }
+}

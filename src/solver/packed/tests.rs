@@ -1,0 +1,123 @@
+//! Every packed path against the plain engine.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use proptest::prelude::*;
+
+use super::*;
+use crate::game::{Deal, Drops, Merge, Preset, Setup, Tile, regions};
+use crate::solver::tests::{any_game, seeded};
+
+/// Plays random moves on both engines, most of them matching, and compares after each.
+fn follows_the_plain_engine<B: Bits>(start: &Position, cpu: Cpu, seed: u64) {
+    let mut rng = Rng::with_seed(seed);
+    let engine = Engine::<B>::new(start, start.families().into_iter().collect(), cpu);
+    let queue = engine.queue(start.drops());
+    let (mut position, mut state) = (start.clone(), engine.pack(start.board()));
+    for _ in 0..8 {
+        let mut matching = Vec::new();
+        engine.matching_swaps(&state, &mut matching);
+        let Some(any) = rng.choice(position.legal_moves()) else { return };
+        let played =
+            rng.choice(matching).filter(|_| rng.u8(..3) > 0).map_or(any, |swap| engine.to_move(swap));
+
+        let action = engine.to_action(&state, played).expect("a legal move is an action");
+        let free = engine.is_free(&state, action);
+        let dropped = engine.play(&mut state, action, &queue);
+        let turn = position.play(played).unwrap();
+        let context = format!("{played} on the {} path", cpu.name());
+        assert_eq!(state.planes, engine.pack(position.board()).planes, "{context}");
+        assert_eq!(state.score, position.score(), "{context}");
+        assert_eq!((dropped as usize, free), (turn.drops().count(), turn.free), "{context}");
+    }
+}
+
+fn every_path_follows(position: &Position, seed: u64) {
+    for cpu in Cpu::available() {
+        if fits::<u64>(position.board().size()) {
+            follows_the_plain_engine::<u64>(position, cpu, seed);
+        }
+        follows_the_plain_engine::<u128>(position, cpu, seed);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn every_path_plays_as_the_plain_engine_does(position in any_game(3..=10, 1..=20), seed: u64) {
+        every_path_follows(&position, seed);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn the_move_lists_are_those_of_the_plain_engine(position in any_game(3..=9, 1..=1)) {
+        let engine = Engine::<u128>::new(&position, position.families().into_iter().collect(), Cpu::fastest());
+        let state = engine.pack(position.board());
+        let sorted = |actions: &[Action]| {
+            let mut moves: Vec<Move> = actions.iter().map(|&action| engine.to_move(action)).collect();
+            moves.sort();
+            moves
+        };
+        let legal: BTreeSet<Move> = position.legal_moves().into_iter().collect();
+        let makes_a_run = |&played: &Move| {
+            let Move::Swap(a, b) = played else { return false };
+            let mut board = position.board().clone();
+            board.swap(a, b);
+            !regions(&board).is_empty()
+        };
+
+        let (mut all, mut matching, mut set_ups) = (Vec::new(), Vec::new(), Vec::new());
+        engine.all_swaps(&state, &mut all);
+        engine.paid_drags(&state, &mut all);
+        engine.free_drags(&state, &mut all);
+        engine.matching_swaps(&state, &mut matching);
+        engine.set_up_swaps(&state, &mut set_ups);
+        prop_assert_eq!(sorted(&all), legal.iter().copied().collect::<Vec<_>>());
+        prop_assert_eq!(sorted(&matching), legal.iter().copied().filter(makes_a_run).collect::<Vec<_>>());
+        prop_assert!(sorted(&set_ups).iter().all(|swap| legal.contains(swap)));
+    }
+}
+
+#[test]
+fn a_board_left_restless_by_the_wave_limit_is_played_on_alike() {
+    // No cascade that a test can afford reaches the limit, so this starts where one would stop.
+    let board: Board = "A1 A1 A1 B1\nB1 C1 C1 A2\nC1 B1 A2 C1\nB2 B2 C2 A1".parse().unwrap();
+    let rules = Preset::King.rules();
+    let at_rest = Board::from_fn(board.size(), |_| Cell::Unknown);
+    let position = Position::new(Setup { rules, ..Setup::new(at_rest) }).unwrap();
+    let (a, b) = (Square::new(2, 0), Square::new(1, 3));
+
+    let mut expected = board.clone();
+    expected.swap(a, b);
+    let mut swapped = vec![a, b];
+    loop {
+        let merges = expected.merge(&rules, &std::mem::take(&mut swapped));
+        if merges.is_empty() {
+            break;
+        }
+        expected.fall(&rules, &Merge::emptied(&merges), || Cell::Unknown);
+    }
+
+    for cpu in Cpu::available() {
+        let engine = Engine::<u64>::new(&position, board.families().into_iter().collect(), cpu);
+        let mut state = engine.pack(&board);
+        assert!(state.restless);
+        let action = engine.to_action(&state, Move::Swap(a, b)).unwrap();
+        engine.play(&mut state, action, &engine.queue(position.drops()));
+        assert_eq!(state.planes, engine.pack(&expected).planes);
+    }
+}
+
+#[test]
+fn the_long_cascades_of_a_one_family_cycle_are_played_alike() {
+    let white = Tile::white(Family::named("A").unwrap());
+    for (side, preset) in [(6, Preset::King), (10, Preset::Sequel)] {
+        let deal = Deal { size: Size::new(side, side).unwrap(), ..Deal::new(preset.rules()) };
+        every_path_follows(&deal.position(1).with_drops(Drops::repeating([Some(white)])), 1);
+    }
+}

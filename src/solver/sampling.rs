@@ -1,0 +1,183 @@
+//! Choosing one move when the drops are not known.
+//!
+//! Each move is played on many sampled queues, the same ones for every move, and is worth the
+//! average of its points and the value of the board that it leaves. That value is not shown the
+//! rest of the queue, so nothing is planned on luck.
+
+use std::time::Duration;
+
+use super::odds::Sampler;
+use super::packed::{Action, Bits};
+use super::value::Judge;
+use super::{ALTERNATIVES, Finding, Task};
+
+/// Halving stops at this many moves: the best and its alternatives.
+const FINALISTS: usize = ALTERNATIVES + 1;
+/// A move's average hardly changes after this many samples, so the search ends early.
+const ENOUGH_SAMPLES: u64 = 1 << 15;
+/// About how many moves a thread plays between looks at the clock.
+const MOVES_PER_JOB: usize = 512;
+/// The share of the time for deciding on free drags, if there are any.
+const DRAG_TIME: f32 = 0.25;
+/// How many samples the projected score is averaged over.
+const OUTLOOK_SAMPLES: u64 = 32;
+
+#[derive(Clone, Copy)]
+struct Entrant {
+    action: Action,
+    /// Whether it draws no unknown drop, so that one sample tells all.
+    certain: bool,
+    sum: f64,
+    samples: u64,
+}
+
+impl Entrant {
+    fn mean(&self) -> f64 {
+        self.sum / self.samples as f64
+    }
+}
+
+struct Contest<'a, B> {
+    task: &'a Task<'a, B>,
+    judge: Judge<'a, B>,
+    sampler: Sampler,
+}
+
+pub(super) fn choose<B: Bits>(task: &Task<B>) -> Finding {
+    let Task { engine, root, position, clock, .. } = task;
+    let steps = position.steps();
+    // One move seldom draws two boardfuls; one that does meets the same drops again.
+    let sampler = task.odds.sampler(engine, position.drops(), 2 * engine.size.area(), task.options.seed);
+    let contest = Contest { task, judge: task.judge(None), sampler };
+    let budget = clock.budget().unwrap_or_default();
+
+    // 1. Find the best free drag, and the best move that costs a step. Matching swaps come first in
+    // case the time runs out.
+    let (mut free, mut paid, mut idle) = (Vec::new(), Vec::new(), Vec::new());
+    engine.free_drags(root, &mut free);
+    engine.matching_swaps(root, &mut paid);
+    if task.techniques.set_ups || paid.is_empty() {
+        let mut matching = paid.clone();
+        matching.sort();
+        engine.all_swaps(root, &mut idle);
+        idle.retain(|swap| matching.binary_search(swap).is_err());
+    }
+    if task.techniques.paid_drags || paid.is_empty() {
+        engine.paid_drags(root, &mut paid);
+    }
+    paid.append(&mut idle);
+    let free = contest.rank(&free, steps, budget.mul_f32(DRAG_TIME));
+    let paid = contest.rank(&paid, steps - 1, budget);
+
+    // 2. Put both on one scale: the root's value is that of its best paid move. What is not dragged
+    // before the last step is lost.
+    let lost = if steps == 1 { engine.cash(root) as f64 } else { 0.0 };
+    let staying = f64::from(contest.judge.value(root, steps)) - lost;
+    let shift = paid.first().map_or(0.0, |best| staying - best.mean());
+    let mut ranking: Vec<(Action, f64)> = free.iter().map(|drag| (drag.action, drag.mean())).collect();
+    ranking.extend(paid.iter().map(|entrant| (entrant.action, entrant.mean() + shift)));
+    ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+    // 3. Project the final score.
+    let Some(&(best, its_value)) = ranking.first() else {
+        return Finding { actions: Vec::new(), gain: 0, openings: Vec::new() };
+    };
+    let gain = contest.outlook(best, steps - u32::from(!engine.is_free(root, best)));
+    let openings =
+        ranking.iter().map(|&(action, value)| (action, (gain - (its_value - value)).round() as u64));
+    Finding { actions: vec![best], gain: gain.round() as u64, openings: openings.collect() }
+}
+
+impl<B: Bits> Contest<'_, B> {
+    /// The best few of `actions`, which leave `steps`, best first: successive halving until `end`.
+    fn rank(&self, actions: &[Action], steps: u32, end: Duration) -> Vec<Entrant> {
+        let Task { clock, options, techniques, .. } = self.task;
+        let mut field = self.enter(actions, steps);
+        let rounds = field.len().div_ceil(FINALISTS).next_power_of_two().ilog2() + 1;
+        let mut sampled = 1;
+        for round in 0..rounds {
+            let now = clock.elapsed();
+            let round_end = now + end.saturating_sub(now) / (rounds - round);
+            let growth = if techniques.halving { round } else { 0 };
+            let enough = ENOUGH_SAMPLES >> (rounds - 1 - round);
+            let target = options
+                .width
+                .map_or(enough, |width| sampled + ((width as u64).min(ENOUGH_SAMPLES) << growth));
+            while sampled < target
+                && field.iter().any(|entrant| !entrant.certain)
+                && !clock.must_stop()
+                && (options.width.is_some() || clock.elapsed() < round_end)
+            {
+                sampled += self.sample(&mut field, steps, sampled, target - sampled);
+            }
+            field.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
+            // An average of a few samples says too little to drop a move for.
+            if techniques.halving && sampled > FINALISTS as u64 {
+                field.truncate(field.len().div_ceil(2).max(FINALISTS));
+            }
+            clock.report((round + 1) as f32 / rounds as f32);
+        }
+        field.truncate(FINALISTS);
+        field
+    }
+
+    /// Plays each action on the first sample. Of the certain ones, only the best few go on.
+    fn enter(&self, actions: &[Action], steps: u32) -> Vec<Entrant> {
+        let (task, queue, known) = (self.task, self.sampler.sample(0), self.task.known_drops());
+        let mut field = Vec::new();
+        for &action in actions {
+            if field.len() % 16 == 15 && task.clock.must_stop() {
+                break;
+            }
+            let mut state = task.root;
+            let certain = task.engine.play(&mut state, action, &queue) as usize <= known;
+            let sum = state.score as f64 + f64::from(self.judge.value(&state, steps));
+            field.push(Entrant { action, certain, sum, samples: 1 });
+        }
+        task.clock.count(field.len());
+        field.sort_by(|a, b| b.sum.total_cmp(&a.sum));
+        let mut certain = 0;
+        field.retain(|entrant| {
+            certain += usize::from(entrant.certain);
+            !entrant.certain || certain <= FINALISTS
+        });
+        field
+    }
+
+    /// Plays the field on up to `most` more samples, from number `first`. Returns how many.
+    fn sample(&self, field: &mut [Entrant], steps: u32, first: u64, most: u64) -> u64 {
+        let task = self.task;
+        let open: Vec<Action> =
+            field.iter().filter(|entrant| !entrant.certain).map(|entrant| entrant.action).collect();
+        let per_job = (MOVES_PER_JOB / open.len()).max(1) as u64;
+        let count = most.min(per_job * task.workers.count() as u64);
+        let sums = task.workers.map(count.div_ceil(per_job) as usize, |job| {
+            let (mut sums, mut states) = (vec![0.0; open.len()], Vec::with_capacity(open.len()));
+            for number in job as u64 * per_job..count.min((job as u64 + 1) * per_job) {
+                states.clear();
+                task.engine.play_each(&task.root, &open, &self.sampler.sample(first + number), &mut states);
+                for (sum, state) in sums.iter_mut().zip(&states) {
+                    *sum += state.score as f64 + f64::from(self.judge.value(state, steps));
+                }
+            }
+            sums
+        });
+        for (index, entrant) in field.iter_mut().filter(|entrant| !entrant.certain).enumerate() {
+            // Job after job, so that the sum does not depend on how many ran at once.
+            entrant.sum = sums.iter().fold(entrant.sum, |sum, job| sum + job[index]);
+            entrant.samples += count;
+        }
+        task.clock.count(open.len() * count as usize);
+        count
+    }
+
+    /// The points to expect from `action` and the rest of the game.
+    fn outlook(&self, action: Action, steps: u32) -> f64 {
+        let after = |number| {
+            let mut state = self.task.root;
+            self.task.engine.play(&mut state, action, &self.sampler.sample(number));
+            state.score as f64 + f64::from(self.judge.outlook(&state, steps))
+        };
+        (0..OUTLOOK_SAMPLES).map(after).sum::<f64>() / OUTLOOK_SAMPLES as f64
+    }
+}

@@ -1,0 +1,285 @@
+//! What `solve` promises, checked against the plain engine.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::strategy::Strategy as Generator;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::Strategy;
+use super::*;
+use crate::game::{
+    Board, Cell, Deal, Drops, Family, Fill, Landing, MAX_PLAN_MOVES, Preset, Rules, Scoring, Setup, Size,
+    Stones, Tier, regions,
+};
+
+pub(super) fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Config::default()
+    }
+}
+
+/// Games of any shape under any rules, with stones, holes, `??` and drops of every sort.
+pub(super) fn any_game(
+    sides: RangeInclusive<usize>,
+    steps: RangeInclusive<u32>,
+) -> impl Generator<Value = Position> {
+    (sides.clone(), sides, steps, any::<u64>()).prop_map(|(rows, cols, steps, seed)| {
+        game(Size::new(rows, cols).unwrap(), steps, &mut Rng::with_seed(seed))
+    })
+}
+
+fn game(size: Size, steps: u32, rng: &mut Rng) -> Position {
+    let usual = Preset::King.rules();
+    let rules = Rules {
+        landing: *rng.choice(Landing::ALL).unwrap(),
+        scoring: *rng.choice(Scoring::ALL).unwrap(),
+        fill: *rng.choice(Fill::ALL).unwrap(),
+        stones: *rng.choice(Stones::ALL).unwrap(),
+        drag: rng.u8(..4) > 0,
+        points: if rng.bool() {
+            usual.points
+        } else {
+            [0; 5].map(|_| rng.u32(..=Rules::MAX_POINTS) >> rng.u32(..24))
+        },
+        free_drag_tier: if rng.bool() { usual.free_drag_tier } else { Tier::numbered(rng.u8(..=5)) },
+        ..usual
+    };
+    let families: Vec<Family> =
+        Family::all().step_by(37).take(rng.usize(1..=8).min(rng.usize(2..=12))).collect();
+    let (high_share, odd_share) = (rng.f32() * rng.f32(), rng.f32() * rng.f32() * 0.3);
+    let tile = |rng: &mut Rng, high_share: f32| Tile {
+        family: *rng.choice(&families).unwrap(),
+        tier: if rng.f32() < high_share { rng.choice(Tier::ALL).unwrap() } else { Tier::White },
+    };
+    let oddities = &[Cell::Stone, Cell::Hole, Cell::Unknown][..rng.usize(1..=3)];
+    let mut board = Board::from_fn(size, |_| match rng.f32() < odd_share {
+        true => *rng.choice(oddities).unwrap(),
+        false => Cell::Tile(tile(rng, high_share)),
+    });
+    while let Some(region) = regions(&board).pop() {
+        board.put(*rng.choice(&region.squares).unwrap(), Cell::Tile(tile(rng, 0.5)), 0);
+    }
+    let (high_share, unknown_share) =
+        (if rng.bool() { 0.0 } else { 0.2 }, if rng.u8(..4) > 0 { 0.0 } else { rng.f32() });
+    let drops: Vec<_> = (0..rng.usize(1..=64))
+        .map(|_| Some(tile(rng, high_share)).filter(|_| rng.f32() >= unknown_share))
+        .collect();
+    let drops = if rng.u8(..4) > 0 { Drops::repeating(drops) } else { Drops::once(drops) };
+    Position::new(Setup { board, rules, steps, drops }).unwrap()
+}
+
+fn fixed(strategy: Strategy, width: usize) -> Options {
+    Options { strategy, width: Some(width), threads: 1, ..Options::default() }
+}
+
+fn advise(position: &Position, options: &Options) -> Advice {
+    solve(position, options, &Aids::default()).unwrap()
+}
+
+fn replayed(position: &Position, moves: &[Move]) -> Position {
+    let mut position = position.clone();
+    for &played in moves {
+        position.play(played).unwrap_or_else(|error| panic!("{played} is illegal: {error:?}"));
+    }
+    position
+}
+
+fn assert_sound(position: &Position, advice: &Advice) {
+    let end = replayed(position, &advice.moves);
+    assert_eq!(advice.moves.is_empty(), position.legal_moves().is_empty());
+    assert!(advice.moves.len() <= MAX_PLAN_MOVES);
+    let is_over = end.legal_moves().is_empty() || advice.moves.len() == MAX_PLAN_MOVES;
+    assert_eq!(advice.exact, is_over && end.board().unknown().is_empty());
+    assert!(if advice.exact { advice.score == end.score() } else { advice.score >= end.score() });
+    assert!(advice.alternatives.is_sorted_by(|a, b| a.score >= b.score));
+    for alternative in &advice.alternatives {
+        assert!(position.check(alternative.first).is_ok() && alternative.first != advice.moves[0]);
+        assert!(alternative.score <= advice.score);
+    }
+}
+
+fn usual(families: usize, steps: u32, seed: u64) -> Position {
+    Deal { families, steps, stones: 3, ..Deal::new(Preset::King.rules()) }.position(seed)
+}
+
+fn written(grid: &str, drops: &str, steps: u32) -> Position {
+    let drops = Drops::repeating(drops.split(' ').map(|token| token.parse::<Cell>().unwrap().tile()));
+    Position::new(Setup { steps, drops, ..Setup::new(grid.parse().unwrap()) }).unwrap()
+}
+
+/// The most that can still be gained, by trying everything; `None` if free drags go on and on.
+fn brute_force(position: &Position, depth: u32, memo: &mut HashMap<(Board, Drops, u32), u64>) -> Option<u64> {
+    let key = (position.board().clone(), position.drops().clone(), position.steps());
+    if let Some(&gain) = memo.get(&key) {
+        return Some(gain);
+    }
+    let mut best = 0;
+    for played in position.legal_moves() {
+        let mut next = position.clone();
+        let points = next.play(played).unwrap().points();
+        let rest = if next.steps() == 0 { 0 } else { brute_force(&next, depth.checked_sub(1)?, memo)? };
+        best = best.max(points + rest);
+    }
+    memo.insert(key, best);
+    (memo.len() < 1500).then_some(best)
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_strategy_gives_legal_moves_and_an_exact_plan_replays_to_its_score(position in any_game(3..=10, 0..=6)) {
+        // The plain engine takes too long over 2,000 free drags on every board.
+        prop_assume!(position.rules().free_drag_tier.is_none_or(|tier| tier >= Tier::Purple));
+        for &strategy in Strategy::ALL {
+            assert_sound(&position, &advise(&position, &fixed(strategy, 2)));
+        }
+        assert_sound(&position, &advise(&position, &Options { time: Duration::ZERO, ..Options::default() }));
+    }
+}
+
+#[test]
+fn with_up_to_three_steps_on_a_small_board_it_finds_the_optimum() {
+    let (mut rng, mut compared, mut with_set_up, mut with_free_drag) = (Rng::with_seed(3), 0, 0, 0);
+    while compared < 24 {
+        let steps = 1 + compared % 3;
+        let position = game(Size::new(3, if steps == 3 { 3 } else { 4 }).unwrap(), steps, &mut rng);
+        let Some(best) =
+            position.drops().fully_known().then(|| brute_force(&position, 9, &mut HashMap::new())).flatten()
+        else {
+            continue;
+        };
+        let advice = advise(&position, &Options { time: Duration::from_secs(600), ..Options::default() });
+        assert_eq!(advice.score, best, "{position:?}");
+        let mut replay = position.clone();
+        let turns: Vec<_> = advice.moves.iter().map(|&played| replay.play(played).unwrap()).collect();
+        with_set_up += usize::from(matches!(turns.first(), Some(turn) if turn.points() == 0) && best > 0);
+        with_free_drag += usize::from(turns.iter().any(|turn| turn.free));
+        compared += 1;
+    }
+    assert!(with_set_up > 0 && with_free_drag > 0, "the sample is too easy");
+}
+
+#[test]
+fn a_width_gives_the_same_advice_on_any_threads_and_instructions() {
+    let known = usual(4, 8, 1);
+    let hidden = known.clone().with_drops(Drops::default());
+    for (position, width) in [(known, 100), (hidden, 10)] {
+        let advice = |threads, portable| {
+            let options = Options { threads, ..fixed(Strategy::Beam, width) };
+            let techniques = Techniques { portable, ..Techniques::default() };
+            Advice {
+                elapsed: Duration::ZERO,
+                ..solve_with(&position, &options, &Aids::default(), &techniques).unwrap()
+            }
+        };
+        let alone = advice(1, false);
+        assert_eq!(alone.alternatives.len(), ALTERNATIVES);
+        assert_eq!(alone, advice(2, false));
+        assert_eq!(alone, advice(5, true));
+    }
+}
+
+#[test]
+fn it_never_does_worse_than_the_plan_it_starts_from() {
+    let position = usual(3, 15, 2);
+    let good = advise(&position, &fixed(Strategy::Beam, 60));
+    let aids = Aids { start_from: &good.moves, ..Aids::default() };
+    assert!(advise(&position, &fixed(Strategy::Beam, 1)).score < good.score);
+    for options in [fixed(Strategy::Beam, 1), Options { time: Duration::ZERO, ..Options::default() }] {
+        assert!(solve(&position, &options, &aids).unwrap().score >= good.score);
+    }
+}
+
+#[test]
+fn an_earlier_plan_is_ignored_from_its_first_illegal_move() {
+    let position = usual(4, 5, 2);
+    let start_from = [position.legal_moves()[0], "drag r9c9".parse().unwrap()];
+    let aids = Aids { start_from: &start_from, ..Aids::default() };
+    assert_sound(&position, &solve(&position, &fixed(Strategy::Beam, 3), &aids).unwrap());
+}
+
+#[test]
+fn a_cancelled_search_still_gives_a_whole_plan() {
+    let (position, cancel, reports) = (usual(4, 50, 3), AtomicBool::new(false), Mutex::new(Vec::new()));
+    let progress = |done: f32| {
+        reports.lock().unwrap().push(done);
+        cancel.store(done > 0.1, std::sync::atomic::Ordering::Relaxed);
+    };
+    let aids = Aids { cancel: Some(&cancel), progress: Some(&progress), ..Aids::default() };
+    let advice = solve(&position, &fixed(Strategy::Beam, 20), &aids).unwrap();
+    assert!(advice.exact);
+    assert_sound(&position, &advice);
+    assert!(matches!(reports.lock().unwrap().last(), Some(0.1..0.2)));
+}
+
+#[test]
+fn odd_games_get_sensible_answers() {
+    let long = Options { time: Duration::from_secs(600), ..Options::default() };
+    let stones = advise(&written("XX XX XX\nXX XX XX\nXX XX XX", "A1", 50), &long);
+    assert_eq!((stones.moves.len(), stones.score, stones.exact), (0, 0, true));
+    let no_steps = advise(&written("A1 A1 B1\nB1 C1 A1\nC1 B1 C1", "??", 0), &long);
+    assert_eq!((no_steps.moves.len(), no_steps.score, no_steps.exact), (0, 0, true));
+
+    let unmatched = written("A1 B1 C1\nA2 B2 C2\nA3 B3 C3", "A1 B1 C1", 20);
+    let one_family =
+        usual(3, 10, 4).with_drops(Drops::repeating([Some(Tile::white(Family::named("A").unwrap()))]));
+    for position in [unmatched, one_family] {
+        let advice = advise(&position, &long);
+        assert_sound(&position, &advice);
+        assert!(advice.exact && advice.score > 0);
+    }
+}
+
+#[test]
+fn endless_free_drags_stop_at_the_longest_plan() {
+    let position = written("A5 B1 C1\nB1 C1 A1\nA1 B1 A1", "A5", 5);
+    for options in
+        [Options { time: Duration::from_secs(600), ..Options::default() }, fixed(Strategy::Greedy, 1)]
+    {
+        let advice = advise(&position, &options);
+        assert_sound(&position, &advice);
+        assert_eq!((advice.moves.len(), advice.exact), (MAX_PLAN_MOVES, true));
+    }
+    assert_sound(&position, &advise(&position, &fixed(Strategy::Article, 7)));
+}
+
+#[test]
+fn nine_families_are_refused() {
+    let position = written("A1 B1 C1\nD1 E1 F1\nG1 H1 A1", "I1", 5);
+    assert_eq!(solve(&position, &Options::default(), &Aids::default()), Err(SolveError::TooManyFamilies(9)));
+}
+
+#[test]
+fn greedy_takes_the_best_swap_with_no_drops_and_drags_when_it_should() {
+    let grid = "A2 A2 B1 C4\nB1 C1 A2 B1\nC1 B1 C1 A5";
+    let moves = |steps| advise(&written(grid, "D1 E1 F1 G1", steps), &fixed(Strategy::Greedy, 1)).moves;
+    let words = |moves: Vec<Move>| moves.iter().map(Move::to_string).collect::<Vec<_>>();
+    assert_eq!(words(moves(5))[..2], ["drag r3c4", "swap r1c3 r2c3"]);
+    assert_eq!(words(moves(1)), ["drag r3c4", "drag r2c4", "swap r1c3 r2c3"]);
+}
+
+#[test]
+fn sampled_queues_keep_to_the_preview_the_cycle_and_the_odds() {
+    let position = written("A1 B1 C1\nB1 C1 A1\nA1 B1 A1", "C1 ?? B1 ??", 5);
+    let odds = Odds::new(&position, &[(Tile::white(Family::named("A").unwrap()), 21)]);
+    let engine = Engine::<u64>::new(&position, odds.families().to_vec(), Cpu::fastest());
+    let sampler = odds.sampler(&engine, position.drops(), 50, 0);
+    let mut seconds_of_a = 0;
+    for queue in (0..100).map(|number| sampler.sample(number)) {
+        let [a, b, c] = [0, 1, 2].map(|family| queue.whites_of(family, 0, 8));
+        assert_eq!((c & 1, b & 0b100, a | b | c), (1, 0b100, 0xff));
+        assert!([a, b, c].iter().all(|slots| slots >> 4 == slots & 0xf));
+        seconds_of_a += a >> 1 & 1;
+    }
+    // 21 seen and 3 assumed, of 30.
+    assert!((78..=82).contains(&seconds_of_a), "{seconds_of_a}");
+}
