@@ -54,7 +54,7 @@ pub struct Region(pub Rect);
 
 impl Region {
     /// The digits of the steps counter in the first game's battles.
-    pub const COUNTER: Region = Region(Rect { x: 1.52, y: 0.018, w: 0.23, h: 0.082 });
+    pub const COUNTER: Region = Region(Rect { x: 1.52, y: 0.018, w: 0.235, h: 0.09 });
     /// The four coming drops in `practice`. No picture of the real preview is at hand.
     pub const PREVIEW: Region = Region(Rect { x: 1.16, y: 0.24, w: 0.56, h: 0.14 });
 
