@@ -36,6 +36,12 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    #[command(about = tr("Turn screenshots, or folders of them, into board files", "把截图（或整个文件夹的截图）转换为棋盘文件"))]
+    Convert(convert::Args),
+
+    #[command(about = tr("Learn a screenshot's tiles into the templates folder", "学习截图中的棋子，存入模板文件夹"))]
+    Teach(teach::Args),
+
     #[command(about = tr("Play a file of moves, or a saved game, and show each wave", "回放走法文件或对局记录，显示每一轮合成"))]
     Replay(replay::Args),
 

@@ -1,10 +1,12 @@
 //! The command line: flags are parsed first, resolved against the config second, and then run.
 
 mod args;
+mod convert;
 mod flags;
 mod output;
 mod practice;
 mod replay;
+mod teach;
 mod usage;
 
 use std::path::{Path, PathBuf};
@@ -40,6 +42,8 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
     output::start_logging(cli.verbose);
     let context = Context { json: cli.json, config: cli.config };
     match cli.command {
+        Some(Command::Convert(args)) => convert::run(args, &context),
+        Some(Command::Teach(args)) => teach::run(args, &context),
         Some(Command::Replay(args)) => replay::run(args, &context),
         Some(Command::Practice(args)) => practice::run(args, &context),
         Some(Command::Completions { shell }) => usage::completions(shell),

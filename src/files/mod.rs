@@ -1,5 +1,6 @@
 //! Users' files: reading them as they come, and writing them whole or not at all.
 
+pub mod batch;
 mod board_file;
 mod fault;
 mod picture;
@@ -15,7 +16,8 @@ use std::path::{Path, PathBuf};
 pub use board_file::{BoardFile, GameChoices, load_moves};
 pub use fault::{Cause, Fault, Wanted};
 pub use picture::{
-    MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension, load_picture,
+    MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension, holds_picture,
+    load_picture,
 };
 pub use text::{MAX_TEXT_BYTES, TextError, load_text};
 pub use write::{Existing, write_whole};

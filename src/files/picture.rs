@@ -35,6 +35,12 @@ pub fn has_picture_extension(path: &Path) -> bool {
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
+/// Whether the file starts as a picture does.
+pub fn holds_picture(path: &Path) -> bool {
+    File::open(path)
+        .is_ok_and(|file| BufReader::new(file).fill_buf().is_ok_and(|head| format_of(head).is_ok()))
+}
+
 pub fn load_picture(path: &Path) -> Result<RgbImage, PictureError> {
     let unreadable = |cause| PictureError::File(FileError::reading(path, cause));
     let mut file = BufReader::new(File::open(path).map_err(unreadable)?);

@@ -18,5 +18,5 @@ pub use geometry::{Lattice, Rect, Region};
 pub use look::Look;
 pub use reader::{FindError, Layout, Reader, Reading, Unread};
 pub use resample::{bounds, cut};
-pub use teaching::{NewLook, work_out};
+pub use teaching::{Against, Contradiction, LabelsError, NewLook, Trust, teach_labels, work_out};
 pub use templates::{Entry, Skipped, Templates, TemplatesError};

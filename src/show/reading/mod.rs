@@ -1,10 +1,16 @@
 //! A reading as others see it: as JSON, drawn on its screenshot, and its templates on one sheet.
 
+mod annotated;
+mod sheet;
+
 use std::path::Path;
 
 use serde::Serialize;
 
-use crate::show::Say;
+pub use self::annotated::annotated;
+pub use self::sheet::contact_sheet;
+use crate::game::Cell;
+use crate::show::{Say, Text};
 use crate::vision::Reading;
 
 /// The JSON of `convert` and `teach`. `hint` flattens it into its own.
@@ -25,7 +31,7 @@ impl ReadingJson {
     pub fn new(file: &Path, reading: &Reading) -> ReadingJson {
         let hundredths =
             |row: &[f32]| row.iter().map(|&share| (f64::from(share) * 100.0).round() / 100.0).collect();
-        let token = |drop: &Option<_>| crate::game::Cell::from(*drop).to_string();
+        let token = |drop: &Option<_>| Cell::from(*drop).to_string();
         ReadingJson {
             file: file.to_string_lossy().into_owned(),
             rect: Some(reading.lattice.rect.rounded()),
@@ -39,12 +45,10 @@ impl ReadingJson {
         }
     }
 
-    /// For a file of which nothing was read.
-    pub fn failed(file: &Path, error: impl Say) -> ReadingJson {
-        ReadingJson { file: file.to_string_lossy().into_owned(), ..ReadingJson::default() }.with_error(error)
-    }
-
-    pub fn with_error(self, error: impl Say) -> ReadingJson {
-        ReadingJson { error: Some(error.say().en), ..self }
+    /// For a file that may not have been read. A `failure` takes the place of unread cells in `error`.
+    pub fn of(file: &Path, reading: Option<&Reading>, failure: Option<&Text>) -> ReadingJson {
+        let nothing = || ReadingJson { file: file.to_string_lossy().into_owned(), ..ReadingJson::default() };
+        let json = reading.map_or_else(nothing, |reading| ReadingJson::new(file, reading));
+        ReadingJson { error: failure.map(|failure| failure.en.clone()).or(json.error.clone()), ..json }
     }
 }

@@ -1,5 +1,5 @@
 use crate::show::{Say, Text, text};
-use crate::vision::{FindError, Skipped, TemplatesError, Unread};
+use crate::vision::{Against, Contradiction, FindError, LabelsError, Skipped, TemplatesError, Unread};
 
 impl Say for FindError {
     fn say(&self) -> Text {
@@ -80,5 +80,59 @@ impl Say for Skipped {
             Skipped::Unreadable(path, error) | Skipped::Digits(path, error) => error.in_file(path),
         };
         text!("left out {cause}", "已跳过 {cause}", cause = cause)
+    }
+}
+
+impl Say for Contradiction {
+    fn say(&self) -> Text {
+        let cause = match &self.cause {
+            Against::Twin(square, label) => text!(
+                "it looks the same as {square}, which is labelled {label}",
+                "它和标为 {label} 的{square}看起来一样",
+                square = square
+            ),
+            Against::Template(file) => text!(
+                "it looks the same as the template {file}",
+                "它和模板 {file} 看起来一样",
+                file = std::path::Path::new(file)
+            ),
+            Against::Lettering(family) => {
+                text!("the templates call that family {family}", "模板中这一系棋子叫 {family}")
+            }
+            Against::CardColour(tier) => text!("its card is {tier}", "它的卡片颜色是{tier}", tier = tier),
+            Against::Stranger(square) => text!(
+                "it looks nothing like {square}, which has the same label",
+                "它和标注相同的{square}完全不像",
+                square = square
+            ),
+        };
+        let outcome = if self.taught {
+            text!("it was taught as labelled, so check the contact sheet", "已按标注学习，请核对模板总览图")
+        } else {
+            text!(
+                "that label was not taught; correct it, or add --force",
+                "未学习该标注；请更正，或加上 --force"
+            )
+        };
+        let label = self.label;
+        text!(
+            "{square} is labelled {label}, but {cause}; {outcome}",
+            "{square}标为 {label}，但{cause}；{outcome}",
+            square = self.square,
+            cause = cause,
+            outcome = outcome
+        )
+    }
+}
+
+impl Say for LabelsError {
+    fn say(&self) -> Text {
+        match self {
+            LabelsError::AnotherBoard(misfits) => text!(
+                "the labels contradict the picture in {misfits} cells, so nothing was taught; check that they are this screenshot's",
+                "标注与图片有 {misfits} 格矛盾，因此没有学习；请确认标注对应的是这张截图"
+            ),
+            LabelsError::File(error) => error.say(),
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! Learning the tiles of a screenshot, with labels or without.
 
+mod labelled;
 mod unlabelled;
 
+pub use labelled::{Against, Contradiction, LabelsError, Trust, teach_labels};
 pub use unlabelled::work_out;
 
 use super::Look;
 use super::matching::SAME;
-use crate::game::{Cell, Square};
+use crate::game::{Cell, Square, Tier};
 
 /// A cell gets a look of its own unless a stored one comes this near. The rest of the way to
 /// [`SAME`] is left for what scaling and JPEG add in other screenshots.
@@ -60,6 +62,19 @@ impl Kind {
 
     fn look(&self) -> &Look {
         &self.0[0].1
+    }
+
+    fn square(&self) -> Square {
+        self.0[0].0
+    }
+
+    /// What most of its cards' colours say.
+    fn tier(&self) -> Option<Tier> {
+        let tiers = self.0.iter().map(|(_, look)| look.card_tier());
+        tiers
+            .clone()
+            .max_by_key(|&tier| (tiers.clone().filter(|&other| other == tier).count(), tier))
+            .flatten()
     }
 
     fn squares(&self) -> impl Iterator<Item = Square> {

@@ -29,7 +29,7 @@ pub fn work_out(screenshot: &RgbImage, found: &Found, reader: &Reader) -> (Board
         cells.into_iter().partition(|(square, _)| board[*square] == Cell::Unknown);
     // A cell that passes for two templates is a doubt to settle, and no new tile.
     let kinds =
-        Kind::group(unknown.into_iter().filter(|(_, look)| reader.templates().claims(look).is_empty()));
+        Kind::group(unknown.into_iter().filter(|(_, look)| reader.templates().nearest(look).is_none()));
     let on_board = known.into_iter().filter_map(|(square, look)| Some((board[square].tile()?, look)));
     let mut families = Families::new(reader.templates(), on_board);
     let names = if has_cards {
@@ -102,7 +102,7 @@ impl Families {
     /// Names the kinds tier by tier, so that each tier is compared with those already linked.
     fn name_cards(&mut self, kinds: &[Kind]) -> Vec<Name> {
         let mut names = vec![Name { cell: Cell::Stone, confirmed: false }; kinds.len()];
-        let tiers: Vec<Option<Tier>> = kinds.iter().map(commonest_tier).collect();
+        let tiers: Vec<Option<Tier>> = kinds.iter().map(Kind::tier).collect();
         for tier in Tier::ALL {
             let of_tier: Vec<usize> = (0..kinds.len()).filter(|&index| tiers[index] == Some(tier)).collect();
             let lacking: Vec<Family> = self
@@ -134,15 +134,6 @@ impl Families {
         let likeness = looks.values().map(|other| other.likeness(look)).sum::<f32>() / looks.len() as f32;
         likeness - if self.on_board.contains(&family) { LINK } else { LINK_OFF_BOARD }
     }
-}
-
-fn commonest_tier(kind: &Kind) -> Option<Tier> {
-    let tiers: Vec<Option<Tier>> = kind.0.iter().map(|(_, look)| look.card_tier()).collect();
-    tiers
-        .iter()
-        .copied()
-        .max_by_key(|&tier| (tiers.iter().filter(|&&other| other == tier).count(), tier))
-        .flatten()
 }
 
 /// For each row of `gains` a column of its own or none, for a high total: the best pairs first,

@@ -189,17 +189,14 @@ impl Templates {
 
     /// Makes `look` read as `cell` from now on, on a user's word.
     pub fn relabel(&mut self, look: &Look, cell: Cell) -> Result<(), FileError> {
-        let (agreeing, others): (Vec<Entry>, Vec<Entry>) =
-            self.claims(look).into_iter().partition(|entry| entry.cell == cell);
-        for entry in others {
-            self.remove(entry.file)?;
+        let claims = self.claims(look);
+        for (entry, _) in claims.iter().filter(|(entry, _)| entry.cell != cell) {
+            self.remove(&entry.file)?;
         }
-        if agreeing.is_empty() {
-            return self.add(cell, look, true);
+        match claims.iter().find(|(entry, _)| entry.cell == cell) {
+            Some((entry, _)) => self.confirm_file(&entry.file),
+            None => self.add(cell, look, true),
         }
-        let agrees = |entry: &&mut Entry| agreeing.iter().any(|claim| claim.file == entry.file);
-        self.entries.iter_mut().filter(agrees).for_each(|entry| entry.confirmed = true);
-        self.changed()
     }
 
     /// Learns the digits of a counter known to show `value`, and returns whether that added any.
@@ -216,10 +213,19 @@ impl Templates {
         }
     }
 
-    /// The templates that `look` would pass for, the nearest first.
-    pub(super) fn claims(&self, look: &Look) -> Vec<Entry> {
+    pub(super) fn confirm_file(&mut self, file: &OsStr) -> Result<(), FileError> {
+        self.entries.iter_mut().filter(|entry| entry.file == file).for_each(|entry| entry.confirmed = true);
+        self.changed()
+    }
+
+    /// The nearest template that `look` would pass for, and how far it differs.
+    pub(super) fn nearest(&self, look: &Look) -> Option<(Entry, f32)> {
+        self.claims(look).into_iter().next()
+    }
+
+    fn claims(&self, look: &Look) -> Vec<(Entry, f32)> {
         let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)]);
-        matches[0].claims().map(|claim| self.entries[claim.template].clone()).collect()
+        matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
 
     /// Holds the cells of one screen against the templates.
