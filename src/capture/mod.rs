@@ -16,10 +16,10 @@ use std::time::Duration;
 
 use image::RgbImage;
 
-pub use adb::{AdbTrouble, DeviceState};
-pub use desktop::{OWN_WINDOW_TITLE, blank_out, is_wayland};
+pub use adb::{AdbTrouble, Device, DeviceState};
+pub use desktop::{OWN_WINDOW_TITLE, Window, blank_out, is_wayland};
 pub use discover::{Candidate, Survey, candidates, discover};
-pub use emulators::Brand;
+pub use emulators::{Brand, Emulator};
 pub use lost::Lost;
 pub use spec::{SourceSpec, SpecError};
 

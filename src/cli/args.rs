@@ -48,6 +48,9 @@ pub enum Command {
     #[command(about = tr("Play a board with the mouse, in a window", "在窗口里用鼠标练习"))]
     Practice(practice::Args),
 
+    #[command(about = tr("Check what can be captured here, how fast, and what to mend", "检查能否截图、速度如何，以及该怎样解决问题"))]
+    Doctor(doctor::Args),
+
     #[command(about = tr("Print a shell's completion script", "输出命令行自动补全脚本"))]
     Completions {
         #[arg(value_enum, hide_possible_values = true, help = "bash, elvish, fish, powershell, zsh")]

@@ -2,6 +2,7 @@
 
 mod args;
 mod convert;
+mod doctor;
 mod flags;
 mod output;
 mod practice;
@@ -46,6 +47,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Some(Command::Teach(args)) => teach::run(args, &context),
         Some(Command::Replay(args)) => replay::run(args, &context),
         Some(Command::Practice(args)) => practice::run(args, &context),
+        Some(Command::Doctor(args)) => doctor::run(args, &context),
         Some(Command::Completions { shell }) => usage::completions(shell),
         None => usage::help(),
     }

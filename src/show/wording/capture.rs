@@ -4,7 +4,7 @@ use crate::capture::{AdbTrouble, Brand, DeviceState, Lost, SourceSpec, SpecError
 use crate::show::{Say, Text, text};
 
 /// Another program's words, with any character that would steer a terminal replaced.
-fn foreign(words: &str) -> String {
+pub fn foreign(words: &str) -> String {
     words.replace(char::is_control, "\u{fffd}")
 }
 

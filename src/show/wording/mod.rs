@@ -9,3 +9,6 @@ mod picture;
 mod practice;
 mod solver;
 mod vision;
+mod survey;
+mod vision;
+mod windowing;
