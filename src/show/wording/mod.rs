@@ -10,5 +10,4 @@ mod practice;
 mod solver;
 mod vision;
 mod survey;
-mod vision;
 mod windowing;
