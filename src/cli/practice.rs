@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::json;
+use winit::event_loop::EventLoop;
 
 use super::flags::{GameFlags, number, said};
 use super::{Context, Failure, note, open_position, position_of, print, print_json};
@@ -14,7 +15,7 @@ use crate::config::{Settings, limits};
 use crate::files::{BoardFile, Existing, GameChoices};
 use crate::game::{Deal, Drops, IllegalMove, MAX_FAMILIES, Position, Size, fold};
 use crate::practice::{Skin, Table, deal_unknown_drops, window};
-use crate::show::{Text, text, tr};
+use crate::show::{Text, text, tr, windowing};
 
 const SPEEDS: RangeInclusive<f32> = 0.05..=100.0;
 /// Seeds that we pick are short enough to type again.
@@ -97,6 +98,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Some(path) => Games::Stated(open_position(path, &settings)?),
         None => Games::dealt(&args, &settings)?,
     };
+    let events = windowing::event_loop(&mut EventLoop::builder())?;
     let seed = args.seed.or(settings.config.seed).unwrap_or_else(|| fastrand::u64(..PICKED_SEEDS));
     let skin = args.skin.map_or_else(Skin::builtin, Skin::from_seed);
     let mut table = Table::new(games.game(seed), skin, window::SIZE.0, window::SIZE.1);
@@ -104,7 +106,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         table.show_preview(false);
     }
     let mut session = Session { games, seed, json: context.json, greeted: false, outcome: Ok(()) };
-    window::play(table, args.speed.unwrap_or(1.0), &mut session)?;
+    window::play(events, table, args.speed.unwrap_or(1.0), &mut session)?;
     session.outcome
 }
 

@@ -33,26 +33,18 @@ pub trait Host {
     fn next_game(&mut self) -> Position;
 }
 
+/// What went wrong with the window, in the system's own words.
 #[derive(Debug)]
-pub enum WindowError {
-    NoDisplay,
-    /// With the system's own words.
-    Failed(String),
-}
+pub struct WindowError(pub String);
 
 impl From<SoftBufferError> for WindowError {
     fn from(error: SoftBufferError) -> WindowError {
-        WindowError::Failed(error.to_string())
+        WindowError(error.to_string())
     }
 }
 
 /// Shows `table` until the window is closed, with animations at `speed` times their usual pace.
-/// Some systems allow this only on the main thread.
-pub fn play(table: Table, speed: f32, host: &mut dyn Host) -> Result<(), WindowError> {
-    let events = EventLoop::new().map_err(|error| {
-        tracing::debug!(%error, "no event loop");
-        WindowError::NoDisplay
-    })?;
+pub fn play(events: EventLoop<()>, table: Table, speed: f32, host: &mut dyn Host) -> Result<(), WindowError> {
     let mut app = App {
         table,
         speed,
@@ -64,7 +56,7 @@ pub fn play(table: Table, speed: f32, host: &mut dyn Host) -> Result<(), WindowE
         unreported: true,
         outcome: Ok(()),
     };
-    events.run_app(&mut app).map_err(|error| WindowError::Failed(error.to_string()))?;
+    events.run_app(&mut app).map_err(|error| WindowError(error.to_string()))?;
     app.outcome
 }
 
@@ -142,8 +134,7 @@ impl App<'_> {
             .with_title(TITLE)
             .with_inner_size(LogicalSize::<u32>::from(SIZE))
             .with_min_inner_size(LogicalSize::<u32>::from(MIN_SIZE));
-        let window =
-            events.create_window(attributes).map_err(|error| WindowError::Failed(error.to_string()))?;
+        let window = events.create_window(attributes).map_err(|error| WindowError(error.to_string()))?;
         let window = Rc::new(window);
         self.screen = Some(Surface::new(&Context::new(Rc::clone(&window))?, window)?);
         Ok(())

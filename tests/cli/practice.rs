@@ -17,7 +17,7 @@ fn refusal(scratch: &Scratch, args: &[&str]) -> (Option<i32>, String) {
 fn with_no_display_it_says_what_to_do() {
     let (code, said) = refusal(&Scratch::new(), &[]);
     assert_eq!(code, Some(1));
-    assert!(said.starts_with("error: there is no display") && said.contains("zhaohe demo"), "{said}");
+    assert!(said.starts_with("error: cannot open a window") && said.contains("DISPLAY"), "{said}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod capture;
+mod practice;
 #[path = "../support/mod.rs"]
 mod support;
 mod x11;

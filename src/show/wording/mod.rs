@@ -8,6 +8,6 @@ mod game;
 mod picture;
 mod practice;
 mod solver;
-mod vision;
 mod survey;
+mod vision;
 mod windowing;
