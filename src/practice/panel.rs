@@ -92,7 +92,7 @@ impl Sign {
         };
         match self {
             Sign::Steps(steps) => write(&mut pen, &steps.to_string(), 0.74 * h, DIGITS),
-            Sign::Score(score) => write(&mut pen, &score.to_string(), 0.06 * unit, Colour::WHITE),
+            Sign::Score(score) => write(&mut pen, &score.to_string(), 0.55 * h, Colour::WHITE),
             Sign::Tray => pen.fill(&Shape::rounded(all, 0.025 * unit), GLASS.faded(0.72)),
             Sign::GameOver => {
                 pen.inked(&Shape::rounded(grown(all, -0.008 * unit), 0.035 * unit), DIGITS, 0.006 * unit);

@@ -35,6 +35,8 @@ pub enum Face {
     Points(u64),
     /// The frame round a card that has been clicked.
     Selection,
+    /// What a card in the hand casts on the board.
+    Shadow,
 }
 
 impl Piece {
@@ -148,11 +150,14 @@ impl Scene {
             }
             Sprite::Piece(Face::Card(cell, bonus)) => self.skin.card(cell, bonus, Layout::card_side(pitch)),
             Sprite::Piece(Face::Points(points)) => {
-                Lettering::new(0.3 * pitch, Colour::WHITE).outlined(Colour::INK).label(&format!("+{points}"))
+                Lettering::new(0.34 * pitch, Colour::GOLD).outlined(Colour::INK).label(&format!("+{points}"))
             }
             Sprite::Piece(Face::Spark) => effect(pitch, |pen| {
                 pen.fill(&Shape::star((0.0, 0.0), 8, 0.6, 0.3), Colour::GOLD);
                 pen.fill(&Shape::star((0.0, 0.0), 8, 0.42, 0.22), Colour::WHITE);
+            }),
+            Sprite::Piece(Face::Shadow) => effect(pitch, |pen| {
+                pen.fill(&Shape::rounded([-0.55, -0.52, 1.14, 1.14], 0.1), Colour::INK.faded(0.45));
             }),
             Sprite::Piece(Face::Selection) => effect(pitch, |pen| {
                 let frame = Shape::rounded([-0.5, -0.5, 1.0, 1.0], 0.08);
@@ -165,7 +170,7 @@ impl Scene {
 
 /// A sprite a little larger than a cell, drawn in cells from its centre.
 fn effect(pitch: f32, paint: impl FnOnce(&mut Pen)) -> Pixmap {
-    let side = pitch + 2.0 * (0.1 * pitch).ceil();
+    let side = pitch + 2.0 * (0.15 * pitch).ceil();
     let mut sprite = draw::blank(side as u32, side as u32);
     paint(&mut Pen::on(&mut sprite).at((side / 2.0, side / 2.0), pitch));
     sprite
@@ -174,4 +179,42 @@ fn effect(pitch: f32, paint: impl FnOnce(&mut Pen)) -> Pixmap {
 fn place(frame: &mut RgbImage, sprite: &Pixmap, (x, y): Point, ceiling: i32) {
     let corner = |centre: f32, side: u32| (centre - side as f32 / 2.0).round() as i32;
     draw::paste_below(frame, sprite, corner(x, sprite.width()), corner(y, sprite.height()), ceiling);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Deal, Preset, Setup};
+    use crate::practice::layout::COUNTER;
+
+    #[test]
+    fn a_picture_of_any_shape_can_be_drawn() {
+        for (rows, cols) in [(3, 10), (10, 3)] {
+            let deal =
+                Deal { size: Size::new(rows, cols).unwrap(), steps: 0, ..Deal::new(Preset::King.rules()) };
+            for (width, height) in [(1, 1), (2, 300), (3000, 2), (97, 61)] {
+                let still = Scene::new(Skin::builtin(), deal.size, width, height).still(&deal.position(0));
+                assert_eq!(still.dimensions(), (width, height));
+            }
+        }
+    }
+
+    #[test]
+    fn the_counter_changes_nothing_outside_its_region() {
+        for size in ["3x10", "6x6", "10x3"].map(|size| size.parse().unwrap()) {
+            let scene = Scene::new(Skin::builtin(), size, 800, 400);
+            let [few, many] = [1, 888].map(|steps| {
+                let setup = Setup { steps, ..Setup::new(Board::from_fn(size, |_| Cell::Stone)) };
+                scene.still(&Position::new(setup).unwrap())
+            });
+            let changed = few.enumerate_pixels().filter(|&(x, y, pixel)| pixel != many.get_pixel(x, y));
+            let changed: Vec<Point> = changed.map(|(x, y, _)| (x as f32, y as f32)).collect();
+            let [left, top, w, h] = scene.layout.beside(COUNTER);
+            assert!(changed.len() > 20, "{size}");
+            assert!(
+                changed.iter().all(|(x, y)| (left..left + w).contains(x) && (top..top + h).contains(y)),
+                "{size}"
+            );
+        }
+    }
 }

@@ -98,11 +98,12 @@ impl Table {
         let (board, carried) = (self.position.board(), self.hand.carried());
         let mut pieces = Piece::all_on(board, carried.map(|(square, _)| square).as_slice());
         pieces.extend(self.hand.chosen().map(|square| Piece::new(Face::Selection, spot_of(square))));
-        pieces.extend(carried.map(|(square, spot)| Piece {
-            spot,
-            scale: LIFTED,
-            ..Piece::on(board, square)
-        }));
+        if let Some((square, spot)) = carried {
+            pieces.extend([
+                Piece::new(Face::Shadow, spot),
+                Piece { spot, scale: LIFTED, ..Piece::on(board, square) },
+            ]);
+        }
         pieces
     }
 

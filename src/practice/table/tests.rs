@@ -76,14 +76,15 @@ fn every_move_is_in_motion_throughout_and_runs_smoothly_into_the_new_board() {
 }
 
 #[test]
-fn an_endless_cascade_is_shown_in_bounded_time() {
-    let deal = Deal { families: 1, size: Size::new(3, 3).unwrap(), ..Deal::new(Preset::King.rules()) };
-    let mut table = Table::new(deal.position(0), Skin::builtin(), 64, 40);
-    for _ in 0..10 {
-        table.play(*table.position().legal_moves().last().unwrap()).unwrap();
-        table.advance(Duration::from_secs(10));
-        assert!(table.at_rest());
-    }
+fn a_cascade_of_many_waves_is_hurried_through() {
+    let deal = Deal { families: 1, size: Size::new(10, 10).unwrap(), ..Deal::new(Preset::King.rules()) };
+    let position = deal.position(0);
+    let is_long = |&played: &Move| position.clone().play(played).unwrap().waves.len() > 20;
+    let long = position.legal_moves().into_iter().step_by(40).find(is_long).unwrap();
+    let mut table = Table::new(position, Skin::builtin(), 64, 40);
+    table.play(long).unwrap();
+    table.advance(Duration::from_secs(10));
+    assert!(table.at_rest());
 }
 
 #[test]
