@@ -181,10 +181,15 @@ impl Session {
                 "rect": table.board_rect().map(|pixels| pixels as i32),
                 "unix_ms": SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64,
             }))
-        } else if position.steps() == 0 {
-            print(text!("Game over: {score} points", "本局结束：{score} 分"))
-        } else {
+        } else if position.steps() > 0 {
             Ok(())
+        } else if position.rules().preset.score_is_proxy() {
+            print(text!(
+                "Game over: {score} points, which in this mode only stand for the army's strength",
+                "本局结束：{score} 分（此模式本身不计分，分数仅代表战力）"
+            ))
+        } else {
+            print(text!("Game over: {score} points", "本局结束：{score} 分"))
         }
     }
 }
