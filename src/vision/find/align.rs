@@ -9,6 +9,8 @@ use super::pyramid::{HALF_EDGE, Plane};
 
 /// The samples in one cell of a folded profile.
 const BINS: usize = 128;
+/// What edges that cross a border count against it, beside its symmetry.
+const CROSSING_WEIGHT: f32 = 0.7;
 /// The most lines of the screenshot that a full-size profile sums.
 const MAX_LINES: usize = 160;
 
@@ -22,13 +24,14 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn of_edges(edges: &Plane, grid: Grid, axis: usize) -> Profile {
+    /// Of the edges that are met when going along `heading`.
+    pub fn of_edges(edges: &Plane, grid: Grid, axis: usize, heading: usize) -> Profile {
         let span =
             [(X, edges.width), (Y, edges.height)].map(|(axis, len)| pixels(grid.0[axis], edges.scale, len));
         let mut values = vec![0.0; span[axis].len()];
         for (y, row) in span[Y].clone().map(|y| edges.row(y)).enumerate() {
             for (x, pixel) in row[span[X].clone()].iter().enumerate() {
-                values[[x, y][axis]] += pixel[axis];
+                values[[x, y][axis]] += pixel[heading];
             }
         }
         let origin = (span[axis].start as f32 + 0.5) * edges.scale;
@@ -48,7 +51,8 @@ impl Profile {
                 let index = line * strides[1 - axis] + at * strides[axis];
                 let steps = colours[index].iter().zip(colours[index + strides[axis]]);
                 let step = steps.map(|(a, b)| u32::from(a.abs_diff(b))).sum::<u32>() as f32 / 3.0;
-                *value += step / (step + HALF_EDGE);
+                // Squared, or the faint grid of JPEG's blocks would add up to lines.
+                *value += step * step / (step * step + HALF_EDGE * HALF_EDGE);
             }
         }
         Profile { values, origin: along.start as f32 + 1.0, step: 1.0, axis: grid.0[axis] }
@@ -101,18 +105,19 @@ impl Profile {
     /// image. That holds of a cell's border and of its middle alike.
     pub fn centred(&self, slack: f32) -> Axis {
         let cell = self.folded();
-        let symmetry = |twice: i32| -> f32 {
-            let mirrored = |bin: usize| (twice - bin as i32).rem_euclid(BINS as i32) as usize;
-            (0..BINS).map(|bin| cell[bin] * cell[mirrored(bin)]).sum()
-        };
+        self.shifted_to_best(slack, |twice| symmetry(&cell, twice))
+    }
+
+    /// `score` is given a shift in half bins.
+    fn shifted_to_best(&self, slack: f32, score: impl Fn(i32) -> f32) -> Axis {
         let reach = (slack * 2.0 * BINS as f32) as i32;
         // Nearest first, so that a featureless profile stays put.
         let shifts = (0..=reach).flat_map(|twice| [twice, -twice]);
-        let twice = super::best(shifts, |&twice| symmetry(twice)).unwrap_or(0);
+        let twice = super::best(shifts, |&twice| score(twice)).unwrap_or(0);
         self.axis.shifted(twice as f32 / (2 * BINS) as f32)
     }
 
-    /// The average cell, about its mean.
+    /// The average cell, about its mean and scaled to unit variance.
     fn folded(&self) -> [f32; BINS] {
         let cell: [f32; BINS] = std::array::from_fn(|bin| {
             let places =
@@ -125,8 +130,26 @@ impl Profile {
             sum / count.max(1) as f32
         });
         let mean = cell.iter().sum::<f32>() / BINS as f32;
-        cell.map(|value| value - mean)
+        let deviation = (cell.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / BINS as f32).sqrt();
+        cell.map(|value| (value - mean) / deviation.max(f32::EPSILON))
     }
+}
+
+/// One axis of `grid`, moved by at most `slack` cells to where tiles meet: the average cell is
+/// symmetric about that line, and few edges cross it.
+pub fn border(edges: &Plane, grid: Grid, axis: usize, slack: f32) -> Axis {
+    let profile = Profile::of_edges(edges, grid, axis, axis);
+    let (sides, crossing) = (profile.folded(), Profile::of_edges(edges, grid, axis, 1 - axis).folded());
+    profile.shifted_to_best(slack, |twice| {
+        let crossed = crossing[(twice / 2).rem_euclid(BINS as i32) as usize];
+        symmetry(&sides, twice) + symmetry(&crossing, twice) - CROSSING_WEIGHT * crossed
+    })
+}
+
+/// The correlation of a folded cell with its mirror image about bin `twice / 2`.
+fn symmetry(cell: &[f32; BINS], twice: i32) -> f32 {
+    let mirrored = |bin: usize| (twice - bin as i32).rem_euclid(BINS as i32) as usize;
+    (0..BINS).map(|bin| cell[bin] * cell[mirrored(bin)]).sum::<f32>() / BINS as f32
 }
 
 /// The pixels that `axis` covers in a plane `len` long.

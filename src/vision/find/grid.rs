@@ -86,6 +86,12 @@ impl Grid {
         (self.0[X].pitch * self.0[Y].pitch).sqrt()
     }
 
+    /// A cell's longer side over its shorter.
+    pub fn aspect(self) -> f32 {
+        let [width, height] = self.0.map(|axis| axis.pitch);
+        (width / height).max(height / width)
+    }
+
     /// The column and row of each cell, in reading order.
     pub fn places(self) -> impl Iterator<Item = [usize; 2]> {
         let [cols, rows] = self.counts();

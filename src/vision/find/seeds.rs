@@ -18,7 +18,7 @@ const PITCHES: Range<f32> = 9.5..21.0;
 const SHIFTS: usize = 26;
 const MIN_SHIFT: usize = 8;
 /// A cell's longer side is at most this many times its shorter.
-pub const MAX_ASPECT: f32 = 1.35;
+const MAX_ASPECT: f32 = 1.35;
 /// The least share of the difference that must vanish at the pitch, on both axes.
 const MIN_DIP: f32 = 0.12;
 /// Added to a window's usual difference, so that faint patterns make no deep dip.
@@ -33,7 +33,20 @@ pub struct Seed {
     pub dip: f32,
 }
 
-/// The seeds of one level, the deepest first.
+impl Seed {
+    /// Whether growing it would lead to `grid` again.
+    pub fn is_part_of(&self, grid: Grid) -> bool {
+        let same_pitch = |axis: usize| (grid.0[axis].pitch / self.grid.0[axis].pitch - 1.0).abs() < 0.06;
+        grid.contains(self.grid.middle()) && same_pitch(X) && same_pitch(Y)
+    }
+
+    /// Whether it is an echo of the board at `grid`. It is not if that board's cells may hold several tiles.
+    pub fn is_explained_by(&self, grid: Grid) -> bool {
+        grid.contains(self.grid.middle()) && self.grid.pitch() > 0.6 * grid.pitch()
+    }
+}
+
+/// The seeds of one level.
 pub fn seeds(edges: &Plane) -> Vec<Seed> {
     let (cols, rows) = (edges.width / BLOCK, edges.height / BLOCK);
     let curves = [X, Y].map(|axis| pooled(&block_curves(edges, axis), cols, rows));
@@ -44,14 +57,18 @@ pub fn seeds(edges: &Plane) -> Vec<Seed> {
             for (height, down) in dips(&curves[Y][block]) {
                 let aspect = (width / height).max(height / width);
                 if aspect <= MAX_ASPECT && PITCHES.contains(&(width * height).sqrt()) {
-                    let axis = |middle, pitch| Axis::around(middle * edges.scale, pitch * edges.scale, 3);
-                    let grid = Grid([axis(middle[X], width), axis(middle[Y], height)]);
+                    let axis = |middle: f32, pitch: f32, len: usize| {
+                        let middle = middle.min(len as f32 - 1.5 * pitch).max(1.5 * pitch);
+                        Axis::around(middle * edges.scale, pitch * edges.scale, 3)
+                    };
+                    let grid =
+                        Grid([axis(middle[X], width, edges.width), axis(middle[Y], height, edges.height)]);
                     seeds.push(Seed { grid, dip: (across * down).sqrt() / aspect });
                 }
             }
         }
     }
-    seeds.sort_by(|a, b| b.dip.total_cmp(&a.dip));
+
     seeds
 }
 
