@@ -51,6 +51,9 @@ pub enum Command {
     #[command(about = tr("Check what can be captured here, how fast, and what to mend", "检查能否截图、速度如何，以及该怎样解决问题"))]
     Doctor(doctor::Args),
 
+    #[command(about = tr("Measure speed and score beside the baselines", "测量速度和得分，并与基准对比"))]
+    Bench(bench::Args),
+
     #[command(about = tr("Print a shell's completion script", "输出命令行自动补全脚本"))]
     Completions {
         #[arg(value_enum, hide_possible_values = true, help = "bash, elvish, fish, powershell, zsh")]

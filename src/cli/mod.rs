@@ -1,6 +1,7 @@
 //! The command line: flags are parsed first, resolved against the config second, and then run.
 
 mod args;
+mod bench;
 mod convert;
 mod doctor;
 mod flags;
@@ -48,6 +49,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Some(Command::Replay(args)) => replay::run(args, &context),
         Some(Command::Practice(args)) => practice::run(args, &context),
         Some(Command::Doctor(args)) => doctor::run(args, &context),
+        Some(Command::Bench(args)) => bench::run(args, &context),
         Some(Command::Completions { shell }) => usage::completions(shell),
         None => usage::help(),
     }

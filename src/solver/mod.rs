@@ -24,6 +24,7 @@ use odds::Odds;
 use packed::{Action, Bits, Cpu, Engine, Queue, State};
 pub(crate) use techniques::{Schedule, Techniques};
 use value::Judge;
+pub(crate) use value::fit::{Course, fit};
 pub(crate) use value::{Insight, Model};
 use workers::Workers;
 
@@ -68,6 +69,16 @@ pub struct Options {
     /// 0 for one per core.
     pub threads: usize,
     pub seed: u64,
+}
+
+impl Options {
+    /// How many threads the default strategy runs on.
+    pub fn thread_count(&self) -> usize {
+        /// Every thread has buffers of its own, so the memory cap needs a limit on them.
+        const MOST: usize = 64;
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        if self.threads == 0 { cores() } else { self.threads }.min(MOST)
+    }
 }
 
 impl Default for Options {
@@ -139,9 +150,13 @@ pub(crate) fn solve_with(
     })
 }
 
-/// The instructions that the solver uses on this processor.
-pub(crate) fn instructions() -> &'static str {
-    Cpu::fastest().name()
+/// The instructions that the solver uses on this processor, or on any if `portable`.
+pub(crate) fn instructions(portable: bool) -> &'static str {
+    cpu(portable).name()
+}
+
+fn cpu(portable: bool) -> Cpu {
+    if portable { Cpu::available()[0] } else { Cpu::fastest() }
 }
 
 /// One call's position in packed form, with all that the searches share.
@@ -171,10 +186,11 @@ impl<'a, B: Bits> Task<'a, B> {
     fn new(position: &'a Position, options: &'a Options, aids: &'a Aids, techniques: &'a Techniques) -> Self {
         let clock = Clock::start(position, options, aids);
         let odds = Odds::new(position, aids.odds);
-        let cpu = if techniques.portable { Cpu::available()[0] } else { Cpu::fastest() };
-        let engine = Engine::new(position, odds.families().to_vec(), cpu);
+
+        let engine = Engine::new(position, odds.families().to_vec(), cpu(techniques.portable));
         let (queue, root) = (engine.queue(position.drops()), engine.pack(position.board()));
-        let workers = Workers::new(if options.strategy == Strategy::Beam { options.threads } else { 1 });
+        let workers =
+            Workers::new(if options.strategy == Strategy::Beam { options.thread_count() } else { 1 });
         Task { position, options, aids, techniques, clock, workers, odds, engine, queue, root }
     }
 

@@ -152,12 +152,14 @@ impl<B: Bits> Contest<'_, B> {
         let per_job = (MOVES_PER_JOB / open.len()).max(1) as u64;
         let count = most.min(per_job * task.workers.count() as u64);
         let sums = task.workers.map(count.div_ceil(per_job) as usize, |job| {
-            let (mut sums, mut states) = (vec![0.0; open.len()], Vec::with_capacity(open.len()));
+            let (mut sums, mut states, mut values) = (vec![0.0; open.len()], Vec::new(), Vec::new());
             for number in job as u64 * per_job..count.min((job as u64 + 1) * per_job) {
                 states.clear();
+                values.clear();
                 task.engine.play_each(&task.root, &open, &self.sampler.sample(first + number), &mut states);
-                for (sum, state) in sums.iter_mut().zip(&states) {
-                    *sum += state.score as f64 + f64::from(self.judge.value(state, steps));
+                self.judge.values(&states, steps, &mut values);
+                for ((sum, state), &value) in sums.iter_mut().zip(&states).zip(&values) {
+                    *sum += state.score as f64 + f64::from(value);
                 }
             }
             sums

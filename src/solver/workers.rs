@@ -6,13 +6,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub(super) struct Workers(Option<ThreadPool>);
 
 impl Workers {
-    /// Every thread has buffers of its own, so the memory cap needs a limit on them.
-    const MOST: usize = 64;
-
-    /// 0 `threads` is one per core. Where the system refuses threads, the caller's does the work.
+    /// Where the system refuses threads, the caller's does the work.
     pub fn new(threads: usize) -> Workers {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = if threads == 0 { cores() } else { threads }.min(Self::MOST);
         let pool = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
         Workers((threads > 1).then(pool).flatten())
     }

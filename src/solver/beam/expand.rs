@@ -39,6 +39,9 @@ pub(super) struct Scratch<B> {
     parents: Vec<(usize, usize)>,
     ranks: Vec<Rank>,
     values: Vec<f32>,
+    shortlist: Vec<State<B>>,
+    /// Where each of `shortlist` is in `states`.
+    origins: Vec<usize>,
 }
 
 /// The best children of some states.
@@ -158,34 +161,33 @@ impl<B: Bits> Beam<'_, B> {
         share: usize,
         scratch: &mut Scratch<B>,
     ) -> Vec<Node<B>> {
-        let Scratch { actions, states, parents: ends, ranks, values } = scratch;
+        let Scratch { actions, states, parents: ends, ranks, values, shortlist, origins } = scratch;
         let base = parents[0].state.score;
 
         // 1. A glance at every child makes a shortlist.
-        ranks.clear();
-        self.judge.glance(states, steps, |state, value| {
-            ranks.push(Rank::new(state.score, value, base, ranks.len()))
-        });
-        Rank::keep_best(ranks, share * self.task.techniques.shortlist);
+        values.clear();
+        self.judge.glance(states, steps, values);
+        Rank::best(ranks, states, values, base, share * self.task.techniques.shortlist);
+        origins.clear();
+        origins.extend(ranks.iter().map(|rank| rank.index()));
+        shortlist.clear();
+        shortlist.extend(origins.iter().map(|&origin| states[origin]));
 
         // 2. Those on it get the full value.
-        values.resize(states.len(), 0.0);
-        for rank in ranks.iter_mut() {
-            let (index, state) = (rank.index(), &states[rank.index()]);
-            values[index] = self.value(state, steps);
-            *rank = Rank::new(state.score, values[index], base, index);
-        }
-        Rank::keep_best(ranks, share * SURPLUS);
+        values.clear();
+        self.value(shortlist, steps, values);
+        Rank::best(ranks, shortlist, values, base, share * SURPLUS);
 
         let child = |rank: &Rank| {
-            let index = rank.index();
-            let parent = &parents[ends[ends.partition_point(|&(_, end)| end <= index)].0];
-            let (state, action) = (states[index], actions[index]);
+            let (state, value, origin) =
+                (shortlist[rank.index()], values[rank.index()], origins[rank.index()]);
+            let parent = &parents[ends[ends.partition_point(|&(_, end)| end <= origin)].0];
+            let action = actions[origin];
             let opening = if parent.link == START { action } else { parent.opening };
             Node {
                 state,
                 hash: state.hash(),
-                value: values[index],
+                value,
                 link: parent.link,
                 action,
                 opening,
@@ -195,19 +197,18 @@ impl<B: Bits> Beam<'_, B> {
         ranks.iter().map(child).collect()
     }
 
-    fn value(&self, state: &State<B>, steps: u32) -> f32 {
-        if steps == 0 {
-            return 0.0;
+    fn value(&self, states: &[State<B>], steps: u32, values: &mut Vec<f32>) {
+        if self.task.techniques.two_deep && steps > 0 {
+            values.extend(states.iter().map(|state| self.value_of_best_child(state, steps)));
+        } else {
+            self.judge.values(states, steps, values);
         }
-        let value = match self.task.techniques.two_deep {
-            true => self.value_of_best_child(state, steps),
-            false => self.judge.value(state, steps),
-        };
-        if self.shake == 0 {
-            return value;
+        if self.shake != 0 && steps > 0 {
+            let most = SHAKE * self.task.engine.rules.points[0] as f32;
+            for (value, state) in values.iter_mut().zip(states) {
+                *value += most * (mix(state.hash() ^ self.shake) as f32 / u64::MAX as f32);
+            }
         }
-        let jolt = mix(state.hash() ^ self.shake) as f32 / u64::MAX as f32;
-        value + jolt * SHAKE * self.task.engine.rules.points[0] as f32
     }
 
     /// The article's idea of looking two moves deep.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use super::{Beam, Node};
-use crate::solver::packed::Bits;
+use crate::solver::packed::{Bits, State};
 
 /// A layer holds at least this many arrangements of high tiles, if its children do.
 const FEWEST_SKELETONS: usize = 30;
@@ -32,8 +32,11 @@ impl Rank {
         (self.0 & ((1 << Self::INDEX_BITS) - 1)) as usize
     }
 
-    /// Leaves the best `count`, in no order.
-    pub fn keep_best(ranks: &mut Vec<Rank>, count: usize) {
+    /// Fills `ranks` with the best `count` of `states`, in no order.
+    pub fn best<B>(ranks: &mut Vec<Rank>, states: &[State<B>], values: &[f32], base: u64, count: usize) {
+        let rank = |(index, (state, &value)): (_, (&State<B>, _))| Rank::new(state.score, value, base, index);
+        ranks.clear();
+        ranks.extend(states.iter().zip(values).enumerate().map(rank));
         if ranks.len() > count {
             ranks.select_nth_unstable(count);
             ranks.truncate(count);

@@ -50,6 +50,21 @@ impl Cpu {
         }
     }
 
+    /// [`Cpu::run`] without the vector instructions, for chains of work on single words, which the
+    /// compiler makes slower by moving them in and out of vectors.
+    #[inline(always)]
+    pub fn run_scalar<R>(self, work: impl FnOnce(Option<Pext>) -> R) -> R {
+        match self.0 {
+            Level::Portable => portable(work),
+            // SAFETY: these levels are made only by `available`, once it has seen the features.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { x86::run_scalar::<false, R>(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Pext => unsafe { x86::run_scalar::<true, R>(work) },
+        }
+    }
+
     /// Runs a copy of `work` compiled for these instructions. Only what is inlined gets them, so
     /// `work` and what it calls are `#[inline(always)]`.
     #[inline(always)]
@@ -98,10 +113,15 @@ mod x86 {
         work(PEXT.then_some(Pext(())))
     }
 
+    #[target_feature(enable = "bmi1,bmi2,popcnt")]
+    pub fn run_scalar<const PEXT: bool, R>(work: impl FnOnce(Option<Pext>) -> R) -> R {
+        work(PEXT.then_some(Pext(())))
+    }
+
     impl Pext {
         #[inline(always)]
         pub fn extract(self, bits: u64, mask: u64) -> u64 {
-            // SAFETY: a `Pext` is made only in `run`, which needs BMI2 itself.
+            // SAFETY: a `Pext` is made only in the two functions above, which need BMI2 themselves.
             unsafe { _pext_u64(bits, mask) }
         }
 

@@ -18,7 +18,7 @@ impl<B: Bits> Runs<B> {
 impl<B: Bits> Engine<B> {
     /// Plays a legal action and every wave that follows. Returns how many tiles dropped in.
     pub fn play(&self, state: &mut State<B>, action: Action, queue: &Queue) -> u32 {
-        self.cpu.run(
+        self.cpu.run_scalar(
             #[inline(always)]
             |pext| self.play_with(state, action, queue, pext),
         )
@@ -33,7 +33,7 @@ impl<B: Bits> Engine<B> {
         queue: &Queue,
         children: &mut Vec<State<B>>,
     ) -> u32 {
-        self.cpu.run(
+        self.cpu.run_scalar(
             #[inline(always)]
             |pext| {
                 let mut dropped = 0;

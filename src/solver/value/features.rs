@@ -1,5 +1,7 @@
 //! What the nets are told about a game and a board. Changing any of it calls for `bench fit`.
 
+use std::hint::black_box;
+
 use super::net::{Context, INPUTS, Inputs};
 use crate::game::{MAX_FAMILIES, Scoring};
 use crate::solver::packed::{Bits, Engine, MERGING_TIERS, Queue, State};
@@ -14,12 +16,18 @@ const LOOKAHEAD: usize = 4;
 pub(super) struct Features {
     pub board: Inputs,
     families: [Inputs; MAX_FAMILIES],
+    /// The families' inputs before scaling.
+    counts: [[u32; INPUTS]; MAX_FAMILIES],
     in_play: usize,
 }
 
 impl Features {
-    pub const BLANK: Features =
-        Features { board: [0.0; INPUTS], families: [[0.0; INPUTS]; MAX_FAMILIES], in_play: 0 };
+    pub const BLANK: Features = Features {
+        board: [0.0; INPUTS],
+        families: [[0.0; INPUTS]; MAX_FAMILIES],
+        counts: [[0; INPUTS]; MAX_FAMILIES],
+        in_play: 0,
+    };
 
     #[inline(always)]
     pub fn families(&self) -> &[Inputs] {
@@ -80,7 +88,9 @@ pub(super) struct Surveyor<'a, B> {
     rim: B,
     /// The slots in the middle of none.
     corners: B,
-    per_area: f32,
+    /// What each count is multiplied by.
+    board_units: Inputs,
+    family_units: [Inputs; MAX_FAMILIES],
 }
 
 impl<'a, B: Bits> Surveyor<'a, B> {
@@ -99,6 +109,14 @@ impl<'a, B: Bits> Surveyor<'a, B> {
             once |= middles;
         }
         let third = rows.len() / 3;
+        // Counts that grow with the board, which are those with small units, are scaled to the usual one.
+        let per_area = USUAL_AREA / (slots.count() as f32).max(USUAL_AREA);
+        let fitted = |units: Inputs| units.map(|unit| if unit < 0.3 { unit * per_area } else { unit });
+        let with_share = |share: f32| {
+            let mut units = fitted(FAMILY_UNITS);
+            units[INPUTS - 1] = 4.0 * share;
+            units
+        };
         Surveyor {
             engine,
             shares,
@@ -107,7 +125,8 @@ impl<'a, B: Bits> Surveyor<'a, B> {
             lower: union(&rows[..third]),
             rim: slots & !twice,
             corners: slots & !once,
-            per_area: USUAL_AREA / (slots.count() as f32).max(USUAL_AREA),
+            board_units: fitted(BOARD_UNITS),
+            family_units: shares.map(with_share),
         }
     }
 
@@ -148,7 +167,7 @@ impl<'a, B: Bits> Surveyor<'a, B> {
         let mut all_targets = B::NONE;
 
         features.in_play = engine.families.len();
-        for (number, inputs) in features.families[..features.in_play].iter_mut().enumerate() {
+        for (number, counts) in features.counts[..features.in_play].iter_mut().enumerate() {
             let family = state.family(number);
             let mut tiles = [B::NONE; MERGING_TIERS];
             let mut targets = [B::NONE; MERGING_TIERS];
@@ -163,7 +182,6 @@ impl<'a, B: Bits> Surveyor<'a, B> {
                 }
             }
 
-            let mut counts = [0; INPUTS];
             for tier in 0..MERGING_TIERS {
                 counts[tier] = tiles[tier].count();
                 counts[4 + tier] = targets[tier].count();
@@ -188,9 +206,6 @@ impl<'a, B: Bits> Surveyor<'a, B> {
             counts[30] = queue
                 .map_or(0, |queue| queue.whites_of(number, state.next_drop, LOOKAHEAD as u32).count_ones());
             white_targets |= targets[0];
-
-            self.scale(&counts, &FAMILY_UNITS, inputs);
-            inputs[31] = 4.0 * self.shares[number];
         }
 
         let (whites, others) = (tiers[0], engine.slots & !tiers[0]);
@@ -220,16 +235,18 @@ impl<'a, B: Bits> Surveyor<'a, B> {
             counts[30] = repeats >> 1 & 1;
             counts[31] = (repeats & 0b11100).count_ones();
         }
-        self.scale(&counts, &BOARD_UNITS, &mut features.board);
-    }
-
-    /// Counts that grow with the board, which are those with small units, are scaled to the usual one.
-    #[inline(always)]
-    fn scale(&self, counts: &[u32; INPUTS], units: &Inputs, inputs: &mut Inputs) {
-        for index in 0..INPUTS {
-            let unit = if units[index] < 0.3 { units[index] * self.per_area } else { units[index] };
-            inputs[index] = counts[index] as i32 as f32 * unit;
+        scale(&black_box(counts), &self.board_units, &mut features.board);
+        for number in 0..features.in_play {
+            features.counts[number][INPUTS - 1] = 1;
+            scale(&features.counts[number], &self.family_units[number], &mut features.families[number]);
         }
+    }
+}
+
+#[inline(always)]
+fn scale(counts: &[u32; INPUTS], units: &Inputs, inputs: &mut Inputs) {
+    for index in 0..INPUTS {
+        inputs[index] = counts[index] as i32 as f32 * units[index];
     }
 }
 

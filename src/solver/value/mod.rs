@@ -98,42 +98,52 @@ impl<'a, B: Bits> Judge<'a, B> {
         })
     }
 
-    /// Gives `take` a rough value of each state in turn, in a few nanoseconds each.
-    #[inline(always)]
-    pub fn glance(&self, states: &[State<B>], steps: u32, mut take: impl FnMut(&State<B>, f32)) {
+    /// Appends a rough value of each state, in a few nanoseconds each.
+    pub fn glance(&self, states: &[State<B>], steps: u32, values: &mut Vec<f32>) {
         let (engine, stage, stocks) = (self.surveyor.engine, self.stage(steps), self.stocks(steps));
-        engine.cpu.run(
+        let first = values.len();
+        values.resize(first + states.len(), 0.0);
+        let values = &mut values[first..];
+        engine.cpu.run_scalar(
             #[inline(always)]
             |_| {
-                for state in states {
+                for (value, state) in values.iter_mut().zip(states) {
                     let tiers = engine.tiers(state);
-                    let mut value = stage.material(&tiers);
-                    for (number, table) in stocks.iter().enumerate() {
-                        value += table[Stock::of(state.family(number), &tiers).index()];
+                    *value = stage.material(&tiers);
+                    // A fixed bound, so that the loop unrolls and each family's mask is two instructions.
+                    for number in 0..MAX_FAMILIES {
+                        let Some(table) = stocks.get(number) else { break };
+                        *value += table[Stock::of(state.family(number), &tiers).index()];
                     }
-                    take(state, value);
                 }
             },
         );
     }
 
-    /// The best estimate of what `state` is worth with `steps` left, if the next move costs one.
-    pub fn value(&self, state: &State<B>, steps: u32) -> f32 {
+    /// Appends the best estimate of what each state is worth with `steps` left, if its next move
+    /// costs one.
+    pub fn values(&self, states: &[State<B>], steps: u32, values: &mut Vec<f32>) {
         if steps == 0 || self.insight < Insight::Layout {
-            let mut rough = 0.0;
-            self.glance(std::slice::from_ref(state), steps, |_, value| rough = value);
-            return rough;
+            return self.glance(states, steps, values);
         }
         let (engine, stage, net) = (self.surveyor.engine, self.stage(steps), self.net());
         engine.cpu.run(
             #[inline(always)]
             |_| {
                 let mut features = Features::BLANK;
-                self.surveyor.survey(state, self.queue, &mut features);
-                let correction = net.evaluate(&stage.biases, &features.board, features.families());
-                stage.material(&engine.tiers(state)) + self.unit * correction
+                for state in states {
+                    self.surveyor.survey(state, self.queue, &mut features);
+                    let correction = net.evaluate(&stage.biases, &features.board, features.families());
+                    values.push(stage.material(&engine.tiers(state)) + self.unit * correction);
+                }
             },
-        )
+        );
+    }
+
+    pub fn value(&self, state: &State<B>, steps: u32) -> f32 {
+        let mut values = Vec::with_capacity(1);
+        self.values(std::slice::from_ref(state), steps, &mut values);
+        values[0]
     }
 
     /// The points that `state` should yet earn in all, if the drops stay hidden.

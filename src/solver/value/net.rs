@@ -102,11 +102,14 @@ impl Net {
     pub fn evaluate(&self, biases: &Biases, board: &Inputs, families: &[Inputs]) -> f32 {
         let mut pooled = self.board.apply(&biases.board, board);
         for family in families {
-            for (sum, part) in pooled.iter_mut().zip(self.family.apply(&biases.family, family)) {
-                *sum += part;
+            let part = self.family.apply(&biases.family, family);
+            for index in 0..FIRST {
+                pooled[index] += part[index];
             }
         }
-        dot(&self.second.apply(&biases.second, &pooled), &self.output)
+        // Unless it is kept from seeing the sum that follows, the compiler uses two lanes of eight here.
+        let second = std::hint::black_box(self.second.apply(&biases.second, &pooled));
+        dot(&second, &self.output)
     }
 }
 
@@ -117,5 +120,5 @@ pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     for index in 0..N {
         lanes[index % 8] += a[index] * b[index];
     }
-    lanes.iter().sum()
+    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
 }

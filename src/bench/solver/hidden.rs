@@ -1,0 +1,109 @@
+//! Whole games whose drops the solver never sees.
+
+use rayon::prelude::*;
+
+use super::{Mean, Progress, Tally, advise, effort};
+use crate::bench::{Figure, Table};
+use crate::game::{Deal, Drops, Position, Preset, Setup};
+use crate::show::{Text, text};
+use crate::solver::{Options, Strategy, Techniques};
+
+const FAMILIES: [usize; 2] = [3, 4];
+
+/// Which games to play: 6×6 with 50 steps, no stones and uniformly random white drops.
+#[derive(Clone, Copy)]
+pub struct Games {
+    pub preset: Preset,
+    /// How many of three families, and again of four.
+    pub each: usize,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Played {
+    pub score: u64,
+    /// The final score that the first advice projected.
+    projected: u64,
+}
+
+impl Games {
+    pub(super) fn count(&self) -> usize {
+        self.each * FAMILIES.len()
+    }
+
+    /// Plays them all, fewest families first. On one thread a game, as many run at once as there are cores.
+    pub(super) fn play(&self, options: &Options, techniques: &Techniques, tally: &Tally) -> Vec<Played> {
+        let mut rng = fastrand::Rng::with_seed(self.seed);
+        let deals: Vec<_> =
+            (0..self.count()).map(|index| (FAMILIES[index / self.each], rng.u64(..))).collect();
+        let play = |&(families, seed): &(usize, u64)| {
+            let deal = Deal { families, cycle: 0, ..Deal::new(self.preset.rules()) };
+            tally.count(play_blind(deal.position(seed), options, techniques))
+        };
+        match options.threads {
+            1 => deals.par_iter().with_max_len(1).map(play).collect(),
+            _ => deals.iter().map(play).collect(),
+        }
+    }
+}
+
+/// Asks for one move at a time, showing the solver no drop, and plays it on the plain engine.
+fn play_blind(mut game: Position, options: &Options, techniques: &Techniques) -> Played {
+    let mut projected = None;
+    for seed in 0.. {
+        let (board, rules, steps) = (game.board().clone(), *game.rules(), game.steps());
+        let Ok(seen) = Position::new(Setup { board, rules, steps, drops: Drops::default() }) else { break };
+        let advice = advise(&seen, &Options { seed, ..options.clone() }, techniques);
+        projected.get_or_insert(advice.score);
+        let Some(&played) = advice.moves.first() else { break };
+        game.play(played).expect("advice is legal");
+    }
+    Played { score: game.score(), projected: projected.unwrap_or(0) }
+}
+
+/// The default strategy beside the greedy one, by family count.
+pub fn hidden(games: Games, options: &Options, progress: Progress) -> Table {
+    let rules = games.preset.name();
+    let title = text!(
+        "Drops hidden: whole {rules} games, geometric means (a move: {effort})",
+        "掉落未知：完整的 {rules} 对局，几何平均（每步：{effort}）",
+        effort = effort(options),
+    );
+    let columns = [
+        ("families", text!("families", "种类数")),
+        ("games", text!("games", "局数")),
+        ("greedy", Text::verbatim("greedy")),
+        ("beam", Text::verbatim("beam")),
+        ("ratio", text!("ratio", "倍数")),
+        ("standard_error", Text::verbatim("±")),
+        ("projected", text!("projected at the start", "开局时的预计得分")),
+    ];
+    let mut table = Table::new("hidden", title, columns);
+    let techniques = Techniques::default();
+    let greedy = Options { strategy: Strategy::Greedy, threads: 1, ..Options::default() };
+    let baseline = games.play(&greedy, &techniques, &Tally::new(&|_, _| {}, 0));
+    let beam = Options { strategy: Strategy::Beam, ..options.clone() };
+    let ours = games.play(&beam, &techniques, &Tally::new(progress, games.count()));
+
+    let groups = FAMILIES
+        .iter()
+        .enumerate()
+        .map(|(index, families)| (Text::verbatim(families), index * games.each..(index + 1) * games.each));
+    for (label, range) in groups.chain([(text!("all", "全部"), 0..games.count())]) {
+        let (ours, baseline) = (&ours[range.clone()], &baseline[range]);
+        let mean = |games: &[Played], figure: fn(&Played) -> u64| {
+            Figure::Decimal(Mean::of(games.iter().map(figure)).value, 0)
+        };
+        let ratio = Mean::of_ratios(ours.iter().zip(baseline).map(|(a, b)| (a.score, b.score)));
+        table.push([
+            Figure::Label(label),
+            Figure::Count(ours.len() as u64),
+            mean(baseline, |game| game.score),
+            mean(ours, |game| game.score),
+            Figure::Decimal(ratio.value, 2),
+            Figure::Decimal(ratio.value * ratio.error, 2),
+            mean(ours, |game| game.projected),
+        ]);
+    }
+    table
+}

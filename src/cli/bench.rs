@@ -1,0 +1,208 @@
+//! `zhaohe bench`: speed and score beside the baselines.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::flags::{Flags, SearchFlags, number, one_of};
+use super::{Context, Failure, output, print, print_json};
+use crate::bench::Table;
+use crate::bench::solver::{self as suites, Boards, Curve, Games, Progress};
+use crate::config::Choices;
+use crate::files::{Existing, write_whole};
+use crate::game::Preset;
+use crate::show::tr;
+use crate::solver::{self, Course, Model, Options};
+
+const MOST_GAMES: u64 = 100_000;
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Args {
+    #[command(subcommand)]
+    suite: Option<Suite>,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+#[derive(clap::Subcommand)]
+enum Suite {
+    #[command(about = tr("Moves simulated a second, on one thread and on all", "每秒模拟的步数（单线程与多线程）"))]
+    Speed(OnBoards),
+
+    #[command(about = tr("Scores with the drops known, beside the article's solver", "掉落已知时的得分，与文章算法对比"))]
+    Known(OnBoards),
+
+    #[command(about = tr("Whole games with the drops hidden, beside the greedy rule", "掉落未知时的整局得分，与贪心策略对比"))]
+    Hidden(OnGames),
+
+    #[command(about = tr("Time and memory, on usual games and the largest", "时间与内存：常见对局和最大的对局"))]
+    Limits(SearchFlags),
+
+    #[command(about = tr("Score against thinking time, up to --time-ms", "得分随思考时间的变化，最长到 --time-ms"))]
+    Curve {
+        #[command(flatten)]
+        on: OnBoards,
+        #[arg(long, value_name = "SVG", help = tr("Also plot it in this file", "同时把曲线画到这个文件"))]
+        out: Option<PathBuf>,
+        #[arg(long, help = tr("Replace the file if it exists", "文件已存在时覆盖"))]
+        force: bool,
+    },
+
+    #[command(about = tr("What each technique is worth with the drops known", "掉落已知时，每项技术的作用"))]
+    Ablation(OnBoards),
+
+    #[command(about = tr("What each technique is worth with the drops hidden", "掉落未知时，每项技术的作用"))]
+    AblationHidden(OnGames),
+
+    #[command(about = tr("A hash of the search's moves, the same on any machine", "搜索结果的哈希值，在任何电脑上都相同"))]
+    Signature(SearchFlags),
+
+    #[command(hide = true, about = tr("Fit the solver's weights by self-play", "通过自我对弈拟合求解器的权重"))]
+    Fit(Fit),
+}
+
+#[derive(clap::Args)]
+struct OnBoards {
+    #[arg(long, value_name = "N", value_parser = number(1..=MOST_GAMES), help = tr(
+        "Deal N boards each of 3, 4 and 5 families, instead of the 30 reference boards",
+        "随机生成 3、4、5 种棋子的棋盘各 N 个，代替 30 个基准棋盘",
+    ))]
+    deal: Option<u64>,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl OnBoards {
+    fn boards(&self) -> Boards {
+        let dealt = |each| Boards::dealt(each as usize, options(&self.search, 0).seed);
+        self.deal.map_or_else(|| Boards::reference(usize::MAX), dealt)
+    }
+}
+
+#[derive(clap::Args)]
+struct OnGames {
+    #[arg(long, value_name = "N", default_value = "10", value_parser = number(1..=MOST_GAMES), help = tr(
+        "Games of 3 families, and again of 4; with --threads 1, one runs on each core",
+        "3 种和 4 种棋子各下多少局；使用 --threads 1 时每个核心同时下一局",
+    ))]
+    games: u64,
+
+    #[arg(long, value_name = "NAME", default_value = "boss", value_parser = one_of(Preset::ALL, Preset::name),
+        help = tr("Game mode", "游戏模式"))]
+    rules: Preset,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl OnGames {
+    fn games(&self) -> Games {
+        Games { preset: self.rules, each: self.games as usize, seed: options(&self.search, 0).seed }
+    }
+}
+
+#[derive(clap::Args)]
+struct Fit {
+    #[arg(long, value_name = "FILE", help = tr("Where to write the weights", "权重的输出文件"))]
+    out: PathBuf,
+    #[arg(long, help = tr("Replace the file if it exists", "文件已存在时覆盖"))]
+    force: bool,
+    #[arg(long, value_name = "N", default_value = "5000", value_parser = number(0..=MOST_GAMES),
+        help = tr("Games with the drops known", "掉落已知的对局数"))]
+    known: u64,
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = number(0..=MOST_GAMES),
+        help = tr("Games with the drops hidden", "掉落未知的对局数"))]
+    hidden: u64,
+    #[arg(long, help = tr("Start from the built-in weights, not from random ones", "从内置权重开始，而不是随机权重"))]
+    resume: bool,
+    #[arg(long, value_name = "N", default_value = "0", value_parser = number(0..=u64::MAX), help = tr("Seed of everything random", "随机种子"))]
+    seed: u64,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
+    let Some(suite) = args.suite else { return overview(&args.search, context) };
+    match suite {
+        Suite::Speed(on) => {
+            let Options { width, threads, .. } = options(&on.search, 0);
+            show(context, |progress| suites::speed(&on.boards(), width.unwrap_or(2000), threads, progress))
+        }
+        Suite::Known(on) => {
+            show(context, |progress| suites::known(&on.boards(), &options(&on.search, 1000), progress))
+        }
+        Suite::Hidden(on) => {
+            show(context, |progress| suites::hidden(on.games(), &options(&on.search, 50), progress))
+        }
+        Suite::Limits(search) => show(context, |progress| suites::limits(&options(&search, 1000), progress)),
+        Suite::Curve { on, out, force } => {
+            let existing = Existing::replace_if(force);
+            out.iter().try_for_each(|path| existing.check(path))?;
+            let curve =
+                with_bar(|progress| Curve::measure(&on.boards(), &options(&on.search, 1000), progress));
+            out.iter().try_for_each(|path| write_whole(path, curve.svg().as_bytes(), existing))?;
+            show(context, |_| curve.table())
+        }
+        Suite::Ablation(on) => show(context, |progress| {
+            suites::ablation_known(&on.boards(), &options(&on.search, 100), progress)
+        }),
+        Suite::AblationHidden(on) => {
+            show(context, |progress| suites::ablation_hidden(on.games(), &options(&on.search, 5), progress))
+        }
+        Suite::Signature(search) => show(context, |_| suites::signature(options(&search, 0).threads)),
+        Suite::Fit(args) => fit(args),
+    }
+}
+
+/// A short run of the main suites.
+fn overview(search: &SearchFlags, context: &Context) -> Result<(), Failure> {
+    let Options { width, threads, seed, .. } = options(search, 0);
+    let games = Games { preset: Preset::Boss, each: 5, seed };
+    show(context, |progress| suites::speed(&Boards::reference(1), width.unwrap_or(2000), threads, progress))?;
+    show(context, |progress| suites::known(&Boards::reference(usize::MAX), &options(search, 100), progress))?;
+    show(context, |progress| suites::hidden(games, &options(search, 5), progress))?;
+    show(context, |_| suites::signature(threads))
+}
+
+fn fit(args: Fit) -> Result<(), Failure> {
+    let existing = Existing::replace_if(args.force);
+    existing.check(&args.out)?;
+    let course =
+        Course { known_games: args.known as usize, hidden_games: args.hidden as usize, seed: args.seed };
+    let bar = output::progress_bar(args.known + args.hidden);
+    let model = solver::fit(args.resume.then(|| Model::builtin().clone()), course, |error| {
+        tracing::debug!(error, "fitted to a game");
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    Ok(write_whole(&args.out, &model.into_bytes(), existing)?)
+}
+
+/// The flags alone, over a suite's usual time: a config file must not change a benchmark.
+fn options(search: &SearchFlags, usual_ms: u64) -> Options {
+    let mut choices = Choices::default();
+    search.choose(&mut choices);
+    Options {
+        time: Duration::from_millis(choices.time_ms.unwrap_or(usual_ms)),
+        width: choices.width,
+        threads: choices.threads.unwrap_or(0),
+        seed: choices.seed.unwrap_or(0),
+        ..Options::default()
+    }
+}
+
+fn with_bar<T>(measure: impl FnOnce(Progress) -> T) -> T {
+    let bar = output::progress_bar(1);
+    let result = measure(&|done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    result
+}
+
+/// Runs a suite under a progress bar, and prints its table.
+fn show(context: &Context, suite: impl FnOnce(Progress) -> Table) -> Result<(), Failure> {
+    let table = with_bar(suite);
+    if context.json { table.json().try_for_each(|row| print_json(&row)) } else { print(table) }
+}
