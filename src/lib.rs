@@ -5,6 +5,7 @@
 
 pub mod game;
 
+mod advisor;
 mod bench;
 mod capture;
 mod cli;

@@ -80,6 +80,29 @@ impl Drops {
         self.repeats && self.coming.iter().all(Option::is_some)
     }
 
+    /// The same queue, given that its next drops are `listed`. `None` if it cannot start so.
+    pub fn knowing(&self, listed: &[Option<Tile>]) -> Option<Drops> {
+        let mut drops = self.clone();
+        for (ahead, tile) in listed.iter().enumerate() {
+            let Some(tile) = *tile else { continue };
+            let index = self.cycle().map_or(ahead, |cycle| ahead % cycle);
+            drops.coming.resize(drops.coming.len().max(index + 1), None);
+            if *drops.coming[index].get_or_insert(tile) != tile {
+                return None;
+            }
+        }
+        Some(drops)
+    }
+
+    /// The queue after `count` drops.
+    pub fn skipping(&self, count: usize) -> Drops {
+        let mut drops = self.clone();
+        for _ in 0..count {
+            drops.draw();
+        }
+        drops
+    }
+
     pub fn draw(&mut self) -> Option<Tile> {
         let next = self.coming.pop_front().flatten();
         if self.repeats {

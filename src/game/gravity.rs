@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Board, Cell, Fall, Fill, Merge, Rules, Square, Stones, regions};
+use super::{Board, Cell, Fall, Fill, Merge, Rules, Square, regions};
 
 impl Board {
     /// Puts each region's new tile on its landing cell, which is the `swapped` cell if it has one.
@@ -34,12 +34,11 @@ impl Board {
         emptied: &[Square],
         mut draw: impl FnMut() -> Cell,
     ) -> Vec<Fall> {
-        let stays = |cell: Cell| cell == Cell::Hole || (cell == Cell::Stone && rules.stones == Stones::Fixed);
         let mut falls = Vec::new();
         let mut vacant = Vec::new();
         for col in 0..self.size().cols() {
             let upward = (0..self.size().rows()).rev().map(|row| Square::new(row, col));
-            let slots: Vec<Square> = upward.filter(|&square| !stays(self[square])).collect();
+            let slots: Vec<Square> = upward.filter(|&square| !rules.stays(self[square])).collect();
             let mut remaining = slots.iter().copied().filter(|square| !emptied.contains(square));
             for &to in &slots {
                 match remaining.next() {

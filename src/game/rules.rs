@@ -1,6 +1,6 @@
 //! The rules that differ between the game's modes, or that nobody has pinned down.
 
-use super::Tier;
+use super::{Cell, Tier};
 
 /// Declares an enum whose values have names in board files.
 macro_rules! named {
@@ -133,6 +133,11 @@ impl Rules {
             Scoring::Excess => tiles - 2,
         };
         counted as u64 * self.points_of(tier)
+    }
+
+    /// Whether `cell` keeps its place when the board falls.
+    pub fn stays(&self, cell: Cell) -> bool {
+        cell == Cell::Hole || (cell == Cell::Stone && self.stones == Stones::Fixed)
     }
 
     pub fn drag_is_free(&self, tier: Tier) -> bool {

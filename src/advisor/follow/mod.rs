@@ -1,0 +1,258 @@
+//! Following one game from board to board: the moves made, steps and score, the drops, the rules.
+//!
+//! Nothing here sees a pixel or a clock, so whole games can be simulated against it.
+
+mod belief;
+mod history;
+mod retrace;
+mod sight;
+mod target;
+mod theory;
+mod unseen;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use belief::Belief;
+use history::History;
+pub use retrace::Cause;
+use retrace::any_drops;
+pub use sight::{Change, Sight};
+pub use theory::Theory;
+
+use crate::config::GameSettings;
+use crate::game::{
+    Board, Cell, Drops, Family, Move, Position, RuleChoice, Setup, SetupError, Tier, Tile, Turn,
+};
+
+/// How far into a plan a player can get between two boards that are seen.
+const PLAN_MOVES_KEPT: usize = 6;
+/// Each family starts as if it had dropped this often, so that a few drops do not skew the odds.
+const PRIOR_DROPS: u32 = 12;
+
+/// A game being watched.
+#[derive(Clone, Debug)]
+pub struct Follower {
+    choice: RuleChoice,
+    first: Board,
+    sight: Sight,
+    steps: u32,
+    /// Whether `steps` goes back to a counter that was read, or to the player's word.
+    steps_are_sure: bool,
+    belief: Belief,
+    history: History,
+    families: BTreeSet<Family>,
+    dropped: BTreeMap<Tile, u32>,
+}
+
+/// What the follower made of a new board.
+#[derive(Clone, Debug)]
+pub struct Followed {
+    pub cause: Cause,
+    pub turns: Vec<Turn>,
+}
+
+impl Follower {
+    /// Starts on `sight`. The drops in `game` are believed unless the screen contradicts them.
+    pub fn new(sight: Sight, game: &GameSettings) -> Follower {
+        let theory = Theory { rules: game.rules.rules(), cycle: Some(game.cycle).filter(|&cycle| cycle > 0) };
+        Follower {
+            choice: game.rules,
+            first: sight.board.clone(),
+            steps: sight.counter.unwrap_or(game.steps),
+            steps_are_sure: sight.counter.is_some(),
+            belief: Belief::told(theory, &sight, &game.drops),
+            history: History::default(),
+            families: sight.families(),
+            dropped: BTreeMap::new(),
+            sight,
+        }
+    }
+
+    pub fn sight(&self) -> &Sight {
+        &self.sight
+    }
+
+    pub fn first_board(&self) -> &Board {
+        &self.first
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
+    /// The steps left, if they can be trusted to teach the counter's digits.
+    pub fn sure_steps(&self) -> Option<u32> {
+        self.steps_are_sure.then_some(self.steps)
+    }
+
+    pub fn set_steps(&mut self, steps: u32) {
+        (self.steps, self.steps_are_sure) = (steps, true);
+    }
+
+    pub fn score(&self) -> u64 {
+        self.belief.score()
+    }
+
+    pub fn theory(&self) -> Theory {
+        self.belief.theory
+    }
+
+    pub fn drops(&self) -> Drops {
+        self.belief.drops()
+    }
+
+    /// The cycle from the first board on, for a retry.
+    pub fn opening_cycle(&self) -> Option<Drops> {
+        self.belief.opening_cycle()
+    }
+
+    /// How often each tile has dropped, where drops do not repeat and some were seen.
+    pub fn odds(&self) -> Vec<(Tile, u32)> {
+        if self.theory().cycle.is_some() || self.dropped.is_empty() {
+            return Vec::new();
+        }
+        let mut odds = self.dropped.clone();
+        for family in self.sight.families() {
+            *odds.entry(Tile::white(family)).or_default() += PRIOR_DROPS;
+        }
+        odds.into_iter().collect()
+    }
+
+    /// The game as it stands, with the score so far left out.
+    pub fn position(&self) -> Result<Position, SetupError> {
+        Position::new(Setup {
+            board: self.sight.board.clone(),
+            rules: self.theory().rules,
+            steps: self.steps,
+            drops: self.drops(),
+        })
+    }
+
+    pub fn change_to(&self, after: &Sight, plan: &[Move]) -> Change {
+        Change {
+            before: self.sight.clone(),
+            after: after.clone(),
+            plan: plan.iter().copied().take(PLAN_MOVES_KEPT).collect(),
+            families: self.families.union(&after.families()).copied().collect(),
+        }
+    }
+
+    /// A move that gives `change` under the present rules, whatever dropped.
+    pub fn move_behind(&self, change: &Change) -> Option<Turn> {
+        any_drops(self.theory(), change)
+    }
+
+    /// Takes in the board it already has, where more was read beside it or the counter caught up late.
+    pub fn look_again(&mut self, sight: Sight) {
+        if let Some(counter) = sight.counter {
+            self.set_steps(counter);
+        }
+        self.belief = self.belief.previewing(&sight);
+        self.sight = Sight { counter: sight.counter.or(self.sight.counter), ..sight };
+    }
+
+    /// Moves on to `sight`, with `plan` being what was advised. `None` if it is another game's board,
+    /// which leaves this follower as it was.
+    pub fn follow(&mut self, sight: &Sight, plan: &[Move]) -> Option<Followed> {
+        let change = self.change_to(sight, plan);
+        let gained_steps = change.counted().is_some_and(|spent| spent < 0);
+        if sight.board.size() != self.first.size() || (gained_steps && sight.board.same_cells(&self.first)) {
+            return None;
+        }
+        let mut retraced = self.belief.retrace(&change);
+        let is_traced = !retraced.turns.is_empty() && retraced.cause != Cause::Skipped;
+        if !is_traced && self.is_another_game(&change, retraced.cause) {
+            return None;
+        }
+        self.history.push(change.clone(), self.score());
+        if retraced.cause.is_failure() && change.counted().is_none_or(|spent| spent <= 1) {
+            retraced = self.history.best_reading(self.theory(), &self.choice).unwrap_or(retraced);
+        }
+
+        let spent = match &retraced.turns[..] {
+            // A skill is free, and is told from a move by nothing having merged.
+            [] => usize::from(retraced.belief.score() > self.score()),
+            turns => turns.iter().filter(|turn| !turn.free).count(),
+        };
+        self.steps = self.steps.saturating_sub(spent as u32);
+        self.steps_are_sure &= retraced.cause == Cause::Move;
+        for tile in retraced.turns.iter().flat_map(Turn::drops).filter_map(Cell::tile) {
+            *self.dropped.entry(tile).or_default() += 1;
+        }
+        self.families = change.families.into_iter().collect();
+        self.belief = retraced.belief;
+        self.sight = change.after;
+        if let Some(counter) = sight.counter {
+            self.set_steps(counter);
+        }
+        Some(Followed { cause: retraced.cause, turns: retraced.turns })
+    }
+
+    /// Whether a change that no one move explains is a new deal, and not a skill or missed moves.
+    fn is_another_game(&self, change: &Change, cause: Cause) -> bool {
+        let (before, after) = (&change.before.board, &change.after.board);
+        if self.steps == 0 && change.after.counter != Some(0)
+            || after.same_cells(&self.first) && cause == Cause::Surprise
+        {
+            return true;
+        }
+        let mostly_new = change.cells_changed() * 2 > after.tiles().count();
+        match change.counted() {
+            _ if cause == Cause::Skipped => false,
+            Some(spent) if spent != 0 => spent < 0 && mostly_new,
+            // Play builds tiles up and a shuffle keeps them; a new deal does neither.
+            _ => {
+                mostly_new
+                    && sorted_tiles(before) != sorted_tiles(after)
+                    && (cause == Cause::Surprise || worth(after) <= worth(before))
+            }
+        }
+    }
+
+    /// Calls cells by other names from the start of the game on, and reads the game again.
+    pub fn rename(&mut self, name: &impl Fn(Cell) -> Cell) {
+        self.first =
+            Sight { board: self.first.clone(), counter: None, preview: Vec::new() }.renamed(name).board;
+        self.sight = self.sight.renamed(name);
+        self.history.rename(name);
+        let kept = |family: &Family| name(Cell::Tile(Tile::white(*family))).tile().map(|tile| tile.family);
+        self.families = self.families.iter().filter_map(kept).chain(self.sight.families()).collect();
+        self.dropped = self
+            .dropped
+            .iter()
+            .filter_map(|(&tile, &count)| Some((name(Cell::Tile(tile)).tile()?, count)))
+            .collect();
+        self.belief = match self.history.read_as(self.theory(), f32::INFINITY) {
+            Some((_, retraced)) => retraced.belief,
+            None => Belief::fresh(self.theory(), &self.sight, self.score(), Some(0)),
+        };
+    }
+
+    /// Takes `sight` for the present board, after the player corrected how it is read.
+    pub fn correct(&mut self, sight: Sight) {
+        if self.history.is_empty() {
+            self.first = sight.board.clone();
+        }
+        self.history.forget();
+        self.families = sight.families();
+        self.look_again(sight);
+    }
+}
+
+fn sorted_tiles(board: &Board) -> Vec<Tile> {
+    let mut tiles: Vec<Tile> = board.tiles().map(|(_, tile)| tile).collect();
+    tiles.sort();
+    tiles
+}
+
+/// How many whites went into the tiles that are not white.
+fn worth(board: &Board) -> u32 {
+    board
+        .tiles()
+        .filter(|(_, tile)| tile.tier > Tier::White)
+        .map(|(_, tile)| 3u32.pow(tile.tier.index() as u32))
+        .sum()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,92 @@
+//! What the screen showed, and how it changed.
+
+use std::collections::BTreeSet;
+
+use crate::game::{Board, Cell, Drops, Family, MAX_STEPS, Move, Position, Rules, Setup, Tier, Tile};
+
+/// A board at rest that was read whole, and what stood beside it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sight {
+    pub board: Board,
+    pub counter: Option<u32>,
+    /// Next first; empty where there is no preview.
+    pub preview: Vec<Option<Tile>>,
+}
+
+impl Sight {
+    pub fn families(&self) -> BTreeSet<Family> {
+        let mut families = self.board.families();
+        families.extend(self.preview.iter().flatten().map(|tile| tile.family));
+        families
+    }
+
+    /// Whether anything differs that was readable both times.
+    pub fn differs_from(&self, other: &Sight) -> bool {
+        !self.board.same_cells(&other.board) || self.moved_on_from(other)
+    }
+
+    /// Whether the counter or the preview says that the game has gone on since `other`.
+    pub fn moved_on_from(&self, other: &Sight) -> bool {
+        fn clash<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+            a.is_some() && b.is_some() && a != b
+        }
+        clash(self.counter, other.counter)
+            || self.preview.iter().zip(&other.preview).any(|(&a, &b)| clash(a, b))
+    }
+
+    /// The same sight with every cell called by another name.
+    pub fn renamed(&self, name: impl Fn(Cell) -> Cell) -> Sight {
+        let preview = self.preview.iter().map(|&drop| name(drop.into()).tile()).collect();
+        let mut board = self.board.clone();
+        self.board.cells().for_each(|(square, cell)| board.put(square, name(cell), self.board.bonus(square)));
+        Sight { board, counter: self.counter, preview }
+    }
+
+    /// The board as a game with steps to spare, to try moves on. `None` if it holds a match.
+    pub(super) fn trial(&self, rules: Rules, drops: Drops) -> Option<Position> {
+        Position::new(Setup { board: self.board.clone(), rules, steps: MAX_STEPS, drops }).ok()
+    }
+}
+
+/// Two sights in a row.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub before: Sight,
+    pub after: Sight,
+    /// The hint that stood in between, and the moves planned after it.
+    pub plan: Vec<Move>,
+    /// Every family seen in this game.
+    pub families: Vec<Family>,
+}
+
+impl Change {
+    /// The steps that the counter says were spent.
+    pub fn counted(&self) -> Option<i64> {
+        Some(i64::from(self.before.counter?) - i64::from(self.after.counter?))
+    }
+
+    pub fn cells_changed(&self) -> usize {
+        self.after.board.cells().filter(|&(square, cell)| self.before.board.get(square) != Some(cell)).count()
+    }
+
+    /// The points of a change that could not be retraced, from the tiles that appeared and left.
+    /// Every merge is taken to be of three.
+    pub fn estimated_points(&self, rules: &Rules) -> u64 {
+        let count = |board: &Board, tile| board.tiles().filter(|&(_, other)| other == tile).count() as i64;
+        let mut points = 0;
+        for &family in &self.families {
+            let mut merges = 0;
+            for pair in Tier::ALL.windows(2).rev() {
+                let (source, product) = (pair[0], Tile { family, tier: pair[1] });
+                let made =
+                    count(&self.after.board, product) - count(&self.before.board, product) + 3 * merges;
+                if made < 0 && rules.drag && rules.drag_is_free(product.tier) {
+                    points += made.unsigned_abs() * rules.points_of(product.tier);
+                }
+                merges = made.max(0);
+                points += merges as u64 * rules.region_points(source, 3);
+            }
+        }
+        points
+    }
+}

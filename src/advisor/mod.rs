@@ -1,0 +1,2 @@
+mod follow;
+pub mod trial;
