@@ -1,10 +1,9 @@
 //! Whole games played against a [`Follower`] with no pixels in between, for tests and benchmarks.
 
-use fastrand::Rng;
-
 use super::follow::{Cause, Follower, Sight};
 use crate::config::GameSettings;
 use crate::game::{Move, Position, Preset};
+use crate::solver::{Aids, Options, solve};
 
 /// How many drops 消除王 shows.
 pub const PREVIEW: usize = 4;
@@ -57,6 +56,33 @@ impl Trial {
         Some(followed.cause)
     }
 
+    /// Plays the solver's hints to the end. With a time it thinks at every move; with a width, only
+    /// where the last plan did not foresee the position.
+    pub fn play_advised(&mut self, options: &Options) {
+        let mut foreseen: Option<Position> = None;
+        self.play_out(|follower, rest| {
+            let Ok(position) = follower.position() else { return Vec::new() };
+            let (plan, exact) = match &foreseen {
+                Some(foreseen) if options.width.is_some() && foreseen.plays_as(&position) => {
+                    (rest.to_vec(), true)
+                }
+                _ => {
+                    let options =
+                        Options { seed: options.seed + u64::from(position.steps()), ..options.clone() };
+                    let advice = solve(
+                        &position,
+                        &options,
+                        &Aids { odds: &follower.odds(), start_from: rest, ..Aids::default() },
+                    );
+                    advice.map_or((Vec::new(), false), |advice| (advice.moves, advice.exact))
+                }
+            };
+            let mut next = position;
+            foreseen = plan.first().filter(|&&hint| exact && next.play(hint).is_ok()).map(|_| next);
+            plan
+        });
+    }
+
     /// Plays to the end, or until `advise` has no legal move. It gets the advisor and the rest of its
     /// last plan; the first move of its answer is played.
     pub fn play_out(&mut self, mut advise: impl FnMut(&Follower, &[Move]) -> Vec<Move>) {
@@ -76,15 +102,4 @@ fn screen(truth: &Position, preview: usize) -> Sight {
         counter: Some(truth.steps()),
         preview: (0..preview).map(|ahead| truth.drops().peek(ahead)).collect(),
     }
-}
-
-/// A casual player's move: the best of a handful tried at random.
-pub fn casual_move(position: &Position, rng: &mut Rng) -> Option<Move> {
-    const TRIED: usize = 40;
-    let mut moves = position.legal_moves();
-    rng.shuffle(&mut moves);
-    moves
-        .into_iter()
-        .take(TRIED)
-        .max_by_key(|&tried| position.clone().play(tried).map_or(0, |turn| turn.points()))
 }

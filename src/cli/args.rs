@@ -36,6 +36,18 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    #[command(about = tr("Follow the game on screen, with a hint for each position", "跟踪屏幕上的对局，每一步都给出提示"))]
+    Watch(watch::Args),
+
+    #[command(about = tr("Read a screenshot and print the best move", "识别一张截图，给出最佳走法"))]
+    Hint(hint::Args),
+
+    #[command(about = tr("Plan a whole game from a board file", "为棋盘文件规划整局走法"))]
+    Solve(solve::Args),
+
+    #[command(about = tr("Advise a whole practice game, with no display or emulator", "演示：指导一整局练习赛，无需显示器或模拟器"))]
+    Demo(demo::Args),
+
     #[command(about = tr("Turn screenshots, or folders of them, into board files", "把截图（或整个文件夹的截图）转换为棋盘文件"))]
     Convert(convert::Args),
 

@@ -8,6 +8,7 @@ use crate::config::{Choices, limits};
 use crate::files::{GameChoices, value};
 use crate::game::{MAX_CYCLE, MAX_STEPS, Preset, Size, Tile, parse_drop, tokens};
 use crate::show::{Say, tr};
+use crate::solver::Strategy;
 use crate::vision::Rect;
 
 /// Flags that take part in the settings.
@@ -92,7 +93,12 @@ impl Flags for ReadFlags {
 
 #[derive(clap::Args, Clone, Default)]
 pub struct SearchFlags {
-    //STR
+    #[arg(long, value_name = "NAME", value_parser = one_of(Strategy::ALL, Strategy::name), help = tr(
+        "beam (ours, the default), article (the published solver) or greedy",
+        "算法：beam（本程序的，默认）、article（已发表的算法）、greedy（贪心）",
+    ))]
+    strategy: Option<Strategy>,
+
     #[arg(long, value_name = "N", value_parser = number(limits::TIME_MS),
         help = tr("Thinking time in milliseconds; 1000 by default", "思考时间（毫秒）；默认 1000"))]
     time_ms: Option<u64>,
@@ -113,6 +119,7 @@ pub struct SearchFlags {
 
 impl Flags for SearchFlags {
     fn choose(&self, choices: &mut Choices) {
+        choices.strategy = self.strategy;
         choices.time_ms = self.time_ms;
         choices.width = self.width.map(|width| width as usize);
         choices.threads = self.threads.map(|threads| threads as usize);

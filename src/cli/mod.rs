@@ -3,13 +3,18 @@
 mod args;
 mod bench;
 mod convert;
+mod demo;
 mod doctor;
 mod flags;
+mod herald;
+mod hint;
 mod output;
 mod practice;
 mod replay;
+mod solve;
 mod teach;
 mod usage;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,7 +24,7 @@ use output::{Failure, note, print, print_json, warn};
 
 use crate::config::{Choices, Settings};
 use crate::files::BoardFile;
-use crate::game::{Position, SetupError};
+use crate::game::{DropsError, Position, SetupError};
 use crate::show::{Say, text};
 
 /// Runs the `zhaohe` command with this process's arguments.
@@ -46,6 +51,10 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
     match cli.command {
         Some(Command::Convert(args)) => convert::run(args, &context),
         Some(Command::Teach(args)) => teach::run(args, &context),
+        Some(Command::Hint(args)) => hint::run(args, &context),
+        Some(Command::Watch(args)) => watch::run(args, &context),
+        Some(Command::Solve(args)) => solve::run(args, &context),
+        Some(Command::Demo(args)) => demo::run(args, &context),
         Some(Command::Replay(args)) => replay::run(args, &context),
         Some(Command::Practice(args)) => practice::run(args, &context),
         Some(Command::Doctor(args)) => doctor::run(args, &context),
@@ -77,12 +86,11 @@ fn open_position(path: &Path, settings: &Settings) -> Result<Position, Failure> 
 
 /// The game that `file` describes. A refusal names `path`, and the line where there is one.
 fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<Position, Failure> {
-    let setup =
-        settings.game(&file.game).setup(file.board).map_err(|error| match settings.flags.game.drops {
-            Some(_) => Failure::Usage(text!("--drops: {error}", "--drops：{error}", error = error)),
-            None if file.game.drops.is_some() => error.say().in_file(path, file.lines.drops).into(),
-            None => error.say().in_file(&settings.path, None).into(),
-        })?;
+    let is_from_file = settings.flags.game.drops.is_none() && file.game.drops.is_some();
+    let setup = settings.game(&file.game).setup(file.board).map_err(|error| match is_from_file {
+        true => error.say().in_file(path, file.lines.drops).into(),
+        false => bad_drops(error, settings),
+    })?;
     Position::new(setup).map_err(|error| {
         let line = match &error {
             SetupError::HoldsMatch { squares, .. } => file.lines.rows.get(squares[0].row).copied(),
@@ -90,4 +98,12 @@ fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<Posi
         };
         error.say().in_file(path, line).into()
     })
+}
+
+/// For drops that came from the flag or the config.
+fn bad_drops(error: DropsError, settings: &Settings) -> Failure {
+    match settings.flags.game.drops {
+        Some(_) => Failure::Usage(text!("--drops: {error}", "--drops：{error}", error = error)),
+        None => error.say().in_file(&settings.path, None).into(),
+    }
 }

@@ -1,13 +1,14 @@
 //! `zhaohe replay`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::flags::GameFlags;
 use super::{Context, Failure, open_position, print, print_json};
+use crate::advisor::journal::{self, Entry, JournalError};
 use crate::files::load_moves;
-use crate::show::{terminal, text, tr};
+use crate::show::{Say, terminal, text, tr};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,10 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let Some(moves_path) = &args.moves else {
-        return Err(Failure::Usage(text!(
-            "a board file needs --moves FILE",
-            "回放棋盘文件需要 --moves 文件"
-        )));
+        return replay_journal(&args.board, context);
     };
     let mut position = open_position(&args.board, &context.settings(&[&args.game])?)?;
     // Nothing is printed until every move is known to be legal.
@@ -54,5 +52,35 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         }));
     }
     played.iter().try_for_each(print)?;
-    print(terminal::outcome(&position))
+    print(terminal::standing(position.board(), position.score(), position.steps()))
+}
+
+fn replay_journal(path: &Path, context: &Context) -> Result<(), Failure> {
+    let entries = journal::load(path).map_err(|error| match error {
+        JournalError::Other(_) => Failure::Usage(error.say()),
+        _ => error.into(),
+    })?;
+    if !context.json {
+        return print(terminal::journal(&entries));
+    }
+    let change = |entry: &Entry| {
+        json!({
+            "hint": entry.hint.map(|(hint, _)| hint.to_string()),
+            "projected": entry.hint.map(|(_, projected)| projected),
+            "moves": entry.turns.iter().map(|(_, turn)| turn.played.to_string()).collect::<Vec<_>>(),
+            "cause": entry.cause,
+            "lost": entry.lost,
+            "predicted": entry.mispredicted().map(|board| board.rows()),
+            "grid": entry.seen.rows(),
+        })
+    };
+    let last = entries.last();
+    print_json(&json!({
+        "grid": last.map(|last| last.seen.rows()),
+        "bonuses": last.map(|last| last.seen.bonus_rows()),
+        "score": last.map(|last| last.score_after),
+        "steps": last.map(|last| last.steps_after),
+        "dropped": entries.iter().flat_map(|entry| &entry.turns).map(|(_, turn)| turn.drops().count()).sum::<usize>(),
+        "changes": entries.iter().map(change).collect::<Vec<_>>(),
+    }))
 }

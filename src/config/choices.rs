@@ -7,6 +7,7 @@ use crate::files::yaml::{self, Entry};
 use crate::files::{Cause, Fault, GameChoices, value};
 use crate::game::Size;
 use crate::show::Lang;
+use crate::solver::Strategy;
 use crate::vision::{Rect, Region};
 
 const KEYS: &[&str] = &[
@@ -55,7 +56,7 @@ pub struct Choices {
     pub size: Option<Size>,
     pub counter: Option<Region>,
     pub preview: Option<Region>,
-    //STR pub strategy: Option<Strategy>,
+    pub strategy: Option<Strategy>,
     pub time_ms: Option<u64>,
     pub width: Option<usize>,
     pub threads: Option<usize>,
@@ -86,7 +87,9 @@ impl Choices {
             "source" => {
                 self.source = Some(source(&entry.literal()?, folder).map_err(|cause| cause.at(entry.line))?)
             }
-            "strategy" => {} //TMP
+            "strategy" => {
+                self.strategy = Some(entry.read(|typed| value::one_of(typed, Strategy::ALL, Strategy::name))?)
+            }
             // A bare name is a program on the PATH.
             "adb" if !entry.literal()?.contains(['/', '\\']) => self.adb = Some(entry.literal()?.into()),
             "adb" => self.adb = Some(path()?),

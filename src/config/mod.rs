@@ -4,6 +4,7 @@ mod choices;
 mod edit;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub use choices::Choices;
 pub use choices::limits;
@@ -11,6 +12,7 @@ pub use choices::limits;
 use crate::capture::SourceSpec;
 use crate::files::{GameChoices, MAX_TEXT_BYTES, TextError, load_text};
 use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Preset, RuleChoice, Setup};
+use crate::solver::Options;
 use crate::vision::{Guide, Layout, Reader, Region, Templates, TemplatesError};
 
 const FILE_NAME: &str = "config.yaml";
@@ -84,6 +86,19 @@ impl Settings {
         self.chosen(|choices| &choices.threads).unwrap_or_else(cores)
     }
 
+    pub fn options(&self) -> Options {
+        Options {
+            strategy: self.chosen(|choices| &choices.strategy).unwrap_or_default(),
+            time: self
+                .chosen(|choices| &choices.time_ms)
+                .map_or(Options::default().time, Duration::from_millis),
+            // A time given by flag also beats a width in the config.
+            width: self.flags.width.or(self.config.width.filter(|_| self.flags.time_ms.is_none())),
+            threads: self.threads(),
+            seed: self.seed(),
+        }
+    }
+
     pub fn source(&self) -> Option<SourceSpec> {
         self.chosen(|choices| &choices.source)
     }
@@ -116,6 +131,29 @@ impl Settings {
             None => Templates::open(&self.templates_folder())?.or_builtin(),
         };
         Ok(Reader::new(templates, self.layout()))
+    }
+
+    /// As [`Settings::reader`]'s, but from a folder that need not exist yet.
+    pub fn learning_templates(&self) -> Result<Templates, TemplatesError> {
+        let templates = Templates::open(&self.templates_folder())?;
+        Ok(if self.flags.templates.is_some() { templates } else { templates.or_builtin() })
+    }
+
+    /// The same game and search, with the screen layout left at its defaults and all files in `folder`.
+    pub fn apart_in(&self, folder: &Path) -> Settings {
+        let Options { strategy, width, threads, seed, .. } = self.options();
+        let flags = Choices {
+            game: self.flags.game.or(&self.config.game),
+            strategy: Some(strategy),
+            time_ms: self.chosen(|choices| &choices.time_ms),
+            width,
+            threads: Some(threads),
+            seed: Some(seed),
+            templates: Some(folder.join("templates")),
+            journals: Some(folder.join("journals")),
+            ..Choices::default()
+        };
+        Settings { flags, config: Choices::default(), path: folder.join(FILE_NAME) }
     }
 
     pub fn journals_folder(&self) -> PathBuf {

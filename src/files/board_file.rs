@@ -6,7 +6,8 @@ use std::path::Path;
 use super::yaml::{self, Entry, Node};
 use super::{Cause, Fault, MAX_TEXT_BYTES, TextError, load_text, rules_entry, value};
 use crate::game::{
-    Board, Drops, MAX_CYCLE, MAX_STEPS, Move, NotationError, RuleChoice, Tile, parse_drop, parse_row, tokens,
+    Board, Drops, MAX_CYCLE, MAX_STEPS, Move, NotationError, RuleChoice, Setup, Tile, parse_drop, parse_row,
+    tokens,
 };
 
 const KEYS: &[&str] = &["rules", "steps", "cycle", "drops", "grid"];
@@ -78,6 +79,23 @@ impl BoardFile {
     /// The file for what a screen showed.
     pub fn seen(board: Board, steps: Option<u32>, drops: Option<Vec<Option<Tile>>>) -> BoardFile {
         BoardFile::new(board, GameChoices { steps, drops, ..GameChoices::default() })
+    }
+
+    /// The file that says all of `setup`.
+    pub fn of(setup: &Setup) -> BoardFile {
+        let game = GameChoices {
+            rules: Some(setup.rules.into()),
+            steps: Some(setup.steps),
+            cycle: Some(setup.drops.cycle().unwrap_or(0)),
+            drops: Some(setup.drops.listed().collect()),
+        };
+        BoardFile::new(setup.board.clone(), game)
+    }
+
+    /// The game of a file that [`BoardFile::of`] made.
+    pub fn into_setup(self) -> Option<Setup> {
+        let drops = Drops::new(&self.game.drops.unwrap_or_default(), self.game.cycle?).ok()?;
+        Some(Setup { board: self.board, rules: self.game.rules?.rules(), steps: self.game.steps?, drops })
     }
 
     /// `-` is standard input.

@@ -106,6 +106,12 @@ impl Position {
         &self.setup
     }
 
+    /// Whether every move has the same outcome in both. Badges and the score so far play no part.
+    pub(crate) fn plays_as(&self, other: &Position) -> bool {
+        self.board().same_cells(other.board())
+            && (self.rules(), self.steps(), self.drops()) == (other.rules(), other.steps(), other.drops())
+    }
+
     /// The same game with other drops to come.
     pub(crate) fn with_drops(mut self, drops: Drops) -> Position {
         self.setup.drops = drops;

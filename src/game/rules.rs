@@ -188,3 +188,23 @@ impl From<Preset> for RuleChoice {
         }
     }
 }
+
+/// The preset, with whatever differs from it set by name.
+impl From<Rules> for RuleChoice {
+    fn from(rules: Rules) -> RuleChoice {
+        fn changed<T: PartialEq>(rule: T, usual: T) -> Option<T> {
+            (rule != usual).then_some(rule)
+        }
+        let usual = rules.preset.rules();
+        RuleChoice {
+            preset: rules.preset,
+            landing: changed(rules.landing, usual.landing),
+            scoring: changed(rules.scoring, usual.scoring),
+            fill: changed(rules.fill, usual.fill),
+            stones: changed(rules.stones, usual.stones),
+            drag: changed(rules.drag, usual.drag),
+            points: changed(rules.points, usual.points),
+            free_drag_tier: changed(rules.free_drag_tier, usual.free_drag_tier),
+        }
+    }
+}

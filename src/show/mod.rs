@@ -1,5 +1,6 @@
 //! Everything that a person sees: words, the terminal, pictures, the overlay and the page.
 
+pub mod advice;
 pub mod gif;
 pub mod overlay;
 pub mod picture;

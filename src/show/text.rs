@@ -53,7 +53,7 @@ pub struct Text {
 /// string gets them in its own language; anything else is captured as `format!` captures it.
 macro_rules! text {
     ($en:literal, $zh:literal $(, $name:ident = $value:expr)* $(,)?) => {{
-        $(let $name = $crate::show::Say::say(&$value);)*
+        let [$($name),*]: [$crate::show::Text; _] = [$($crate::show::Say::say(&$value)),*];
         $crate::show::Text {
             en: format!($en $(, $name = $name.en)*),
             zh: format!($zh $(, $name = $name.zh)*),
@@ -69,11 +69,20 @@ impl Text {
         Text { en: words.clone(), zh: words }
     }
 
+    /// The items, one a line.
+    pub fn lines<T: Say>(items: impl IntoIterator<Item = T>) -> Text {
+        Text::joined(items, "\n", "\n")
+    }
+
     /// The items with each language's list comma between them.
     pub fn list<T: Say>(items: impl IntoIterator<Item = T>) -> Text {
+        Text::joined(items, ", ", "、")
+    }
+
+    fn joined<T: Say>(items: impl IntoIterator<Item = T>, in_en: &str, in_zh: &str) -> Text {
         let (en, zh): (Vec<_>, Vec<_>) =
             items.into_iter().map(|item| item.say()).map(|text| (text.en, text.zh)).unzip();
-        Text { en: en.join(", "), zh: zh.join("、") }
+        Text { en: en.join(in_en), zh: zh.join(in_zh) }
     }
 }
 

@@ -58,6 +58,16 @@ impl Region {
     /// The four coming drops in `practice`. No picture of the real preview is at hand.
     pub const PREVIEW: Region = Region(Rect { x: 1.16, y: 0.24, w: 0.56, h: 0.14 });
 
+    /// The region that is at `rect` when the board is at `board`.
+    pub fn of(rect: Rect, board: Rect) -> Region {
+        Region(Rect {
+            x: (rect.x - board.x) / board.w,
+            y: (rect.y - board.y) / board.h,
+            w: rect.w / board.w,
+            h: rect.h / board.h,
+        })
+    }
+
     /// Where this region is when the board is at `board`.
     pub fn beside(self, board: Rect) -> Rect {
         let Rect { x, y, w, h } = self.0;

@@ -107,6 +107,15 @@ impl Belief {
             .unwrap_or_else(|| Belief::fresh(self.theory, sight, self.score() + points, None))
     }
 
+    /// The known cycle, at whichever places in it `sight` allows.
+    pub fn anywhere_in_cycle(&self, sight: &Sight, score: u64, drawn: Option<usize>) -> Option<Belief> {
+        let cycle = self.drops();
+        let world = |by| {
+            Some(World { drops: cycle.skipping(by).knowing(&sight.preview)?, drawn, score, weight: 1.0 })
+        };
+        self.with_worlds((0..self.theory.cycle?).filter_map(world).collect())
+    }
+
     /// The same board again, with more of its preview read.
     pub fn previewing(&self, sight: &Sight) -> Belief {
         let worlds = self

@@ -39,17 +39,7 @@ impl History {
 
     pub fn rename(&mut self, name: &impl Fn(Cell) -> Cell) {
         for (change, _) in &mut self.changes {
-            change.before = change.before.renamed(name);
-            change.after = change.after.renamed(name);
-            change.families = change
-                .families
-                .iter()
-                .copied()
-                .chain(change.before.families())
-                .chain(change.after.families())
-                .collect();
-            change.families.sort();
-            change.families.dedup();
+            *change = change.renamed(name);
         }
     }
 
@@ -83,6 +73,18 @@ impl History {
     pub fn read_as(&self, theory: Theory, limit: f32) -> Option<(f32, Retraced)> {
         let (first, score) = self.changes.front()?;
         let start = Belief::fresh(theory, &first.before, *score, (!self.shortened).then_some(0));
+        self.read_from(start, limit)
+    }
+
+    /// Goes through the changes again with the cycle that `belief` has come to, from any place in it.
+    /// `None` unless that explains them all.
+    pub fn read_knowing(&self, belief: &Belief) -> Option<Retraced> {
+        let (first, score) = self.changes.front()?;
+        let start = belief.anywhere_in_cycle(&first.before, *score, (!self.shortened).then_some(0))?;
+        self.read_from(start, 1.0).map(|(_, last)| last)
+    }
+
+    fn read_from(&self, start: Belief, limit: f32) -> Option<(f32, Retraced)> {
         let mut last = Retraced { cause: Cause::Move, turns: Vec::new(), belief: start };
         let mut failures = 0.0;
         for (change, _) in &self.changes {

@@ -89,6 +89,11 @@ impl Follower {
         (self.steps, self.steps_are_sure) = (steps, true);
     }
 
+    /// Goes on counting from a number that nobody vouches for.
+    pub fn assume_steps(&mut self, steps: u32) {
+        (self.steps, self.steps_are_sure) = (steps, false);
+    }
+
     pub fn score(&self) -> u64 {
         self.belief.score()
     }
@@ -119,13 +124,17 @@ impl Follower {
     }
 
     /// The game as it stands, with the score so far left out.
-    pub fn position(&self) -> Result<Position, SetupError> {
-        Position::new(Setup {
+    pub fn setup(&self) -> Setup {
+        Setup {
             board: self.sight.board.clone(),
             rules: self.theory().rules,
             steps: self.steps,
             drops: self.drops(),
-        })
+        }
+    }
+
+    pub fn position(&self) -> Result<Position, SetupError> {
+        Position::new(self.setup())
     }
 
     pub fn change_to(&self, after: &Sight, plan: &[Move]) -> Change {
@@ -167,6 +176,11 @@ impl Follower {
         self.history.push(change.clone(), self.score());
         if retraced.cause.is_failure() && change.counted().is_none_or(|spent| spent <= 1) {
             retraced = self.history.best_reading(self.theory(), &self.choice).unwrap_or(retraced);
+        }
+
+        // With the whole cycle in hand, what was too tangled to retrace before it was known is easy.
+        if retraced.belief.drops().fully_known() && !self.drops().fully_known() {
+            retraced = self.history.read_knowing(&retraced.belief).unwrap_or(retraced);
         }
 
         let spent = match &retraced.turns[..] {
@@ -215,8 +229,8 @@ impl Follower {
             Sight { board: self.first.clone(), counter: None, preview: Vec::new() }.renamed(name).board;
         self.sight = self.sight.renamed(name);
         self.history.rename(name);
-        let kept = |family: &Family| name(Cell::Tile(Tile::white(*family))).tile().map(|tile| tile.family);
-        self.families = self.families.iter().filter_map(kept).chain(self.sight.families()).collect();
+        self.families =
+            &sight::renamed_families(self.families.iter().copied(), name) | &self.sight.families();
         self.dropped = self
             .dropped
             .iter()
@@ -235,6 +249,8 @@ impl Follower {
         }
         self.history.forget();
         self.families = sight.families();
+        self.belief =
+            Belief::fresh(self.theory(), &sight, self.score(), self.history.is_empty().then_some(0));
         self.look_again(sight);
     }
 }

@@ -1,5 +1,7 @@
 //! Carrying a belief across one change of the screen, whatever the change was.
 
+use serde::{Deserialize, Serialize};
+
 use super::belief::{Belief, Verdict};
 use super::sight::Change;
 use super::theory::Theory;
@@ -9,7 +11,8 @@ use crate::game::{Drops, Move, Turn};
 const UNSEEN_MOVES_TRIED: usize = 40;
 
 /// How a change came about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Cause {
     Move,
     /// A move whose cascade had too many unseen drops to work out.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::game::{Board, Cell, Drops, Family, MAX_STEPS, Move, Position, Rules, Setup, Tier, Tile};
+use crate::vision::Reading;
 
 /// A board at rest that was read whole, and what stood beside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,20 @@ pub struct Sight {
 }
 
 impl Sight {
+    pub fn of(reading: &Reading) -> Sight {
+        Sight {
+            board: reading.board.clone(),
+            counter: reading.steps,
+            preview: reading.drops.clone().unwrap_or_default(),
+        }
+    }
+
+    /// Whether the two are the same but for badges.
+    pub fn reads_as(&self, other: &Sight) -> bool {
+        self.board.same_cells(&other.board)
+            && (self.counter, &self.preview) == (other.counter, &other.preview)
+    }
+
     pub fn families(&self) -> BTreeSet<Family> {
         let mut families = self.board.families();
         families.extend(self.preview.iter().flatten().map(|tile| tile.family));
@@ -60,6 +75,14 @@ pub struct Change {
 }
 
 impl Change {
+    /// The same change with every cell called by another name.
+    pub fn renamed(&self, name: &impl Fn(Cell) -> Cell) -> Change {
+        let (before, after) = (self.before.renamed(name), self.after.renamed(name));
+        let mut families = renamed_families(self.families.iter().copied(), name);
+        families.extend(before.families().into_iter().chain(after.families()));
+        Change { before, after, plan: self.plan.clone(), families: families.into_iter().collect() }
+    }
+
     /// The steps that the counter says were spent.
     pub fn counted(&self) -> Option<i64> {
         Some(i64::from(self.before.counter?) - i64::from(self.after.counter?))
@@ -89,4 +112,12 @@ impl Change {
         }
         points
     }
+}
+
+/// What the whites of these families are of, after a renaming.
+pub fn renamed_families(
+    families: impl Iterator<Item = Family>,
+    name: &impl Fn(Cell) -> Cell,
+) -> BTreeSet<Family> {
+    families.filter_map(|family| Some(name(Cell::Tile(Tile::white(family))).tile()?.family)).collect()
 }

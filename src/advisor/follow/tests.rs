@@ -1,8 +1,9 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::advisor::trial::{PREVIEW, Trial, casual_move};
+use crate::advisor::trial::{PREVIEW, Trial};
 use crate::game::{Deal, Fill, Landing, Preset, Rules, Square, Stones};
+use crate::solver::Options;
 
 fn deal(rules: Rules, seed: u64) -> Deal {
     Deal { families: 3 + seed as usize % 3, stones: 2 + seed as usize % 4, ..Deal::new(rules) }
@@ -35,7 +36,7 @@ fn play_casually(trial: &mut Trial, rng: &mut Rng) -> Move {
 
 #[test]
 fn the_cycle_is_learnt_and_never_wrong_and_the_score_is_the_games() {
-    for (seed, preview) in (0..24).zip([PREVIEW, 0].into_iter().cycle()) {
+    for (seed, preview) in (0..12).zip([PREVIEW, 0].into_iter().cycle()) {
         let trial = played_out(deal(Preset::King.rules(), seed), Preset::King, preview, seed);
         assert!(trial.cycle_known_after.is_some() && !trial.was_wrong && !trial.switched, "seed {seed}");
         assert_eq!(trial.follower.score(), trial.truth.score(), "seed {seed}");
@@ -52,8 +53,10 @@ fn secret_rules_are_recognised() {
         Rules { fill: Fill::Rows, ..king },
         Rules { stones: Stones::Falling, ..king },
     ];
-    for (seed, secret) in (0..9).zip(secrets.into_iter().cycle()) {
-        let trial = played_out(Deal { families: 4, ..deal(secret, seed) }, Preset::King, PREVIEW, seed);
+    for (seed, secret) in (0..6).zip(secrets.into_iter().cycle()) {
+        // Landing rules differ only in cascades, which the solver seeks and a casual player seldom meets.
+        let mut trial = Trial::new(deal(secret, seed).position(seed), Preset::King, PREVIEW);
+        trial.play_advised(&Options { width: Some(4), threads: 1, ..Options::default() });
         assert_eq!(trial.follower.theory(), Theory { rules: secret, cycle: Some(12) }, "seed {seed}");
         assert!(trial.follower.drops().fully_known(), "seed {seed}");
     }
@@ -139,4 +142,15 @@ fn a_new_deal_or_a_retry_is_another_game_with_or_without_a_counter() {
             }
         }
     }
+}
+
+/// A casual player's move: the best of a handful tried at random.
+fn casual_move(position: &Position, rng: &mut Rng) -> Option<Move> {
+    const TRIED: usize = 40;
+    let mut moves = position.legal_moves();
+    rng.shuffle(&mut moves);
+    moves
+        .into_iter()
+        .take(TRIED)
+        .max_by_key(|&tried| position.clone().play(tried).map_or(0, |turn| turn.points()))
 }

@@ -18,6 +18,14 @@ impl Marks {
         Marks { chief: played.squares(), other: Vec::new() }
     }
 
+    /// Where `seen` is not what `expected` foretold.
+    pub fn of_differences(expected: &Board, seen: &Board) -> Marks {
+        let differing = expected
+            .cells()
+            .filter(|&(square, cell)| cell != Cell::Unknown && seen.get(square) != Some(cell));
+        Marks { chief: differing.map(|(square, _)| square).collect(), other: Vec::new() }
+    }
+
     /// Each region, with its landing cell as the chief one.
     pub fn of_merges(merges: &[Merge]) -> Marks {
         Marks { chief: merges.iter().map(|merge| merge.landing).collect(), other: Merge::emptied(merges) }

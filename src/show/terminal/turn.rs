@@ -1,7 +1,7 @@
 //! What a move did.
 
 use super::{Marks, board};
-use crate::game::{Cell, Merge, Position, Turn};
+use crate::game::{Board, Cell, Merge, Position, Turn};
 use crate::show::{Text, text};
 
 /// The move on the board before it, then each wave with its regions, landing cells and points.
@@ -48,8 +48,7 @@ fn merged(merge: &Merge) -> Text {
 }
 
 /// The board, score and steps that a game has come to.
-pub fn outcome(position: &Position) -> String {
-    let (score, steps) = (position.score(), position.steps());
+pub fn standing(last: &Board, score: u64, steps: u32) -> String {
     let totals = text!("Score {score}, steps left {steps}", "得分 {score}，剩余步数 {steps}");
-    format!("{}\n{totals}", board(position.board(), &Marks::default()))
+    format!("{}\n{totals}", board(last, &Marks::default()))
 }

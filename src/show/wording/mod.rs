@@ -2,6 +2,7 @@
 //!
 //! An error names the cause and the mend. Whoever reports it adds the file.
 
+mod advisor;
 mod capture;
 mod files;
 mod game;

@@ -118,6 +118,11 @@ impl Templates {
         Templates { fallback: builtin::entries(), ..self }
     }
 
+    /// These templates, with no folder: changes stay in memory from here on.
+    pub fn in_memory(self) -> Templates {
+        Templates { folder: Folder::default(), ..self }
+    }
+
     /// In the order of their cells.
     pub fn entries(&self) -> &[Entry] {
         &self.entries

@@ -1,0 +1,204 @@
+//! The record of a watched game: a line of JSON for each change of the board.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::Hint;
+use super::follow::{Cause, Followed, Follower};
+use crate::files::{BoardFile, Existing, FileError, write_whole};
+use crate::game::{Board, Drops, Move, Position, Setup, Turn, parse_drop};
+
+const VERSION: u32 = 1;
+const EXTENSION: &str = "jsonl";
+/// Several times the longest game.
+const MAX_BYTES: u64 = 32 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    zhaohe_journal: u32,
+    started: String,
+}
+
+/// One change, as stored.
+#[derive(Serialize, Deserialize)]
+pub struct Line {
+    /// A board file of the game before it.
+    position: String,
+    score: u64,
+    hint: Option<String>,
+    projected: Option<u64>,
+    cause: Cause,
+    played: Vec<String>,
+    /// The drops that the played moves drew.
+    drawn: Vec<String>,
+    /// The rows that the screen showed afterwards.
+    seen: Vec<String>,
+    score_after: u64,
+    steps_after: u32,
+}
+
+impl Line {
+    pub fn new(before: &Follower, hint: Option<&Hint>, followed: &Followed, after: &Follower) -> Line {
+        // Under the rules that explain the move, which it may itself have brought to light.
+        let setup = Setup { rules: after.theory().rules, ..before.setup() };
+        Line {
+            position: BoardFile::of(&setup).to_string(),
+            score: before.score(),
+            hint: hint.map(|hint| hint.turn.played.to_string()),
+            projected: hint.map(Hint::projected),
+            cause: followed.cause,
+            played: followed.turns.iter().map(|turn| turn.played.to_string()).collect(),
+            drawn: followed.turns.iter().flat_map(Turn::drops).map(|cell| cell.to_string()).collect(),
+            seen: after.sight().board.to_string().lines().map(str::to_owned).collect(),
+            score_after: after.score(),
+            steps_after: after.steps(),
+        }
+    }
+}
+
+/// A journal being written.
+pub struct Journal(PathBuf);
+
+impl Journal {
+    /// A new file in `folder`, named for the time in UTC.
+    pub fn create(folder: &Path) -> Result<Journal, FileError> {
+        let started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let stem = started.replace(':', "");
+        let header = json_line(&Header { zhaohe_journal: VERSION, started });
+        let mut path = folder.join(format!("{stem}.{EXTENSION}"));
+        for copy in 2.. {
+            match write_whole(&path, header.as_bytes(), Existing::Keep) {
+                Ok(()) => break,
+                Err(error) if error.cause.kind() == ErrorKind::AlreadyExists => {
+                    path = folder.join(format!("{stem}_{copy}.{EXTENSION}"))
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Journal(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// One write to a line, so that the file is whole whenever the program ends.
+    pub fn add(&self, line: &Line) -> Result<(), FileError> {
+        let append = || File::options().append(true).open(&self.0)?.write_all(json_line(line).as_bytes());
+        append().map_err(|cause| FileError::writing(&self.0, cause))
+    }
+}
+
+fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a journal holds only text and numbers") + "\n"
+}
+
+/// One change, as read back.
+pub struct Entry {
+    pub before: Position,
+    pub score: u64,
+    /// The move advised, and the final score that it was to lead to.
+    pub hint: Option<(Move, u64)>,
+    pub cause: Cause,
+    /// Each move played, with the position before it.
+    pub turns: Vec<(Position, Turn)>,
+    pub seen: Board,
+    pub score_after: u64,
+    pub steps_after: u32,
+    /// By how much the projected score fell when the hint was not followed.
+    pub lost: u64,
+}
+
+impl Entry {
+    fn read(text: &str) -> Option<Entry> {
+        let line: Line = serde_json::from_str(text).ok()?;
+        let setup = BoardFile::parse(&line.position).ok()?.into_setup()?;
+        let drawn = line.drawn.iter().map(|token| parse_drop(token).ok()).collect::<Option<Vec<_>>>()?;
+        // The count can be short of the truth, and the moves were played all the same.
+        let steps = setup.steps.max(line.played.len() as u32);
+        let mut position = Position::new(Setup { steps, drops: Drops::once(drawn), ..setup.clone() }).ok()?;
+        let mut play = |played: &String| Some((position.clone(), position.play(played.parse().ok()?).ok()?));
+        Some(Entry {
+            turns: line.played.iter().map(&mut play).collect::<Option<_>>()?,
+            before: Position::new(setup).ok()?,
+            score: line.score,
+            hint: match line.hint {
+                Some(hint) => Some((hint.parse().ok()?, line.projected?)),
+                None => None,
+            },
+            cause: line.cause,
+            seen: line.seen.join("\n").parse().ok()?,
+            score_after: line.score_after,
+            steps_after: line.steps_after,
+            lost: 0,
+        })
+    }
+
+    /// Whether the hint was followed, where both it and the move are known.
+    pub fn followed_hint(&self) -> Option<bool> {
+        Some(self.hint?.0.ordered() == self.turns.first()?.1.played.ordered())
+    }
+
+    /// The board that was expected, where the screen showed another. Unknown drops are `??`.
+    pub fn mispredicted(&self) -> Option<Board> {
+        let expected = self.turns.first().map(|(_, turn)| turn.played).or(self.hint.map(|(hint, _)| hint));
+        let mut position = self.before.clone();
+        if let Some(expected) = expected {
+            position.play(expected).ok()?;
+        }
+        matches!(self.cause, Cause::OddDrops | Cause::Surprise).then(|| position.board().clone())
+    }
+}
+
+#[derive(Debug)]
+pub enum JournalError {
+    File(FileError),
+    /// Not a journal at all.
+    Other(PathBuf),
+    Newer(PathBuf),
+    Damaged(PathBuf, usize),
+}
+
+pub fn load(path: &Path) -> Result<Vec<Entry>, JournalError> {
+    let failed = |cause| JournalError::File(FileError::reading(path, cause));
+    let lines = BufReader::new(File::open(path).map_err(failed)?.take(MAX_BYTES)).split(b'\n');
+    let lines: Vec<Vec<u8>> = lines.collect::<Result<_, _>>().map_err(failed)?;
+    let mut lines = (1..)
+        .zip(lines.iter().map(|bytes| String::from_utf8_lossy(bytes)))
+        .filter(|(_, text)| !text.trim().is_empty());
+    let header = lines
+        .next()
+        .and_then(|(_, text)| serde_json::from_str::<Header>(text.trim_start_matches('\u{feff}')).ok());
+    if header.ok_or_else(|| JournalError::Other(path.to_owned()))?.zhaohe_journal > VERSION {
+        return Err(JournalError::Newer(path.to_owned()));
+    }
+    let entries = lines.map(|(number, text)| {
+        Entry::read(&text).ok_or_else(|| JournalError::Damaged(path.to_owned(), number))
+    });
+    let mut entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
+
+    let mut projected_after =
+        entries.last().filter(|last| last.steps_after == 0).map(|last| last.score_after);
+    for entry in entries.iter_mut().rev() {
+        let projected = entry.hint.map(|(_, projected)| projected);
+        if let (Some(false), Some(before), Some(after)) = (entry.followed_hint(), projected, projected_after)
+        {
+            entry.lost = before.saturating_sub(after);
+        }
+        projected_after = projected;
+    }
+    Ok(entries)
+}
+
+/// The journals in `folder`, the newest first.
+pub fn list(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut journals: Vec<PathBuf> =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION)).collect();
+    journals.sort_by(|a, b| b.cmp(a));
+    journals
+}

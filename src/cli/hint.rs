@@ -1,0 +1,112 @@
+//! `zhaohe hint`.
+
+use std::path::{Path, PathBuf};
+
+use image::RgbImage;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::flags::{GameFlags, ReadFlags, SearchFlags};
+use super::{Context, Failure, note, position_of, print, print_json, solve, warn};
+use crate::advisor::Hint;
+use crate::config::Settings;
+use crate::files::{BoardFile, Existing, encode_png, load_picture, write_whole};
+use crate::game::Position;
+use crate::show::reading::ReadingJson;
+use crate::show::{Say, Text, advice, picture, terminal, text, tr};
+use crate::solver::Advice;
+use crate::vision::Reading;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "IMAGE", help = tr("A screenshot", "游戏截图"))]
+    image: PathBuf,
+
+    #[arg(long, value_name = "PNG", help = tr("Draw the move on a copy of the screenshot", "把走法画在截图的副本上"))]
+    out: Option<PathBuf>,
+
+    #[arg(long, help = tr("Replace the --out file if it exists", "--out 文件已存在时覆盖它"))]
+    force: bool,
+
+    #[command(flatten)]
+    read: ReadFlags,
+
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+#[derive(Serialize)]
+struct HintJson {
+    #[serde(flatten)]
+    advice: Value,
+    #[serde(flatten)]
+    reading: ReadingJson,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
+    let settings = context.settings(&[&args.read, &args.game, &args.search])?;
+    let existing = Existing::replace_if(args.force);
+    args.out.iter().try_for_each(|out| existing.check(out))?;
+    let reader = settings.reader()?;
+    reader.templates().skipped().iter().for_each(warn);
+    let path = args.image.as_path();
+    let refuse = |reading: Option<&Reading>, cause: Text| refusal(path, reading, cause, context.json);
+
+    let mut screenshot = load_picture(path).map_err(|error| refuse(None, error.in_file(path)))?;
+    let found = reader.find(&screenshot).map_err(|error| refuse(None, error.say().in_file(path, None)))?;
+    let reading = reader.read(&screenshot, &found);
+    let (position, advice) = advise(&reading, path, &settings).map_err(|failure| match failure {
+        Failure::Input(cause) => refuse(Some(&reading), cause),
+        other => other,
+    })?;
+
+    let json =
+        HintJson { advice: advice::json(&advice), reading: ReadingJson::of(path, Some(&reading), None) };
+    let hint = Hint::new(position.clone(), 0, advice);
+    if let Some(out) = &args.out {
+        draw(&mut screenshot, &reading, hint.as_ref());
+        write_whole(out, &encode_png(&screenshot), existing)?;
+        note(text!("Wrote {out}", "已写入 {out}", out = out));
+    }
+    match hint {
+        _ if context.json => print_json(&json),
+        Some(hint) => print(terminal::hint(&hint)),
+        None => print(advice::no_move(&position)),
+    }
+}
+
+fn advise(reading: &Reading, path: &Path, settings: &Settings) -> Result<(Position, Advice), Failure> {
+    if let Some(unread) = reading.unread() {
+        return Err(unread.say().in_file(path, None).into());
+    }
+    let position = position_of(
+        BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone()),
+        path,
+        settings,
+    )?;
+    let advice = solve::search(&position, settings).map_err(|error| error.say().in_file(path, None))?;
+    Ok((position, advice))
+}
+
+fn draw(screenshot: &mut RgbImage, reading: &Reading, hint: Option<&Hint>) {
+    if let Some(hint) = hint {
+        let caption = advice::caption(hint.projected(), hint.advice.exact);
+        picture::mark_move(screenshot, &reading.lattice, hint.turn.played, &caption);
+    }
+}
+
+/// Shows what was read all the same, so that the cells which the message names can be seen.
+fn refusal(path: &Path, reading: Option<&Reading>, cause: Text, json: bool) -> Failure {
+    let no_advice = json!({"moves": [], "score": null, "exact": false, "alternatives": [], "simulated": 0, "elapsed_ms": 0});
+    let shown = match reading {
+        _ if json => {
+            print_json(&HintJson { advice: no_advice, reading: ReadingJson::of(path, reading, Some(&cause)) })
+        }
+        Some(reading) => print(terminal::board(&reading.board, &terminal::Marks::default())),
+        None => Ok(()),
+    };
+    shown.err().unwrap_or(Failure::Input(cause))
+}

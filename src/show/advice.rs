@@ -1,0 +1,123 @@
+//! Advice in words and as JSON, for the terminal and the page alike.
+
+use serde_json::{Value, json};
+
+use super::{Text, text};
+use crate::advisor::{Event, Hint, Waiting};
+use crate::game::{Cell, Move, Position, Turn};
+use crate::show::Say;
+use crate::solver::Advice;
+
+/// The move, with the tiles that it touches.
+pub fn what_to_do(position: &Position, played: Move) -> Text {
+    let board = position.board();
+    match played {
+        Move::Swap(a, b) => text!(
+            "swap {a} {b} ({first} with {second})",
+            "交换 {a}（{first}）和 {b}（{second}）",
+            a = a,
+            b = b,
+            first = board[a],
+            second = board[b]
+        ),
+        Move::Drag(square) => text!(
+            "drag {square} ({tile}) off the board",
+            "拖出 {square}（{tile}）",
+            square = square,
+            tile = board[square]
+        ),
+    }
+}
+
+/// What a move earns, as far as the known drops tell.
+pub fn gain(turn: &Turn) -> Text {
+    let (points, waves) = (turn.points(), turn.waves.len());
+    let gain = match (turn.played, waves) {
+        (Move::Swap(..), 0) => {
+            return text!("no points now; it sets up a later merge", "这一步不得分，是为后面的合成做准备");
+        }
+        (_, 0) => text!("+{points}", "+{points} 分"),
+        (_, 1) => text!("+{points} in 1 wave", "+{points} 分，1 轮合成"),
+        _ => text!("+{points} in {waves} waves", "+{points} 分，{waves} 轮合成"),
+    };
+    let gain = if turn.free {
+        text!("{gain}, and the step is given back", "{gain}，不消耗步数", gain = gain)
+    } else {
+        gain
+    };
+    match turn.drops().any(|drop| drop == Cell::Unknown) {
+        true => text!("{gain} (unknown drops may add more)", "{gain}（未知的掉落可能带来更多）", gain = gain),
+        false => gain,
+    }
+}
+
+/// A final score, and how far it can be trusted.
+pub fn projection(position: &Position, projected: u64, exact: bool) -> Text {
+    let score = match exact {
+        true => text!("Final score {projected} (exact)", "最终得分 {projected}（精确）"),
+        false => text!("Final score about {projected} (an estimate)", "最终得分约 {projected}（估计）"),
+    };
+    match position.rules().preset.score_is_proxy() {
+        true => text!(
+            "{score}; in this mode the score is a proxy for the army's strength",
+            "{score}；此模式的分数只是阵容强度的参考",
+            score = score
+        ),
+        false => score,
+    }
+}
+
+/// The projected score as pictures show it.
+pub fn caption(projected: u64, exact: bool) -> String {
+    format!("{}{projected}", if exact { "" } else { "~" })
+}
+
+/// Why advice has no move.
+pub fn no_move(position: &Position) -> Text {
+    match position.steps() {
+        0 => text!("No steps are left, so there is no move to make.", "剩余步数为 0，没有可走的棋。"),
+        _ => text!("No move can be made on this board.", "这个棋盘上无棋可走。"),
+    }
+}
+
+/// The JSON of `solve`.
+pub fn json(advice: &Advice) -> Value {
+    let alternatives = advice
+        .alternatives
+        .iter()
+        .map(|other| json!({"move": other.first.to_string(), "score": other.score}));
+    json!({
+        "moves": advice.moves.iter().map(Move::to_string).collect::<Vec<_>>(),
+        "score": advice.score,
+        "exact": advice.exact,
+        "alternatives": alternatives.collect::<Vec<_>>(),
+        "simulated": advice.simulated,
+        "elapsed_ms": advice.elapsed.as_millis() as u64,
+    })
+}
+
+/// The JSON of `watch`, for the events that are results.
+pub fn event_json(event: &Event) -> Option<Value> {
+    match event {
+        Event::Hint(hint) => Some(hint_json(hint)),
+        Event::Resumed => Some(json!({"event": "resumed"})),
+        Event::Waiting(reason @ Waiting::GameOver { score }) => {
+            Some(json!({"event": "waiting", "reason": reason.say().en, "score": score}))
+        }
+        Event::Waiting(reason) => Some(json!({"event": "waiting", "reason": reason.say().en})),
+        Event::Notice(_) | Event::Mark(_) => None,
+    }
+}
+
+fn hint_json(hint: &Hint) -> Value {
+    json!({
+        "event": "hint",
+        "grid": hint.position.board().rows(),
+        "move": hint.turn.played.to_string(),
+        "score": hint.score,
+        "projected": hint.projected(),
+        "exact": hint.advice.exact,
+        "steps": hint.position.steps(),
+        "drops": hint.position.drops().tokens(),
+    })
+}
