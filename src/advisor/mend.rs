@@ -10,12 +10,15 @@ use crate::capture::SourceSpec;
 use crate::config::Choices;
 use crate::files::{FileError, GameChoices, TextError, rules_entry, yaml};
 use crate::game::{Cell, Preset, RuleChoice, Size, Square};
+use crate::show::Lang;
 use crate::vision::{Look, Rect, Region, Templates};
 
 /// `None` hands the matter back to the advisor.
 pub enum Mend {
     Source(Option<SourceSpec>),
     Mode(Preset),
+    Overlay(bool),
+    Lang(Lang),
     Board(Option<(Rect, Size)>),
     /// In the frame's pixels.
     Counter(Option<Rect>),
@@ -55,6 +58,12 @@ impl Advisor {
             Mend::Mode(preset) => {
                 let rules = RuleChoice { preset, ..self.settings.game(&GameChoices::default()).rules };
                 self.save(|flags| flags.game.rules = None, &[("rules", Some(rules_entry::write(&rules)))])?;
+            }
+            Mend::Overlay(shown) => {
+                self.save(|flags| flags.overlay = None, &[("overlay", Some(shown.to_string()))])?
+            }
+            Mend::Lang(lang) => {
+                self.save(|flags| flags.lang = None, &[("lang", Some(lang.name().to_owned()))])?
             }
             Mend::Board(place) => {
                 let rect = place.map(|(rect, _)| format!("{:?}", rect.rounded()));

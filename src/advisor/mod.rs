@@ -83,6 +83,7 @@ pub struct Advisor {
     feed: Feed,
     source: Option<SourceSpec>,
     frame_requested: bool,
+    frames_seen: u64,
     /// Whether frames are screenshots that each stand for themselves.
     stills: bool,
     eyes: Eyes,
@@ -119,6 +120,7 @@ impl Advisor {
             listener: Box::new(listener),
             source: None,
             frame_requested: false,
+            frames_seen: 0,
             stills: false,
             game: None,
             refused: None,
@@ -166,6 +168,7 @@ impl Advisor {
             }
             Ok(None) => {}
             Ok(Some(frame)) => {
+                self.frames_seen += 1;
                 let place = |frame: &Frame| (frame.placement, frame.image.dimensions());
                 let moved = self.eyes.frame().is_none_or(|last| place(last) != place(&frame));
                 if self.eyes.take(frame, still, time) {
@@ -223,13 +226,14 @@ impl Advisor {
 
     fn mark(&mut self) {
         let place = self.eyes.frame().zip(self.eyes.view());
-        let mark = self.hint().zip(place).map(|(hint, (frame, view))| Mark {
-            frame: frame.clone(),
-            lattice: view.found.lattice,
-            played: hint.turn.played,
-            projected: hint.projected(),
-            exact: hint.advice.exact,
-        });
+        let mark =
+            self.hint().filter(|_| self.settings.overlay()).zip(place).map(|(hint, (frame, view))| Mark {
+                frame: frame.clone(),
+                lattice: view.found.lattice,
+                played: hint.turn.played,
+                projected: hint.projected(),
+                exact: hint.advice.exact,
+            });
         (self.listener)(Event::Mark(mark));
     }
 
@@ -265,6 +269,10 @@ impl Advisor {
 
     pub fn frame(&self) -> Option<&Arc<Frame>> {
         self.eyes.frame()
+    }
+
+    pub fn frames_seen(&self) -> u64 {
+        self.frames_seen
     }
 
     pub fn view(&self) -> Option<&View> {

@@ -8,6 +8,7 @@ use super::feed::{Feed, Origin};
 use super::{Advisor, Notice};
 use crate::config::Settings;
 use crate::files::GameChoices;
+use crate::show::Lang;
 use crate::vision::{Reader, Templates};
 
 /// How often the files are looked at.
@@ -97,6 +98,10 @@ impl Advisor {
             self.eyes.reader = Reader::new(self.eyes.reader.templates().clone(), new.layout());
             self.look_anew(old.layout().guide != new.layout().guide);
         }
+        if old.overlay() != new.overlay() {
+            self.mark();
+        }
+        new.chosen(|choices| &choices.lang).into_iter().for_each(Lang::choose);
         if old.templates_folder() != new.templates_folder() {
             self.load_templates();
         }

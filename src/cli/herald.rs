@@ -34,9 +34,7 @@ impl Herald {
     }
 
     pub fn announce(&self, event: Event) {
-        if !matches!(event, Event::Mark(_)) {
-            let _ = self.0.try_send(event);
-        }
+        let _ = self.0.try_send(event);
     }
 }
 

@@ -25,7 +25,7 @@ use output::{Failure, note, print, print_json, warn};
 use crate::config::{Choices, Settings};
 use crate::files::BoardFile;
 use crate::game::{DropsError, Position, SetupError};
-use crate::show::{Say, text};
+use crate::show::{Lang, Say, text};
 
 /// Runs the `zhaohe` command with this process's arguments.
 ///
@@ -47,7 +47,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Result<(), Failure> {
     output::start_logging(cli.verbose);
-    let context = Context { json: cli.json, config: cli.config };
+    let context = Context { json: cli.json, config: cli.config, lang: cli.lang };
     match cli.command {
         Some(Command::Convert(args)) => convert::run(args, &context),
         Some(Command::Teach(args)) => teach::run(args, &context),
@@ -60,20 +60,27 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Some(Command::Doctor(args)) => doctor::run(args, &context),
         Some(Command::Bench(args)) => bench::run(args, &context),
         Some(Command::Completions { shell }) => usage::completions(shell),
+        None if has_desktop() => watch::launch(&context),
         None => usage::help(),
     }
+}
+
+fn has_desktop() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
 /// The flags that every command has.
 struct Context {
     json: bool,
     config: Option<PathBuf>,
+    lang: Option<Lang>,
 }
 
 impl Context {
     /// The command's own flags, laid over the config file.
     fn settings(&self, groups: &[&dyn flags::Flags]) -> Result<Settings, Failure> {
-        let mut choices = Choices::default();
+        let mut choices = Choices { lang: self.lang, ..Choices::default() };
         groups.iter().for_each(|group| group.choose(&mut choices));
         Ok(Settings::load(self.config.as_deref(), choices)?)
     }

@@ -103,6 +103,10 @@ impl Settings {
         self.chosen(|choices| &choices.source)
     }
 
+    pub fn overlay(&self) -> bool {
+        self.chosen(|choices| &choices.overlay).unwrap_or(false)
+    }
+
     pub fn adb(&self) -> Option<PathBuf> {
         self.chosen(|choices| &choices.adb)
     }

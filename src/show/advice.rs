@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Text, text};
 use crate::advisor::{Event, Hint, Waiting};
-use crate::game::{Cell, Move, Position, Turn};
+use crate::game::{Cell, Merge, Move, Position, Turn};
 use crate::show::Say;
 use crate::solver::Advice;
 
@@ -120,4 +120,16 @@ fn hint_json(hint: &Hint) -> Value {
         "steps": hint.position.steps(),
         "drops": hint.position.drops().tokens(),
     })
+}
+
+/// A region, where it landed and what it scored.
+pub fn merged(merge: &Merge) -> Text {
+    let Merge { tile, points, .. } = merge;
+    let (count, product) = (merge.squares.len(), Cell::from(tile.merged()));
+    text!(
+        "{count} × {tile} at {squares} become {product} on {landing}, +{points}",
+        "{count} 个 {tile}（{squares}）合成 {product}，落在{landing}，+{points}",
+        squares = Text::list(&merge.squares),
+        landing = merge.landing
+    )
 }

@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod gif;
 pub mod overlay;
+pub mod page;
 pub mod picture;
 pub mod reading;
 pub mod terminal;

@@ -1,6 +1,6 @@
 //! Words in both languages.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ pub enum Lang {
     Zh,
 }
 
-static CHOSEN: OnceLock<Lang> = OnceLock::new();
+static CURRENT: LazyLock<RwLock<Lang>> = LazyLock::new(|| RwLock::new(Lang::of_system()));
 
 impl Lang {
     pub const ALL: &[Lang] = &[Lang::En, Lang::Zh];
@@ -25,12 +25,11 @@ impl Lang {
 
     /// The language that this run speaks: the chosen one, else the system's.
     pub fn current() -> Lang {
-        CHOSEN.get().copied().unwrap_or_else(Lang::of_system)
+        *CURRENT.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Fixes the language for the rest of the run. The first choice stands.
     pub fn choose(self) {
-        CHOSEN.get_or_init(|| self);
+        *CURRENT.write().unwrap_or_else(PoisonError::into_inner) = self;
     }
 
     fn of_system() -> Lang {

@@ -1,8 +1,9 @@
 //! What a move did.
 
 use super::{Marks, board};
-use crate::game::{Board, Cell, Merge, Position, Turn};
-use crate::show::{Text, text};
+use crate::game::{Board, Position, Turn};
+use crate::show::advice::merged;
+use crate::show::text;
 
 /// The move on the board before it, then each wave with its regions, landing cells and points.
 pub fn turn_in_waves(number: usize, before: &Position, turn: &Turn) -> String {
@@ -34,17 +35,6 @@ pub fn turn_in_waves(number: usize, before: &Position, turn: &Turn) -> String {
         lines.extend(wave.merges.iter().map(|merge| format!("    {}", merged(merge))));
     }
     lines.join("\n") + "\n"
-}
-
-fn merged(merge: &Merge) -> Text {
-    let Merge { tile, points, .. } = merge;
-    let (count, product) = (merge.squares.len(), Cell::from(tile.merged()));
-    text!(
-        "{count} × {tile} at {squares} become {product} on {landing}, +{points}",
-        "{count} 个 {tile}（{squares}）合成 {product}，落在{landing}，+{points}",
-        squares = Text::list(&merge.squares),
-        landing = merge.landing
-    )
 }
 
 /// The board, score and steps that a game has come to.

@@ -1,0 +1,154 @@
+//! What the page is told. Words go in both languages, and the page picks one.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::{Value, json};
+
+use crate::advisor::follow::Cause;
+use crate::advisor::{Advisor, Hint, Waiting, journal};
+use crate::files::GameChoices;
+use crate::game::{Board, Move, Position, Turn};
+use crate::show::advice::{gain, merged, projection, what_to_do};
+use crate::show::{Lang, Say, Text, text};
+use crate::vision::{Entry, FindError, Reading};
+
+/// More of a plan than anyone reads ahead.
+const PLAN_SHOWN: usize = 80;
+
+pub fn of(advisor: &Advisor) -> Value {
+    let (settings, layout) = (advisor.settings(), advisor.reader().layout());
+    let view = advisor.view().map(|view| {
+        let mut shown = of_reading(&view.reading);
+        shown["counter"] = json!(layout.counter.beside(view.found.lattice.rect));
+        shown["preview"] = json!(layout.preview.beside(view.found.lattice.rect));
+        shown
+    });
+    let tile = |entry: &Entry| json!({"id": tile_id(entry), "file": entry.file.to_string_lossy(), "name": entry.cell.to_string(), "confirmed": entry.confirmed});
+    let (status, message) = status(advisor);
+    json!({
+        "lang": Lang::current(),
+        "status": status,
+        "message": message,
+        "source": advisor.source().map(|spec| json!({"spec": spec.to_string(), "words": spec.say()})),
+        "mode": settings.game(&GameChoices::default()).rules.preset.name(),
+        "overlay": settings.overlay(),
+        "frame": advisor.frame().map(|frame| json!({"number": advisor.frames_seen(), "size": frame.image.dimensions()})),
+        "view": view,
+        "game": advisor.follower().map(|game| json!({
+            "steps": game.steps(),
+            "score": game.score(),
+            "drops": game.drops().tokens(),
+            "cycle": game.theory().cycle,
+        })),
+        "hint": advisor.hint().map(|hint| of_hint(hint)),
+        "tiles": advisor.templates().entries().iter().map(tile).collect::<Vec<_>>(),
+    })
+}
+
+/// Changes whenever the picture behind it may have, so that the browser loads it again.
+pub fn tile_id(entry: &Entry) -> String {
+    let mut hasher = DefaultHasher::new();
+    (&entry.file, std::sync::Arc::as_ptr(&entry.picture)).hash(&mut hasher);
+    format!("{:x}", hasher.finish())
+}
+
+/// A word for the page's styles, and what to tell the player. Mends are the page's, not flags.
+fn status(advisor: &Advisor) -> (&'static str, Text) {
+    match advisor.waiting() {
+        Some(Waiting::Paused) => {
+            ("paused", text!("Paused. Nothing is being captured.", "已暂停，不再截取画面。"))
+        }
+        _ if advisor.hint().is_some() => ("hint", Text::default()),
+        _ if advisor.is_thinking() => ("busy", text!("Thinking…", "思考中…")),
+        None | Some(Waiting::Moving) => {
+            ("busy", text!("Waiting for the board to come to rest…", "等待棋盘静止…"))
+        }
+        Some(Waiting::NoSource) => (
+            "source",
+            text!(
+                "No emulator or phone was found. Start the game, or choose where it is.",
+                "没有找到模拟器或手机。请启动游戏，或选择游戏所在的画面。"
+            ),
+        ),
+        Some(Waiting::Lost(lost)) => ("source", lost.say()),
+        Some(Waiting::NoBoard(FindError::NoBoard)) => (
+            "board",
+            text!(
+                "No board is in view. Start a battle in the game, or mark the board’s corners.",
+                "画面中没有棋盘。请在游戏里开始一局，或手动标出棋盘四角。"
+            ),
+        ),
+        Some(Waiting::NoBoard(_)) => (
+            "board",
+            text!(
+                "The board is not where it was marked. Mark it again, or have it found.",
+                "标记的位置没有棋盘。请重新标记，或改为自动识别。"
+            ),
+        ),
+        Some(Waiting::Unread(unread)) => {
+            let count = unread.squares.len();
+            let message = text!(
+                "Cells not read: {count}. Uncover the board, click a ?? to name it, or have them learnt.",
+                "有 {count} 个格子未能识别。请移开遮挡、点击 ?? 为它命名，或让助手学习它们。"
+            );
+            ("unread", message)
+        }
+        Some(Waiting::GameOver { score }) => {
+            ("over", text!("Game over, with {score} points.", "本局结束，得分 {score}。"))
+        }
+        Some(other) => ("stuck", other.say()),
+    }
+}
+
+pub fn of_reading(reading: &Reading) -> Value {
+    json!({"rect": reading.lattice.rect, "grid": grid(&reading.board)})
+}
+
+fn grid(board: &Board) -> Vec<Vec<String>> {
+    let tokens: Vec<String> = board.size().squares().map(|square| board.token(square)).collect();
+    tokens.chunks(board.size().cols()).map(<[String]>::to_vec).collect()
+}
+
+fn of_move(position: &Position, played: Move) -> Value {
+    let squares: Vec<_> = played.squares().iter().map(|square| (square.row, square.col)).collect();
+    json!({"name": played.to_string(), "squares": squares, "short": played.say(), "words": what_to_do(position, played)})
+}
+
+fn reasons(turn: &Turn) -> Vec<Text> {
+    let of_wave = |(number, wave): (usize, &crate::game::Wave)| {
+        let line = |merge| text!("Wave {number}: {merge}", "第 {number} 轮：{merge}", merge = merged(merge));
+        wave.merges.iter().map(line).collect::<Vec<_>>()
+    };
+    (1..).zip(&turn.waves).flat_map(of_wave).take(PLAN_SHOWN).collect()
+}
+
+pub fn of_hint(hint: &Hint) -> Value {
+    let position = &hint.position;
+    let alternative = |other: &crate::solver::Alternative| json!({"move": of_move(position, other.first), "score": hint.score + other.score});
+    let planned = |(before, turn): (Position, Turn)| json!({"move": of_move(&before, turn.played), "points": turn.points()});
+    json!({
+        "move": of_move(position, hint.turn.played),
+        "gain": gain(&hint.turn),
+        "reasons": reasons(&hint.turn),
+        "projected": hint.projected(),
+        "exact": hint.advice.exact,
+        "projection": projection(position, hint.projected(), hint.advice.exact),
+        "alternatives": hint.advice.alternatives.iter().map(alternative).collect::<Vec<_>>(),
+        "plan": hint.plan().skip(1).take(PLAN_SHOWN).map(planned).collect::<Vec<_>>(),
+    })
+}
+
+pub fn of_entry(entry: &journal::Entry) -> Value {
+    let is_on_board = |played: &Move| entry.before.check(*played).is_ok();
+    json!({
+        "grid": grid(entry.before.board()),
+        "steps": entry.before.steps(),
+        "score": entry.score,
+        "score_after": entry.score_after,
+        "hint": entry.hint.map(|(hint, _)| hint).filter(is_on_board).map(|hint| of_move(&entry.before, hint)),
+        "played": entry.turns.iter().map(|(before, turn)| of_move(before, turn.played)).collect::<Vec<_>>(),
+        "followed": entry.followed_hint(),
+        "lost": entry.lost,
+        "note": (entry.cause != Cause::Move).then(|| entry.cause.say()),
+    })
+}
