@@ -70,6 +70,12 @@ impl Colour {
         self.value() - self.0[0].min(self.0[1]).min(self.0[2])
     }
 
+    /// What is left when the grey is taken out.
+    #[inline(always)]
+    pub fn tint(self) -> Colour {
+        self - Colour::grey(self.total() / 3.0)
+    }
+
     /// In degrees: red 0, green 120, blue 240.
     pub fn hue(self) -> f32 {
         let [red, green, blue] = self.channels();

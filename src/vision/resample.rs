@@ -7,11 +7,14 @@ use image::{Rgb, RgbImage};
 use super::Rect;
 use super::colour::Colour;
 
+/// What the weights of a sample sum to: the most that lets a sum of bytes fit 16 bits.
+const WHOLE: f32 = 256.0;
+
 /// The pixels along one axis that each sample averages.
 struct Taps {
     /// For each sample, its first pixel and where its weights end.
     samples: Vec<(usize, usize)>,
-    weights: Vec<f32>,
+    weights: Vec<u16>,
 }
 
 impl Taps {
@@ -25,15 +28,17 @@ impl Taps {
             let from = (centre - width / 2.0).max(0.0).min(pixels as f32 - width);
             let (first, to) = (from as usize, from + width);
             let last = (to as usize).min(pixels as usize - 1);
-            let share = |pixel: usize| (to.min(pixel as f32 + 1.0) - from.max(pixel as f32)) / width;
-            taps.weights.extend((first..=last).map(share));
+            // Rounding the running total makes the weights sum to exactly `WHOLE`.
+            let before =
+                |pixel: usize| (((pixel as f32 - from) / width).clamp(0.0, 1.0) * WHOLE + 0.5) as u16;
+            taps.weights.extend((first..=last).map(|pixel| before(pixel + 1) - before(pixel)));
             taps.samples.push((first, taps.weights.len()));
         }
         taps
     }
 
     /// Each sample's first pixel and weights.
-    fn iter(&self) -> impl Iterator<Item = (usize, &[f32])> {
+    fn iter(&self) -> impl Iterator<Item = (usize, &[u16])> {
         let mut start = 0;
         self.samples
             .iter()
@@ -54,20 +59,22 @@ pub fn resample(picture: &RgbImage, rect: Rect, across: usize, down: usize) -> V
 
     let mut samples = Vec::with_capacity(across * down);
     // Rows are summed first, since that runs over plain bytes and so vectorises.
-    let mut line = vec![0f32; (right - left) * 3];
+    let length = (right - left) * 3;
+    let (mut sums, mut line) = (vec![0u16; length], vec![0f32; length + 1]);
     for (top, weights) in rows.iter() {
-        line.fill(0.0);
+        sums.fill(0);
         for (row, &weight) in (top..).zip(weights) {
             let bytes = &picture.as_raw()[(row * picture.width() as usize + left) * 3..];
-            line.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum += weight * f32::from(byte));
+            sums.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum += weight * u16::from(byte));
         }
-        let (pixels, _) = line.as_chunks::<3>();
+        line.iter_mut().zip(&sums).for_each(|(level, &sum)| *level = f32::from(sum));
         samples.extend(columns.iter().map(|(first, weights)| {
-            weights
-                .iter()
-                .zip(&pixels[first - left..])
-                .map(|(&weight, &pixel)| Colour::from(pixel) * weight)
-                .sum::<Colour>()
+            // Four levels at a time, of which the last is the next pixel's and is dropped.
+            let mut total = [0f32; 4];
+            for (&weight, pixel) in weights.iter().zip(line[(first - left) * 3..].windows(4).step_by(3)) {
+                total = std::array::from_fn(|lane| total[lane] + f32::from(weight) * pixel[lane]);
+            }
+            Colour::new(total[0], total[1], total[2]) / (WHOLE * WHOLE)
         }));
     }
     samples

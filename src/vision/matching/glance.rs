@@ -62,7 +62,7 @@ impl Windows {
 
     /// A glance at the tile, supposing that it has this pose.
     pub fn tile(&self, pose: Pose) -> Glance {
-        self.glance(pose.x, pose.y, TILE_WINDOW * pose.zoom, TILE_WINDOW * pose.zoom)
+        self.glance(pose.x, pose.y, TILE_WINDOW * pose.width, TILE_WINDOW * pose.height)
     }
 
     /// A glance at the window whose centre is `x` and `y` samples from the cell's.

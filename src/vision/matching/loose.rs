@@ -16,18 +16,19 @@ use crate::vision::Rect;
 use crate::vision::resample::{bounds, resample};
 
 /// A crop's shorter side is between these shares of a cell.
-const SIDES: (f32, f32) = (0.5, 1.2);
-const SIDE_STEP: f32 = 1.08;
+const SIDES: (f32, f32) = (0.52, 1.25);
+const SIDE_STEP: f32 = 1.13;
 /// Places tried are this share of the window apart.
-const PLACE_STEP: f32 = 0.07;
+const PLACE_STEP: f32 = 0.11;
 /// Samples by which a crop may stick out of its cell.
 const OVERHANG: f32 = 3.5;
 /// Cells that are this similar at a glance are of one kind.
 const SAME_KIND: f32 = 0.97;
 /// A place must be this similar at a glance to be looked into.
-const PROMISING: f32 = 0.7;
-/// Kinds of cell that are looked into for each crop.
-const TRIES: usize = 2;
+const PROMISING: f32 = 0.65;
+/// Kinds of cell that are looked into for each crop, if they come this near the likeliest.
+const TRIES: usize = 4;
+const RIVAL: f32 = 0.08;
 /// A crop that fits no cell with this correlation is not on the board.
 const PRESENT: f32 = 0.75;
 
@@ -54,6 +55,14 @@ struct Sighting<'a> {
     window: Window,
 }
 
+/// A crop fitted to a cell.
+struct Placement<'a> {
+    correlation: f32,
+    /// Where the whole cell would be, in the crop's pixels.
+    cell: Rect,
+    patch: &'a Patch,
+}
+
 impl Loose {
     pub fn new(picture: Arc<RgbImage>) -> Loose {
         let Rect { w, h, .. } = bounds(&picture);
@@ -63,25 +72,24 @@ impl Loose {
         Loose { glance: Glance::new(|index| boxes[index]), picture }
     }
 
-    /// The crop as a whole template, and its correlation with the cell where it was sighted.
-    fn place(&self, Sighting { patch, window, .. }: Sighting) -> Option<(f32, Whole)> {
+    fn place<'a>(&self, Sighting { patch, window, .. }: Sighting<'a>) -> Option<Placement<'a>> {
         let crop = bounds(&self.picture);
         let sample = crop.w.min(crop.h) / window.width;
         let (w, h) = (sample * CELL as f32, sample * CELL as f32 / patch.aspect);
         let centred = Rect { x: (crop.w - w) / 2.0, y: (crop.h - h) / 2.0, w, h };
-        let rough = Pose { x: -window.x, y: -window.y, zoom: 1.0 }.applied_to(centred);
+        let rough = Pose::new(-window.x, -window.y, 1.0).applied_to(centred);
 
-        let pose = self.stencil(rough).slide(patch, Pose::CENTRED);
-        let cell = pose.inverse().applied_to(rough);
+        let first = self.stencil(rough);
+        let fit = Fit::new(&first, patch, Pose::CENTRED);
+        let (cell, correlation) = (fit.pose.inverse().applied_to(rough), fit.evidence().correlation());
         let room = cell.scaled(1.0 + 2.0 * (OVERHANG + 1.0) / CELL as f32);
-        if !Leeway::WIDE.allows(pose) || !room.contains(crop) {
-            return None;
-        }
-        let stencil = self.stencil(cell);
-        let correlation = Fit::new(&stencil, patch, Pose::CENTRED).evidence().correlation();
+        let is_there = correlation >= PRESENT && Leeway::WIDE.allows(fit.pose) && room.contains(crop);
+        is_there.then_some(Placement { correlation, cell, patch })
+    }
+
+    fn placed(&self, Placement { cell, patch, .. }: Placement) -> Whole {
         // The crop lacks part of what a glance takes in, so the cell stands in for it.
-        (correlation >= PRESENT)
-            .then(|| (correlation, Whole { stencil, glance: Windows::of(patch).tile(Pose::CENTRED) }))
+        Whole { stencil: self.stencil(cell), glance: Windows::of(patch).tile(Pose::CENTRED) }
     }
 
     /// The stencil, given where the whole cell would be in the crop's pixels.
@@ -129,8 +137,12 @@ pub fn place_all(crops: &[&Loose], cells: &[&Patch]) -> Vec<Option<Whole>> {
     }
     let place = |(crop, mut sightings): (&&Loose, Vec<Sighting>)| {
         sightings.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
-        let placed = sightings.into_iter().take(TRIES).filter_map(|sighting| crop.place(sighting));
-        placed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, whole)| whole)
+        let least = sightings.first()?.similarity - RIVAL;
+        let rivals = sightings.into_iter().take(TRIES).take_while(|sighting| sighting.similarity >= least);
+        let best = rivals
+            .filter_map(|sighting| crop.place(sighting))
+            .max_by(|a, b| a.correlation.total_cmp(&b.correlation))?;
+        Some(crop.placed(best))
     };
     crops.iter().zip(sightings).map(place).collect()
 }
@@ -138,7 +150,7 @@ pub fn place_all(crops: &[&Loose], cells: &[&Patch]) -> Vec<Option<Whole>> {
 fn windows_in_a_cell(aspect: f32) -> impl Iterator<Item = Window> {
     let places = |length: f32| {
         let step = length * PLACE_STEP;
-        let steps = (((CELL as f32 - length) / 2.0 + OVERHANG / 2.0).max(0.0) / step) as i32;
+        let steps = (((CELL as f32 - length) / 2.0 + OVERHANG / 2.0).max(0.0) / step).round() as i32;
         (-steps..=steps).map(move |place| place as f32 * step)
     };
     std::iter::successors(Some(SIDES.0), |side| Some(side * SIDE_STEP))

@@ -6,6 +6,8 @@
 //! 4. The cells that fit in shape tell the light of the screen.
 //! 5. A cell takes a name only if it differs little from it, and clearly more from any other.
 
+mod difference;
+mod excuses;
 mod fit;
 mod glance;
 mod light;
@@ -13,8 +15,8 @@ mod loose;
 mod patch;
 mod stencil;
 
+pub use difference::SAME;
 use fit::Fit;
-pub use fit::SAME;
 use glance::{Glance, Windows};
 use light::Light;
 pub use loose::Loose;
@@ -31,6 +33,9 @@ const GLANCE: (f32, f32) = (0.45, 0.15);
 const SAME_SHAPE: f32 = 0.9;
 /// Another name must differ by this factor more than the best, and this much on top.
 const CLEAR_LEAD: (f32, f32) = (1.25, 0.02);
+
+/// The most that a breathing sprite changes its width against its height.
+const SQUASH: f32 = 1.16;
 
 /// A template, ready to be matched.
 #[derive(Clone, Debug)]
@@ -70,13 +75,16 @@ impl Leeway {
         Leeway { shift: 8.5, zoom: 1.25, starts: (&[0.0, -3.0, 3.0, -6.0, 6.0], &[1.0, 0.87, 1.15]) };
 
     fn allows(self, pose: Pose) -> bool {
-        pose.x.abs().max(pose.y.abs()) <= self.shift && pose.zoom.max(pose.zoom.recip()) <= self.zoom
+        let factor = |ratio: f32| ratio.max(ratio.recip());
+        pose.x.abs().max(pose.y.abs()) <= self.shift
+            && factor(pose.width * pose.height) <= self.zoom * self.zoom
+            && factor(pose.width / pose.height) <= SQUASH
     }
 
     fn starting_poses(self) -> impl Iterator<Item = Pose> {
         let (shifts, zooms) = self.starts;
         zooms.iter().flat_map(move |&zoom| {
-            shifts.iter().flat_map(move |&y| shifts.iter().map(move |&x| Pose { x, y, zoom }))
+            shifts.iter().flat_map(move |&y| shifts.iter().map(move |&x| Pose::new(x, y, zoom)))
         })
     }
 }
@@ -148,29 +156,45 @@ pub fn match_cells(cells: &[(&Patch, Leeway)], templates: &[(Cell, &Pattern)]) -
     };
     let light = Light::common_to(&fits.iter().filter_map(best_in_shape).collect::<Vec<_>>());
 
-    let judge = |(template, fit): (usize, Fit)| {
-        // A template may have been taught in this very light, while the others were not.
-        let as_taught = fit.difference(Light::UNCHANGED);
-        let difference = light.map_or(as_taught, |light| fit.difference(light).min(as_taught));
-        Match { template, name: templates[template].0, difference, pose: fit.pose }
+    let matches = |fits: &Vec<(usize, Fit)>| {
+        let named = |((template, fit), difference): (&(usize, Fit), f32)| Match {
+            template: *template,
+            name: templates[*template].0,
+            difference,
+            pose: fit.pose,
+        };
+        let mut matches: Vec<Match> = fits.iter().zip(differences(fits, light)).map(named).collect();
+        matches.sort_by(|a, b| a.difference.total_cmp(&b.difference));
+        Matches(matches)
     };
-    fits.into_iter()
-        .map(|fits| {
-            let mut matches: Vec<Match> = fits.into_iter().map(judge).collect();
-            matches.sort_by(|a, b| a.difference.total_cmp(&b.difference));
-            Matches(matches)
-        })
-        .collect()
+    fits.iter().map(matches).collect()
 }
 
 /// How far a cell differs from one picture in the same light, if it comes near at all.
 pub fn difference(whole: &Whole, patch: &Patch) -> Option<f32> {
-    let fits = fit_shortlist(patch, Leeway::AT_REST, &[Some(whole)]);
-    fits.first().map(|(_, fit)| fit.difference(Light::UNCHANGED))
+    differences(&fit_shortlist(patch, Leeway::AT_REST, &[Some(whole)]), None).pop()
+}
+
+/// Excuses are made only if nothing fits without, since they blur what sets near neighbours apart.
+fn differences(fits: &[(usize, Fit)], light: Option<Light>) -> Vec<f32> {
+    // A template may have been taught in this very light, while the others were not.
+    let best_lit = |fit: &Fit| {
+        let as_taught = (fit.difference(Light::UNCHANGED), Light::UNCHANGED);
+        light
+            .map(|light| (fit.difference(light), light))
+            .filter(|relit| relit.0 < as_taught.0)
+            .unwrap_or(as_taught)
+    };
+    let plain: Vec<(f32, Light)> = fits.iter().map(|(_, fit)| best_lit(fit)).collect();
+    let one_fits = plain.iter().any(|&(difference, _)| difference <= SAME);
+    let judged = |((_, fit), (difference, light)): (&(usize, Fit), (f32, Light))| {
+        if one_fits { difference } else { fit.excused_difference(light, difference) }
+    };
+    fits.iter().zip(plain).map(judged).collect()
 }
 
 fn fit_shortlist<'a>(
-    patch: &Patch,
+    patch: &'a Patch,
     leeway: Leeway,
     templates: &[Option<&'a Whole>],
 ) -> Vec<(usize, Fit<'a>)> {

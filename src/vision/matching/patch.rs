@@ -51,6 +51,12 @@ impl Patch {
     pub fn around_centre(&self, x: f32, y: f32) -> Colour {
         interpolate(&self.samples, x + CENTRE, y + CENTRE)
     }
+
+    /// The colour at a point of a tile that has this pose.
+    #[inline(always)]
+    pub fn under(&self, x: f32, y: f32, pose: Pose) -> Colour {
+        self.around_centre(pose.x + pose.width * x, pose.y + pose.height * y)
+    }
 }
 
 /// The value between four entries of a table, or at its edge.
@@ -66,25 +72,32 @@ pub fn interpolate<const N: usize>(table: &[[Colour; N]; N], x: f32, y: f32) -> 
     along(&table[y]).towards(along(&table[y + 1]), down)
 }
 
-/// Where a tile sits in its cell: samples right and down from the centre, and its size.
+/// Where a tile sits in its cell: samples right and down from the centre, and its width and height
+/// against the taught ones. The real game's sprites breathe, so the two sizes differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub x: f32,
     pub y: f32,
-    pub zoom: f32,
+    pub width: f32,
+    pub height: f32,
 }
 
 impl Pose {
-    pub const CENTRED: Pose = Pose { x: 0.0, y: 0.0, zoom: 1.0 };
+    pub const CENTRED: Pose = Pose::new(0.0, 0.0, 1.0);
+
+    pub const fn new(x: f32, y: f32, zoom: f32) -> Pose {
+        Pose { x, y, width: zoom, height: zoom }
+    }
 
     /// The rectangle that the tile would be centred in, if this is its pose in `cell`.
     pub fn applied_to(self, cell: Rect) -> Rect {
+        let ((x, y), w, h) = (cell.centre(), cell.w * self.width, cell.h * self.height);
         let moved = |by: f32, side: f32| by * side / CELL as f32;
-        Rect { x: cell.x + moved(self.x, cell.w), y: cell.y + moved(self.y, cell.h), ..cell }
-            .scaled(self.zoom)
+        Rect { x: x + moved(self.x, cell.w) - w / 2.0, y: y + moved(self.y, cell.h) - h / 2.0, w, h }
     }
 
     pub fn inverse(self) -> Pose {
-        Pose { x: -self.x / self.zoom, y: -self.y / self.zoom, zoom: self.zoom.recip() }
+        let (width, height) = (self.width.recip(), self.height.recip());
+        Pose { x: -self.x * width, y: -self.y * height, width, height }
     }
 }

@@ -1,0 +1,99 @@
+//! How far what a cell shows differs from what a template expects.
+//!
+//! No one measure is enough. Two creatures of one size and colour differ little in tone but much in
+//! their lines, and a recoloured one differs only in its tints. So the worst of three counts.
+
+use super::stencil::{GRID, Grid};
+use crate::vision::colour::Colour;
+
+/// The greatest difference between two pictures of one tile.
+pub const SAME: f32 = 0.30;
+/// Lines and tints suffer more from scaling and JPEG than tone does, so they count for less.
+const LINES: f32 = 0.52;
+const TINTS: f32 = 0.48;
+/// Energy that is added to every tile's tone, lines and tints, so that noise on a plain tile is no
+/// great difference.
+const NOISE: (f32, f32, f32) = (200.0, 27.0, 50.0);
+/// A single tile may shimmer: its contrast by this share, and its level by this much.
+const SHIMMER: (f32, f32) = (0.15, 20.0);
+
+/// The error as a share of the tiles' own contrast: 0 for equal, about 1 for unrelated.
+pub fn difference(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> f32 {
+    let tones = Moments::of(expected, seen, weights, |colour| colour);
+    let gain = (tones.covariance / tones.variances[0].max(1.0)).clamp(1.0 - SHIMMER.0, 1.0 + SHIMMER.0);
+    let shift = tones.shift - Colour::grey((tones.shift.total() / 3.0).clamp(-SHIMMER.1, SHIMMER.1));
+    let tone = ((tones.error(gain) + shift.energy()) / (tones.contrast() + NOISE.0)).sqrt();
+    if tone > 2.0 * SAME {
+        return tone;
+    }
+    let tints = Moments::of(expected, seen, weights, Colour::tint);
+    let tint = (tints.error(1.0) / (tints.contrast() + NOISE.2)).sqrt();
+    tone.max(TINTS * tint).max(LINES * line_error(expected, seen, weights, gain))
+}
+
+struct Moments {
+    /// The mean of what is seen, less the mean of what is expected.
+    shift: Colour,
+    /// Of what is expected, and of what is seen.
+    variances: [f32; 2],
+    covariance: f32,
+}
+
+impl Moments {
+    fn of(
+        expected: &Grid<Colour>,
+        seen: &Grid<Colour>,
+        weights: &Grid<f32>,
+        part: impl Fn(Colour) -> Colour,
+    ) -> Moments {
+        let mut count = f32::EPSILON;
+        let [mut our_sum, mut their_sum, mut our_squares, mut their_squares, mut products] =
+            [Colour::BLACK; 5];
+        let pairs = expected.as_flattened().iter().zip(seen.as_flattened());
+        for ((&ours, &theirs), &weight) in pairs.zip(weights.as_flattened()) {
+            let (ours, theirs) = (part(ours) * weight, part(theirs) * weight);
+            count += weight;
+            our_sum += ours;
+            their_sum += theirs;
+            our_squares += ours * ours;
+            their_squares += theirs * theirs;
+            products += ours * theirs;
+        }
+        let (ours, theirs) = (our_sum / count, their_sum / count);
+        Moments {
+            shift: theirs - ours,
+            variances: [
+                our_squares.total() / count - ours.energy(),
+                their_squares.total() / count - theirs.energy(),
+            ],
+            covariance: products.total() / count - ours.dot(theirs),
+        }
+    }
+
+    fn contrast(&self) -> f32 {
+        (self.variances[0] + self.variances[1]) / 2.0
+    }
+
+    /// The mean squared error about the means, with what is expected multiplied by `gain`.
+    fn error(&self, gain: f32) -> f32 {
+        (self.variances[1] - 2.0 * gain * self.covariance + gain * gain * self.variances[0]).max(0.0)
+    }
+}
+
+/// The error in the steps between neighbouring points, as a share of the steps themselves.
+fn line_error(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>, gain: f32) -> f32 {
+    let (mut error, mut energy, mut count) = (Colour::BLACK, Colour::BLACK, f32::EPSILON);
+    for row in 0..GRID - 1 {
+        for col in 0..GRID - 1 {
+            for (other_row, other_col) in [(row, col + 1), (row + 1, col)] {
+                let weight = weights[row][col] * weights[other_row][other_col];
+                let ours = (expected[other_row][other_col] - expected[row][col]) * (weight * gain);
+                let theirs = (seen[other_row][other_col] - seen[row][col]) * weight;
+                error += (ours - theirs) * (ours - theirs);
+                energy += ours * ours + theirs * theirs;
+                count += weight;
+            }
+        }
+    }
+    (error.total() / (energy.total() / 2.0 + count * NOISE.1)).sqrt()
+}

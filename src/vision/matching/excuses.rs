@@ -1,0 +1,121 @@
+//! Three ways in which a tile may differ from its template and still be that tile.
+
+use std::ops::RangeInclusive;
+
+use super::patch::{Patch, Pose};
+use super::stencil::{GRID, Grid, offset, points};
+use crate::vision::colour::Colour;
+
+/// Levels that a glow adds. More than this hides a tile.
+const GLOW: RangeInclusive<f32> = 15.0..=95.0;
+/// Samples from the centre that glow with the tile. Further out the board may show behind it.
+const GLOW_RADIUS: f32 = 12.0;
+/// A level above this may have been clipped.
+const CLIPPED: f32 = 235.0;
+/// Points across a part of a sprite that moves as one, and how many samples it may move.
+const LIMB: usize = 7;
+const LIMB_REACH: f32 = 1.3;
+/// A mouse pointer's width and height, in points.
+const POINTER: (usize, usize) = (9, 13);
+/// A pointer is black and white, so it fades what it covers, and tints it by no more than this.
+const POINTER_TINT: f32 = 12.0;
+
+/// The template with white light added, if the cell is brighter as a glowing tile is.
+pub fn glowing(
+    expected: &Grid<Colour>,
+    seen: &Grid<Colour>,
+    weights: &Grid<f32>,
+) -> Option<(Grid<Colour>, Grid<f32>)> {
+    let mut weights = *weights;
+    points()
+        .filter(|&(row, col)| offset(row).powi(2) + offset(col).powi(2) > GLOW_RADIUS * GLOW_RADIUS)
+        .for_each(|(row, col)| weights[row][col] = 0.0);
+    let (mut added, mut count) = (Colour::BLACK, Colour::BLACK);
+    for (row, col) in points() {
+        let counts = seen[row][col]
+            .zip(Colour::grey(weights[row][col]), |level, weight| f32::from(level < CLIPPED) * weight);
+        added += (seen[row][col] - expected[row][col]) * counts;
+        count += counts;
+    }
+    let glow = added.total() / count.total();
+    GLOW.contains(&glow)
+        .then(|| (expected.map(|line| line.map(|colour| (colour + Colour::grey(glow)).clipped())), weights))
+}
+
+/// The cell with each part slid a little by itself. The real game's sprites nod and sway.
+pub fn with_limbs_moved_back(
+    expected: &Grid<Colour>,
+    seen: &Grid<Colour>,
+    weights: &Grid<f32>,
+    patch: &Patch,
+    pose: Pose,
+) -> Grid<Colour> {
+    let mut seen = *seen;
+    let spans = || (0..GRID).step_by(LIMB).map(|start| start..(start + LIMB).min(GRID));
+    for (rows, cols) in spans().flat_map(|rows| spans().map(move |cols| (rows.clone(), cols))) {
+        let limb = || rows.clone().flat_map(|row| cols.clone().map(move |col| (row, col)));
+        let (mut x, mut y) = (0.0, 0.0);
+        for _ in 0..2 {
+            let (right, down) =
+                limb_step(expected, &seen, limb().filter(|&(row, col)| weights[row][col] > 0.0));
+            (x, y) = ((x + right).clamp(-LIMB_REACH, LIMB_REACH), (y + down).clamp(-LIMB_REACH, LIMB_REACH));
+            limb()
+                .for_each(|(row, col)| seen[row][col] = patch.under(offset(col) + x, offset(row) + y, pose));
+        }
+    }
+    seen
+}
+
+/// The least-squares move of some points, right and down.
+fn limb_step(
+    expected: &Grid<Colour>,
+    seen: &Grid<Colour>,
+    limb: impl Iterator<Item = (usize, usize)>,
+) -> (f32, f32) {
+    /// Keeps a featureless part where it is.
+    const STIFFNESS: f32 = 500.0;
+    let mut sums = [Colour::BLACK; 5];
+    for (row, col) in limb {
+        let right = (expected[row][(col + 1).min(GRID - 1)] - expected[row][col.saturating_sub(1)]) * 0.5;
+        let down = (expected[(row + 1).min(GRID - 1)][col] - expected[row.saturating_sub(1)][col]) * 0.5;
+        let error = expected[row][col] - seen[row][col];
+        let terms = [right * right, right * down, down * down, right * error, down * error];
+        sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+    }
+    let [xx, xy, yy, pull_x, pull_y] = sums.map(Colour::total);
+    let (xx, yy) = (xx + STIFFNESS, yy + STIFFNESS);
+    let determinant = xx * yy - xy * xy;
+    ((yy * pull_x - xy * pull_y) / determinant, (xx * pull_y - xy * pull_x) / determinant)
+}
+
+/// The weights without the pointer-sized spot where a pointer would explain the most.
+pub fn beside_pointer(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> Grid<f32> {
+    let could_be_pointer = |row: usize, col: usize| {
+        let (ours, theirs) = (expected[row][col].tint(), seen[row][col].tint());
+        let faded = ours * (ours.dot(theirs) / ours.energy().max(1.0)).clamp(0.0, 1.0);
+        (theirs - faded).energy() <= POINTER_TINT * POINTER_TINT
+    };
+    let mut errors = [[0f32; GRID]; GRID];
+    for (row, col) in points().filter(|&(row, col)| could_be_pointer(row, col)) {
+        errors[row][col] = weights[row][col] * (seen[row][col] - expected[row][col]).energy();
+    }
+    let (width, height) = POINTER;
+    let mut worst = (0.0, 0, 0);
+    for (top, rows) in errors.windows(height).enumerate() {
+        let columns: [f32; GRID] = std::array::from_fn(|col| rows.iter().map(|row| row[col]).sum());
+        for (left, spot) in columns.windows(width).enumerate() {
+            let error: f32 = spot.iter().sum();
+            if error > worst.0 {
+                worst = (error, top, left);
+            }
+        }
+    }
+    let (_, top, left) = worst;
+    let mut weights = *weights;
+    for (row, col) in (top..top + height).flat_map(|row| (left..left + width).map(move |col| (row, col))) {
+        if could_be_pointer(row, col) {
+            weights[row][col] = 0.0;
+        }
+    }
+    weights
+}
