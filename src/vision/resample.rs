@@ -68,14 +68,16 @@ pub fn resample(picture: &RgbImage, rect: Rect, across: usize, down: usize) -> V
             sums.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum += weight * u16::from(byte));
         }
         line.iter_mut().zip(&sums).for_each(|(level, &sum)| *level = f32::from(sum));
-        samples.extend(columns.iter().map(|(first, weights)| {
+        for (first, weights) in columns.iter() {
             // Four levels at a time, of which the last is the next pixel's and is dropped.
+            let pixels = &line[(first - left) * 3..][..weights.len() * 3 + 1];
             let mut total = [0f32; 4];
-            for (&weight, pixel) in weights.iter().zip(line[(first - left) * 3..].windows(4).step_by(3)) {
-                total = std::array::from_fn(|lane| total[lane] + f32::from(weight) * pixel[lane]);
+            for (tap, &weight) in weights.iter().enumerate() {
+                let pixel = &pixels[tap * 3..tap * 3 + 4];
+                (0..4).for_each(|lane| total[lane] += f32::from(weight) * pixel[lane]);
             }
-            Colour::new(total[0], total[1], total[2]) / (WHOLE * WHOLE)
-        }));
+            samples.push(Colour::new(total[0], total[1], total[2]) / (WHOLE * WHOLE));
+        }
     }
     samples
 }

@@ -25,19 +25,13 @@ pub struct Fit<'a> {
 impl<'a> Fit<'a> {
     pub fn new(stencil: &'a Stencil, patch: &'a Patch, start: Pose) -> Fit<'a> {
         let pose = stencil.slide(patch, start);
-        let mut seen = Box::new([[Colour::BLACK; GRID]; GRID]);
-        for (row, line) in seen.iter_mut().enumerate() {
-            for (col, colour) in line.iter_mut().enumerate() {
-                *colour = patch.under(offset(col), offset(row), pose);
-            }
-        }
+        let places = |shift: f32, size: f32| std::array::from_fn(|index| shift + size * offset(index));
+        let seen = patch.crossings::<GRID>(places(pose.x, pose.width), places(pose.y, pose.height));
         Fit { pose, stencil, patch, seen }
     }
 
     pub fn evidence(&self) -> Evidence {
-        let pairs = self.stencil.colours.as_flattened().iter().zip(self.seen.as_flattened());
-        let counted = pairs.zip(self.stencil.weights.as_flattened()).filter(|(_, weight)| **weight > 0.0);
-        Evidence::of(counted.map(|((&taught, &seen), _)| (taught, seen)))
+        Evidence::of(&self.stencil.colours, &self.seen, &self.stencil.weights)
     }
 
     pub fn difference(&self, light: Light) -> f32 {

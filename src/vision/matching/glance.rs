@@ -1,6 +1,6 @@
 //! A first impression of a tile, cheap enough to hold every template against every cell.
 
-use super::patch::{CELL, Patch, Pose, SIDE, interpolate};
+use super::patch::{Between, CELL, Patch, Pose, SIDE, interpolate};
 use crate::vision::colour::Colour;
 
 /// Boxes across a glance.
@@ -12,35 +12,37 @@ const NOISE: f32 = 4.0;
 /// Shape decides, since light changes colour; colour only orders templates of like shape.
 const COLOUR_WEIGHT: f32 = 0.4 / 255.0;
 
+/// Numbers that are compared at once.
+const LANES: usize = 8;
+
+/// The boxes' colours less their mean and scaled to unit length, then that mean, then zeros.
 #[derive(Clone, Debug)]
-pub struct Glance {
-    /// The boxes' colours less their mean, scaled to unit length.
-    shape: [Colour; BOXES * BOXES],
-    mean: Colour,
-}
+pub struct Glance([f32; (3 * (BOXES * BOXES + 1)).next_multiple_of(LANES)]);
 
 impl Glance {
     /// From the mean colours of `BOXES` by `BOXES` boxes.
-    pub fn new(colour_of: impl FnMut(usize) -> Colour) -> Glance {
-        let mut shape: [Colour; BOXES * BOXES] = std::array::from_fn(colour_of);
-        let mean = shape.iter().copied().sum::<Colour>() / shape.len() as f32;
-        let energy = shape.iter().map(|&colour| (colour - mean) * (colour - mean)).sum::<Colour>().total();
-        let scale = (energy + (3 * shape.len()) as f32 * NOISE * NOISE).sqrt().recip();
-        shape.iter_mut().for_each(|colour| *colour = (*colour - mean) * scale);
-        Glance { shape, mean: mean * COLOUR_WEIGHT }
+    pub fn new(boxes: &[Colour]) -> Glance {
+        let mean = boxes.iter().copied().sum::<Colour>() / boxes.len() as f32;
+        let energy = boxes.iter().map(|&colour| (colour - mean) * (colour - mean)).sum::<Colour>().total();
+        let scale = (energy + (3 * boxes.len()) as f32 * NOISE * NOISE).sqrt().recip();
+        let mut numbers = [0.0; _];
+        let (triples, _) = numbers.as_chunks_mut::<3>();
+        for (triple, &colour) in triples.iter_mut().zip(boxes) {
+            *triple = ((colour - mean) * scale).channels();
+        }
+        triples[BOXES * BOXES] = (mean * COLOUR_WEIGHT).channels();
+        Glance(numbers)
     }
 
     /// 1 for the same picture, and about 0 for an unrelated one.
     pub fn similarity(&self, other: &Glance) -> f32 {
-        let squared = |a: Colour, b: Colour| (a - b) * (a - b);
-        // Four sums, so that no addition waits for the one before.
-        let mut sums = [squared(self.mean, other.mean), Colour::BLACK, Colour::BLACK, Colour::BLACK];
-        for (ours, theirs) in self.shape.as_chunks::<4>().0.iter().zip(other.shape.as_chunks::<4>().0) {
-            for lane in 0..4 {
-                sums[lane] += squared(ours[lane], theirs[lane]);
+        let mut sums = [0f32; LANES];
+        for (ours, theirs) in self.0.as_chunks::<LANES>().0.iter().zip(other.0.as_chunks::<LANES>().0) {
+            for lane in 0..LANES {
+                sums[lane] += (ours[lane] - theirs[lane]) * (ours[lane] - theirs[lane]);
             }
         }
-        1.0 - sums.into_iter().sum::<Colour>().total() / 2.0
+        1.0 - sums.iter().sum::<f32>() / 2.0
     }
 }
 
@@ -67,17 +69,23 @@ impl Windows {
 
     /// A glance at the window whose centre is `x` and `y` samples from the cell's.
     pub fn glance(&self, x: f32, y: f32, width: f32, height: f32) -> Glance {
-        let edge = |centre: f32, length: f32, at: usize| {
-            SIDE as f32 / 2.0 + centre + length * (at as f32 / BOXES as f32 - 0.5)
+        let edges = |centre: f32, length: f32| -> [Between<{ SIDE + 1 }>; BOXES + 1] {
+            std::array::from_fn(|at| Between::at(SIDE as f32 / 2.0 + centre + length * (at as f32 / BOXES as f32 - 0.5)))
         };
-        let corners: [[Colour; BOXES + 1]; BOXES + 1] = std::array::from_fn(|row| {
-            std::array::from_fn(|col| interpolate(&self.0, edge(x, width, col), edge(y, height, row)))
-        });
+        let (columns, rows) = (edges(x, width), edges(y, height));
         let per_sample = (BOXES * BOXES) as f32 / (width * height);
-        Glance::new(|index| {
-            let (row, col) = (index / BOXES, index % BOXES);
-            (corners[row + 1][col + 1] - corners[row + 1][col] - corners[row][col + 1] + corners[row][col])
-                * per_sample
-        })
+        let mut corners = [[Colour::BLACK; BOXES + 1]; BOXES + 1];
+        for (line, row) in corners.iter_mut().zip(rows) {
+            for (corner, column) in line.iter_mut().zip(columns) {
+                *corner = interpolate(&self.0, column, row) * per_sample;
+            }
+        }
+        let mut boxes = [[Colour::BLACK; BOXES]; BOXES];
+        for (line, edges) in boxes.iter_mut().zip(corners.windows(2)) {
+            for (col, colour) in line.iter_mut().enumerate() {
+                *colour = edges[1][col + 1] - edges[1][col] - edges[0][col + 1] + edges[0][col];
+            }
+        }
+        Glance::new(boxes.as_flattened())
     }
 }

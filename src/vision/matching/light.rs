@@ -5,6 +5,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::stencil::{GRID, Grid};
 use crate::vision::colour::Colour;
 
 /// A level above this may have been clipped, and says nothing of the light.
@@ -74,13 +75,18 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn of(pairs: impl Iterator<Item = (Colour, Colour)>) -> Evidence {
-        pairs.fold(Evidence::default(), |sums, (taught, seen)| {
-            let count = taught.zip(seen, |a, b| f32::from(a < CLIPPED && b < CLIPPED)) * Colour::grey(1.0);
+    pub fn of(taught: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> Evidence {
+        let mut sums = Evidence::default();
+        // Neighbours are much alike, so every third point tells as much as all.
+        for index in (0..GRID * GRID).step_by(3) {
+            let (taught, seen) = (taught.as_flattened()[index], seen.as_flattened()[index]);
+            let weight = Colour::grey(weights.as_flattened()[index]);
+            let count = taught.zip(seen, f32::max).zip(weight, |level, weight| if level < CLIPPED { weight } else { 0.0 });
             let (taught, seen) = (taught * count, seen * count);
             let (taught_squared, seen_squared, product) = (taught * taught, seen * seen, taught * seen);
-            sums.with(&Evidence { count, taught, seen, taught_squared, seen_squared, product })
-        })
+            sums = sums.with(&Evidence { count, taught, seen, taught_squared, seen_squared, product });
+        }
+        sums
     }
 
     #[inline(always)]

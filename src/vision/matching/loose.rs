@@ -69,7 +69,7 @@ impl Loose {
         let side = w.min(h);
         let middle = Rect { x: (w - side) / 2.0, y: (h - side) / 2.0, w: side, h: side };
         let boxes = resample(&picture, middle, BOXES, BOXES);
-        Loose { glance: Glance::new(|index| boxes[index]), picture }
+        Loose { glance: Glance::new(&boxes), picture }
     }
 
     fn place<'a>(&self, Sighting { patch, window, .. }: Sighting<'a>) -> Option<Placement<'a>> {

@@ -29,6 +29,8 @@ use crate::game::Cell;
 const SHORTLIST: usize = 5;
 /// A template is slid only if it is this similar at a glance, and this near the most similar.
 const GLANCE: (f32, f32) = (0.45, 0.15);
+/// Once a template is this similar at a glance, no other place in the cell is tried.
+const PLAINLY_THERE: f32 = 0.96;
 /// A fit tells of the light if its correlation is at least this.
 const SAME_SHAPE: f32 = 0.9;
 /// Another name must differ by this factor more than the best, and this much on top.
@@ -72,7 +74,7 @@ impl Leeway {
     pub const AT_REST: Leeway = Leeway { shift: 4.2, zoom: 1.07, starts: (&[0.0, -2.5, 2.5], &[1.0]) };
     /// For a rectangle that is only roughly right.
     pub const WIDE: Leeway =
-        Leeway { shift: 8.5, zoom: 1.25, starts: (&[0.0, -3.0, 3.0, -6.0, 6.0], &[1.0, 0.87, 1.15]) };
+        Leeway { shift: 8.5, zoom: 1.25, starts: (&[0.0, -4.5, 4.5], &[1.0, 0.87, 1.15]) };
 
     fn allows(self, pose: Pose) -> bool {
         let factor = |ratio: f32| ratio.max(ratio.recip());
@@ -87,6 +89,13 @@ impl Leeway {
             shifts.iter().flat_map(move |&y| shifts.iter().map(move |&x| Pose::new(x, y, zoom)))
         })
     }
+}
+
+/// Whether the screen's light may differ from the templates'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lighting {
+    Any,
+    AsTaught,
 }
 
 /// How one template fits one cell.
@@ -133,7 +142,7 @@ impl Matches {
 }
 
 /// Holds the cells of one screen against the templates.
-pub fn match_cells(cells: &[(&Patch, Leeway)], templates: &[(Cell, &Pattern)]) -> Vec<Matches> {
+pub fn match_cells(cells: &[(&Patch, Leeway)], templates: &[(Cell, &Pattern)], lighting: Lighting) -> Vec<Matches> {
     let crops: Vec<&Loose> = templates
         .iter()
         .filter_map(|(_, pattern)| if let Pattern::Loose(crop) = pattern { Some(crop) } else { None })
@@ -154,7 +163,7 @@ pub fn match_cells(cells: &[(&Patch, Leeway)], templates: &[(Cell, &Pattern)]) -
             fits.iter().map(|(_, fit)| fit.evidence()).filter(|cell| cell.correlation() >= SAME_SHAPE);
         evidence.max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
     };
-    let light = Light::common_to(&fits.iter().filter_map(best_in_shape).collect::<Vec<_>>());
+    let light = Light::common_to(&fits.iter().filter_map(best_in_shape).collect::<Vec<_>>()).filter(|_| lighting == Lighting::Any);
 
     let matches = |fits: &Vec<(usize, Fit)>| {
         let named = |((template, fit), difference): (&(usize, Fit), f32)| Match {
@@ -199,18 +208,21 @@ fn fit_shortlist<'a>(
     templates: &[Option<&'a Whole>],
 ) -> Vec<(usize, Fit<'a>)> {
     let windows = Windows::of(patch);
-    let glances: Vec<(Pose, Glance)> =
-        leeway.starting_poses().map(|pose| (pose, windows.tile(pose))).collect();
-    let best_start = |(index, whole): (usize, &Option<&'a Whole>)| {
-        let whole = (*whole)?;
-        let starts = glances.iter().map(|(pose, glance)| (whole.glance.similarity(glance), *pose));
-        // The first of equals is the centred one.
-        let (similarity, start) = starts.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-        (similarity >= GLANCE.0).then_some((similarity, index, whole, start))
-    };
-    let mut shortlist: Vec<_> = templates.iter().enumerate().filter_map(best_start).collect();
+    let mut shortlist: Vec<_> = (0..).zip(templates).filter_map(|(index, whole)| Some((f32::MIN, index, (*whole)?, Pose::CENTRED))).collect();
+    for start in leeway.starting_poses() {
+        let glance = windows.tile(start);
+        for (best, _, whole, best_start) in &mut shortlist {
+            let similarity = whole.glance.similarity(&glance);
+            if similarity > *best {
+                (*best, *best_start) = (similarity, start);
+            }
+        }
+        if shortlist.iter().any(|entry| entry.0 >= PLAINLY_THERE) {
+            break;
+        }
+    }
     shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let least = shortlist.first().map_or(0.0, |best| best.0 - GLANCE.1);
+    let least = shortlist.first().map_or(0.0, |best| (best.0 - GLANCE.1).max(GLANCE.0));
     shortlist
         .into_iter()
         .take(SHORTLIST)

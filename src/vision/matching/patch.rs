@@ -27,15 +27,17 @@ impl Patch {
         let (sharp, _) = sharp.as_chunks::<SIDE>();
         // Blurred, a tile looks the same at any scale, and its slopes lead to it from further off.
         let blur = |before: Colour, here: Colour, after: Colour| (before + after) * 0.25 + here * 0.5;
-        let around = |at: usize| (at.saturating_sub(1), (at + 1).min(SIDE - 1));
         let mut samples = Box::new([[Colour::BLACK; SIDE]; SIDE]);
+        // With its ends repeated.
+        let mut line = [Colour::BLACK; SIDE + 2];
         for (y, row) in samples.iter_mut().enumerate() {
-            let (up, down) = around(y);
-            let line: [Colour; SIDE] =
-                std::array::from_fn(|x| blur(sharp[up][x], sharp[y][x], sharp[down][x]));
-            for (x, sample) in row.iter_mut().enumerate() {
-                let (left, right) = around(x);
-                *sample = blur(line[left], line[x], line[right]);
+            let (above, below) = (&sharp[y.saturating_sub(1)], &sharp[(y + 1).min(SIDE - 1)]);
+            for x in 0..SIDE {
+                line[x + 1] = blur(above[x], sharp[y][x], below[x]);
+            }
+            (line[0], line[SIDE + 1]) = (line[1], line[SIDE]);
+            for x in 0..SIDE {
+                row[x] = blur(line[x], line[x + 1], line[x + 2]);
             }
         }
         Patch { samples, aspect: cell.w / cell.h }
@@ -49,7 +51,19 @@ impl Patch {
     /// The colour `x` and `y` samples from the cell's centre.
     #[inline(always)]
     pub fn around_centre(&self, x: f32, y: f32) -> Colour {
-        interpolate(&self.samples, x + CENTRE, y + CENTRE)
+        interpolate(&self.samples, Between::at(x + CENTRE), Between::at(y + CENTRE))
+    }
+
+    /// The colours where the `columns` cross the `rows`, all in samples from the cell's centre.
+    pub fn crossings<const N: usize>(&self, columns: [f32; N], rows: [f32; N]) -> Box<[[Colour; N]; N]> {
+        let [columns, rows] = [columns, rows].map(|places| places.map(|place| Between::at(place + CENTRE)));
+        let mut colours = Box::new([[Colour::BLACK; N]; N]);
+        for (line, row) in colours.iter_mut().zip(rows) {
+            for (colour, column) in line.iter_mut().zip(columns) {
+                *colour = interpolate(&self.samples, column, row);
+            }
+        }
+        colours
     }
 
     /// The colour at a point of a tile that has this pose.
@@ -59,17 +73,26 @@ impl Patch {
     }
 }
 
-/// The value between four entries of a table, or at its edge.
+/// A place between two of `N` entries, or at the first or last.
+#[derive(Clone, Copy)]
+pub struct Between<const N: usize> {
+    before: usize,
+    share: f32,
+}
+
+impl<const N: usize> Between<N> {
+    #[inline(always)]
+    pub fn at(place: f32) -> Between<N> {
+        let place = place.clamp(0.0, (N - 1) as f32);
+        let before = (place as u8).min(N as u8 - 2);
+        Between { before: usize::from(before), share: place - f32::from(before) }
+    }
+}
+
 #[inline(always)]
-pub fn interpolate<const N: usize>(table: &[[Colour; N]; N], x: f32, y: f32) -> Colour {
-    let split = |at: f32| {
-        let at = at.clamp(0.0, (N - 1) as f32);
-        let whole = (at as i32).clamp(0, N as i32 - 2);
-        (whole as usize, at - whole as f32)
-    };
-    let ((x, right), (y, down)) = (split(x), split(y));
-    let along = |row: &[Colour; N]| row[x].towards(row[x + 1], right);
-    along(&table[y]).towards(along(&table[y + 1]), down)
+pub fn interpolate<const N: usize>(table: &[[Colour; N]; N], x: Between<N>, y: Between<N>) -> Colour {
+    let along = |row: &[Colour; N]| row[x.before].towards(row[x.before + 1], x.share);
+    along(&table[y.before]).towards(along(&table[y.before + 1]), y.share)
 }
 
 /// Where a tile sits in its cell: samples right and down from the centre, and its width and height

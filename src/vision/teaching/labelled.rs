@@ -8,6 +8,7 @@ use image::RgbImage;
 use super::{COVERED, Kind};
 use crate::files::FileError;
 use crate::game::{Board, Cell, Family, Square, Tier};
+use crate::vision::matching::Lighting;
 use crate::vision::{Lattice, Look, Templates};
 
 /// If more than this share of the cells are labelled unlike their equals, the labels are another board's.
@@ -95,8 +96,8 @@ impl Lesson<'_> {
         for kind in std::mem::take(&mut self.kinds) {
             let known = templates
                 .nearest(kind.look())
-                .filter(|(entry, _)| entry.confirmed)
-                .map(|(entry, _)| entry.cell);
+                .filter(|entry| entry.confirmed)
+                .map(|entry| entry.cell);
             let mut by_label: BTreeMap<Cell, Vec<(Square, Look)>> = BTreeMap::new();
             for (square, look) in kind.0 {
                 by_label.entry(self.labels[square]).or_default().push((square, look));
@@ -134,7 +135,7 @@ impl Lesson<'_> {
     fn check_templates(&mut self, templates: &Templates) {
         let mut letters: BTreeMap<Family, BTreeSet<Family>> = BTreeMap::new();
         self.check(|lesson, kind| {
-            let (entry, _) = templates.nearest(kind.look()).filter(|(entry, _)| entry.confirmed)?;
+            let entry = templates.nearest(kind.look()).filter(|entry| entry.confirmed)?;
             if let (Some(label), Some(known)) = (lesson.label(kind).tile(), entry.cell.tile()) {
                 letters.entry(label.family).or_default().insert(known.family);
             }
@@ -204,7 +205,7 @@ impl Lesson<'_> {
         // Every wrong name goes before any right one comes, so that the plain file names are free.
         for kind in &self.kinds {
             for (_, look) in &kind.0 {
-                while let Some((entry, _)) = templates.nearest(look).filter(|(entry, _)| {
+                while let Some(entry) = templates.nearest(look).filter(|entry| {
                     entry.cell != self.label(kind) && (!entry.confirmed || self.trust == Trust::Labels)
                 }) {
                     templates.remove(entry.file)?;
@@ -214,7 +215,7 @@ impl Lesson<'_> {
         for kind in &self.kinds {
             let label = self.label(kind);
             for (_, look) in &kind.0 {
-                match templates.nearest(look) {
+                match templates.claims(look, Lighting::AsTaught).into_iter().next() {
                     Some((entry, difference)) if entry.cell == label && difference <= COVERED => {
                         templates.confirm_file(&entry.file)?;
                     }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::digits::Digits;
-use super::matching::{Leeway, Loose, Matches, Patch, Pattern, Whole, match_cells};
+use super::matching::{Leeway, Lighting, Loose, Matches, Patch, Pattern, Whole, match_cells};
 use super::{Look, Rect, bounds, cut};
 use crate::files::{FileError, PictureError};
 use crate::game::{Cell, Family};
@@ -194,7 +194,7 @@ impl Templates {
 
     /// Makes `look` read as `cell` from now on, on a user's word.
     pub fn relabel(&mut self, look: &Look, cell: Cell) -> Result<(), FileError> {
-        let claims = self.claims(look);
+        let claims = self.claims(look, Lighting::Any);
         for (entry, _) in claims.iter().filter(|(entry, _)| entry.cell != cell) {
             self.remove(&entry.file)?;
         }
@@ -223,13 +223,14 @@ impl Templates {
         self.changed()
     }
 
-    /// The nearest template that `look` would pass for, and how far it differs.
-    pub(super) fn nearest(&self, look: &Look) -> Option<(Entry, f32)> {
-        self.claims(look).into_iter().next()
+    /// The nearest template that `look` would pass for.
+    pub(super) fn nearest(&self, look: &Look) -> Option<Entry> {
+        self.claims(look, Lighting::Any).into_iter().next().map(|(entry, _)| entry)
     }
 
-    fn claims(&self, look: &Look) -> Vec<(Entry, f32)> {
-        let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)]);
+    /// The templates that `look` would pass for, the nearest first, and how far it differs from each.
+    pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Entry, f32)> {
+        let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting);
         matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
 
@@ -238,11 +239,11 @@ impl Templates {
     /// The fallback names all of a screen or none of it, since its `A` is not the folder's `A`.
     pub(super) fn match_cells(&self, cells: &[(&Patch, Leeway)]) -> Vec<Matches> {
         let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
-        let own = match_against(&self.entries, cells);
+        let own = match_against(&self.entries, cells, Lighting::Any);
         if self.fallback.is_empty() || named(&own) == cells.len() {
             return own;
         }
-        let fallback = match_against(self.fallback, cells);
+        let fallback = match_against(self.fallback, cells, Lighting::Any);
         if named(&fallback) > named(&own).max(cells.len() / 2) { fallback } else { own }
     }
 
@@ -270,7 +271,7 @@ impl Templates {
     }
 }
 
-fn match_against(entries: &[Entry], cells: &[(&Patch, Leeway)]) -> Vec<Matches> {
+fn match_against(entries: &[Entry], cells: &[(&Patch, Leeway)], lighting: Lighting) -> Vec<Matches> {
     let patterns: Vec<(Cell, &Pattern)> = entries.iter().map(|entry| (entry.cell, &*entry.pattern)).collect();
-    match_cells(cells, &patterns)
+    match_cells(cells, &patterns, lighting)
 }
