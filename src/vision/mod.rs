@@ -12,6 +12,8 @@ mod refine;
 mod resample;
 mod teaching;
 mod templates;
+#[cfg(test)]
+mod wear;
 
 pub use find::{Found, Guide};
 pub use geometry::{Lattice, Rect, Region};

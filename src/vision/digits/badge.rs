@@ -148,7 +148,9 @@ fn pluses(crop: &Crop, ink: &[f32]) -> Vec<Plus> {
     crosses.sort_by(|a, b| b.contrast().total_cmp(&a.contrast()));
     let mut pluses: Vec<Plus> = Vec::new();
     for cross in crosses {
-        if pluses.iter().all(|plus| plus.x.abs_diff(cross.x).max(plus.y.abs_diff(cross.y)) > plus.arm) {
+        // A fainter cross on a sign, or in line after it, is that sign again or a part of its digits.
+        let shadows = |plus: &Plus| cross.x + plus.arm >= plus.x && plus.y.abs_diff(cross.y) <= plus.arm + cross.arm;
+        if !pluses.iter().any(shadows) {
             pluses.push(cross);
         }
     }

@@ -77,7 +77,17 @@ impl Plate {
         let row = |y: i32| self.figure.x.clone().map(move |x| (y * self.crop.width as i32 + x) as usize);
         let [low, high] = [0.03, 0.97]
             .map(|share| quantile(self.figure.y.clone().flat_map(row).map(|at| shade[at]), share));
-        [0.5, 0.25, 0.75].into_iter().map(move |share| self.crop.blots(&shade, low + (high - low) * share))
+        [0.5, 0.25, 0.75].into_iter().map(move |share| {
+            let mut blots = self.crop.blots(&shade, low + (high - low) * share);
+            blots.retain(|blot| !self.is_pocket(blot));
+            blots
+        })
+    }
+
+    /// Whether `blot` is a bit of the plate, shut in between outlines that touch.
+    fn is_pocket(&self, blot: &Blot) -> bool {
+        let ink = blot.pixels().map(|(x, y)| self.ink[(y * self.crop.width as i32 + x) as usize]);
+        blot.height() * 3 < self.figure.height() * 2 && quantile(ink, 0.1) < self.contrast / 2.0
     }
 }
 

@@ -81,6 +81,10 @@ impl Blot {
         self.x.start == 0 || self.y.start == 0 || self.x.end == width as i32 || self.y.end == height as i32
     }
 
+    pub fn pixels(&self) -> impl Iterator<Item = (i32, i32)> {
+        self.pixels.iter().copied()
+    }
+
     /// The patches of paper that it encloses.
     pub fn loops(&self) -> usize {
         let mask = self.mask();

@@ -6,6 +6,8 @@ mod crop;
 mod glyph;
 mod shapes;
 mod spell;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

@@ -12,10 +12,10 @@ const MIN_FILL: f32 = 0.4;
 /// Enough tiles that what is measured over them is no accident.
 const MANY_TILES: usize = 16;
 /// Tiles differ from each other by at least this much, of 255. Wallpaper's do not.
-const MIN_VARIETY: f32 = 10.0;
+const MIN_VARIETY: f32 = 5.0;
 /// Tiles are colourful if they differ this much apart from the chief way in which they differ, as ink
 /// on paper does not. Otherwise they must differ more than letters do.
-const MIN_COLOURFULNESS: f32 = 3.5;
+const MIN_COLOURFULNESS: f32 = 2.0;
 const MIN_GREY_VARIETY: f32 = 25.0;
 /// The least strength of a board, for each of its cells.
 const MIN_STRENGTH: f32 = 0.07;
@@ -38,7 +38,7 @@ pub struct Evidence {
     variety: f32,
     colourfulness: f32,
     /// The share of the fullest row or column just outside that holds tiles too.
-    pub spill: f32,
+    spill: f32,
 }
 
 impl Evidence {
@@ -75,9 +75,10 @@ impl Evidence {
 
     /// Grows with the evidence; only its order means anything.
     pub fn strength(&self) -> f32 {
-        let colour = 0.3 + 0.7 * ramp(self.colourfulness, 0.0, 2.0 * MIN_COLOURFULNESS);
-        let parted = 0.1 + ramp(self.crossing, 1.3, 0.3);
-        self.worth.max(0.0) * self.rhythm.max(0.0) * (0.3 + self.twins) * parted * colour
+        let colour = 0.3 + 0.7 * ramp(self.colourfulness, 0.0, 3.0 * MIN_COLOURFULNESS);
+        let whole = 1.0 - 0.7 * ramp(self.spill, 0.3, 1.0);
+let parted = 0.1 + ramp(self.crossing, 1.3, 0.3);
+        self.worth.max(0.0) * self.rhythm.max(0.0) * (0.3 + self.twins) * parted * colour * whole
     }
 
     pub fn is_framed(&self) -> bool {
@@ -87,8 +88,9 @@ impl Evidence {
     pub fn is_board(&self) -> bool {
         let filled = self.tiles >= MIN_TILES && self.tiles as f32 >= MIN_FILL * self.cells as f32;
         let least_variety = if self.is_colourful() { MIN_VARIETY } else { MIN_GREY_VARIETY };
-        // The more twins there are, the less the tiles need share an outline.
-        let regular = self.rhythm >= FRAMED * ramp(self.twins, 0.85, 0.2).max(0.1);
+        // The more tiles and twins there are, the less the tiles need share an outline.
+        let least_rhythm = if self.tiles >= MANY_TILES { 0.75 * FRAMED } else { FRAMED };
+        let regular = self.rhythm >= least_rhythm * ramp(self.twins, 0.85, 0.2);
         let parted = self.crossing <= MAX_CROSSING;
         filled
             && self.variety >= least_variety
@@ -101,7 +103,10 @@ impl Evidence {
         self.colourfulness >= MIN_COLOURFULNESS
     }
 
-    pub fn has_twins(&self) -> bool {
+    /// Whether the tiles go on past its sides.
+pub fn spills(&self) -> bool { self.spill > 0.5 }
+
+pub fn has_twins(&self) -> bool {
         self.twins > 0.7
     }
 
@@ -110,10 +115,15 @@ impl Evidence {
         self.variety >= MIN_VARIETY && self.strength() >= MIN_STRENGTH
     }
 
-    /// Whether nothing else is likely to be found in the same place.
+    /// Whether these are surely the cells of something, be it only a table of letters.
+    pub fn is_clear(&self) -> bool {
+        let full = self.tiles >= MANY_TILES && 4 * self.tiles >= 3 * self.cells;
+        full && self.has_twins() && self.rhythm > 0.25 && self.crossing < 0.7
+    }
+
+    /// Whether a better board is unlikely to be found.
     pub fn is_conclusive(&self) -> bool {
-        let clear = self.tiles >= MANY_TILES && self.rhythm > 0.25 && self.crossing < 0.7;
-        clear && self.is_board() && self.is_colourful() && self.has_twins()
+        self.is_clear() && self.is_board() && self.is_colourful() && !self.spills()
     }
 }
 

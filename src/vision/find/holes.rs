@@ -10,8 +10,10 @@ use super::grid::{Grid, X, Y};
 use super::survey::Survey;
 use crate::game::Square;
 
-/// A cell that may hold a tile more surely than this is no hole.
-const MAX_PRESENCE: f32 = 0.15;
+/// A cell that may hold a tile more surely than this is no hole. Where tiles have frames, the lack
+/// of an outline is telling enough to overrule a stray twin in the scenery.
+const MAX_PRESENCE: f32 = 0.05;
+const MAX_PRESENCE_IF_FRAMED: f32 = 0.6;
 /// The samples across the middle of a cell, which spans this share of it.
 const SIDE: usize = 7;
 const MIDDLE: f32 = 0.7;
@@ -26,8 +28,8 @@ const MIN_CLEAR_RAYS: usize = 4;
 /// How far past a cell its surroundings are sampled, in cells. An effect may spill over the nearest.
 const REACHES: [f32; 6] = [0.2, 0.3, 0.4, 0.55, 0.7, 0.85];
 
-/// `survey` covers `board` and no more.
-pub fn holes(image: &RgbImage, survey: &Survey) -> Vec<Square> {
+/// `survey` covers the board and no more.
+pub fn holes(image: &RgbImage, survey: &Survey, framed: bool) -> Vec<Square> {
     let board = survey.grid;
     let is_hole = |place: [usize; 2]| {
         let scenery: Vec<[u8; 3]> =
@@ -39,7 +41,8 @@ pub fn holes(image: &RgbImage, survey: &Survey) -> Vec<Square> {
         let matching = middle.filter_map(|point| colour(image, board, point)).filter(is_scenery).count();
         matching as f32 >= MIN_SCENERY * (SIDE * SIDE) as f32
     };
-    let empty = survey.cells.iter().filter(|cell| cell.presence < MAX_PRESENCE).map(|cell| cell.place);
+    let most = if framed { MAX_PRESENCE_IF_FRAMED } else { MAX_PRESENCE };
+let empty = survey.cells.iter().filter(|cell| cell.presence < most).map(|cell| cell.place);
     empty
         .filter(|&place| is_hole(place) && is_unbounded(image, board, place))
         .map(|[col, row]| Square::new(row, col))

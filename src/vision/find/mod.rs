@@ -9,6 +9,8 @@ mod pyramid;
 mod search;
 mod seeds;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use image::RgbImage;
 
@@ -53,12 +55,9 @@ pub fn boards(image: &RgbImage, guide: &Guide) -> Vec<Found> {
     };
     let found = |(_, &Candidate { grid, evidence }): (usize, &Candidate)| {
         let lattice = grid.lattice()?;
-        // What the user gave may hold anything, and nothing is sure there unless it is a board.
-        let holes = if evidence.is_board() {
-            holes::holes(image, &Survey::new(&pyramid, grid, grid))
-        } else {
-            Vec::new()
-        };
+        // Where the tiles themselves are hard to tell, no hole is sure.
+        let sure = evidence.is_board() && (evidence.is_framed() || evidence.has_twins());
+        let holes = if sure { holes::holes(image, &Survey::new(&pyramid, grid, grid), evidence.is_framed()) } else { Vec::new() };
         let lattice = Lattice { rect: guide.rect.unwrap_or(lattice.rect), ..lattice };
         Some(Found { lattice, holes, strength: evidence.strength() })
     };

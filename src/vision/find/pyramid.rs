@@ -124,11 +124,11 @@ pub struct Pyramid {
 }
 
 impl Pyramid {
-    /// None if the image is too small to hold a board.
+    /// None if nothing is left of the image at the finest level.
     pub fn new(image: &RgbImage) -> Option<Pyramid> {
         let (width, height) = (image.width() as usize, image.height() as usize);
         let factor = (1..).find(|factor| (width / factor) * (height / factor) <= MAX_PIXELS)?;
-        if width.min(height) / factor < MIN_SIDE {
+        if width.min(height) / factor == 0 {
             return None;
         }
         let planes = std::iter::successors(Some(Plane::reduced(image, factor)), |plane| {

@@ -23,8 +23,7 @@ const RIVAL_DIP: f32 = 0.5;
 const MIN_FIT: f32 = 0.2;
 /// The share of a cell that the image's border may cut off.
 const OVERHANG: f32 = 0.25;
-/// With more tiles than this beside it, a grid is part of something larger than any board.
-const MAX_SPILL: f32 = 0.5;
+
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -60,15 +59,13 @@ impl Search<'_> {
         seeds.sort_by(|a, b| b.1.dip.total_cmp(&a.1.dip));
 
         let mut budgets = vec![SEEDS_PER_LEVEL; self.pyramid.levels.len()];
-        let (mut boards, mut tried) = (Vec::<Candidate>::new(), Vec::new());
+        let (mut boards, mut tried, mut clear) = (Vec::new(), Vec::new(), Vec::new());
         let mut least_dip = 0.0f32;
         for (level, seed) in seeds {
-            let explains =
-                |board: &Candidate| board.evidence.is_conclusive() && seed.is_explained_by(board.grid);
             if budgets[level] == 0
                 || seed.dip < least_dip
                 || tried.iter().any(|&grid| seed.is_part_of(grid))
-                || boards.iter().any(explains)
+                || clear.iter().any(|&grid| seed.is_explained_by(grid))
             {
                 continue;
             }
@@ -78,7 +75,9 @@ impl Search<'_> {
             let candidate = patch.and_then(|patch| self.settle(patch));
             tracing::trace!(seed = ?seed.grid, seed.dip, ?patch, ?candidate);
             let Some(candidate) = candidate else { continue };
-            let endless = self.size.is_none() && candidate.evidence.spill > MAX_SPILL;
+            clear.extend(candidate.evidence.is_clear().then_some(candidate.grid));
+// More than ten rows or columns is a page of something, unless the user asked for a part.
+let endless = self.size.is_none() && candidate.evidence.spills();
             tried.push(candidate.grid.widened(
                 if endless { Size::MAX_SIDE } else { 0 },
                 self.pyramid.limits,
@@ -123,7 +122,7 @@ impl Search<'_> {
         let mut trials =
             phases.into_iter().filter_map(|[dx, dy]| self.bound(Grid([x.shifted(dx), y.shifted(dy)])));
         let first = trials.next()?;
-        let others = trials.take(if first.evidence.is_conclusive() { 0 } else { phases.len() });
+        let others = trials.take(if first.evidence.is_clear() { 0 } else { phases.len() });
         let mut board = best(std::iter::once(first).chain(others), |trial| trial.evidence.strength())?;
         for _ in 0..4 {
             if !board.evidence.is_promising() {

@@ -40,7 +40,7 @@ impl Seed {
         grid.contains(self.grid.middle()) && same_pitch(X) && same_pitch(Y)
     }
 
-    /// Whether it is an echo of the board at `grid`. It is not if that board's cells may hold several tiles.
+    /// Whether it is an echo of `grid`. It is not if that grid's cells may hold several tiles.
     pub fn is_explained_by(&self, grid: Grid) -> bool {
         grid.contains(self.grid.middle()) && self.grid.pitch() > 0.6 * grid.pitch()
     }
