@@ -35,7 +35,8 @@ impl Wear {
 
     /// The worn picture, and where `rect` is in it.
     pub fn apply(self, picture: &RgbImage, rect: Rect) -> (RgbImage, Rect) {
-        let [width, height] = [picture.width(), picture.height()].map(|side| (side as f32 * self.scale).round());
+        let [width, height] =
+            [picture.width(), picture.height()].map(|side| (side as f32 * self.scale).round());
         let mut worn = resize(picture, width as u32, height as u32, FilterType::Triangle);
         for pixel in worn.pixels_mut() {
             pixel.0 = [0, 1, 2].map(|channel| (f32::from(pixel[channel]) * self.gains[channel]) as u8);
@@ -65,8 +66,14 @@ impl RealScreen {
     }
 
     pub fn all() -> Vec<RealScreen> {
-        let files = walkdir::WalkDir::new(Self::FOLDER).sort_by_file_name().into_iter().map(|file| file.unwrap().into_path());
-        files.filter(|file| file.extension().is_some_and(|extension| extension == "json")).map(|file| RealScreen::load(&file)).collect()
+        let files = walkdir::WalkDir::new(Self::FOLDER)
+            .sort_by_file_name()
+            .into_iter()
+            .map(|file| file.unwrap().into_path());
+        files
+            .filter(|file| file.extension().is_some_and(|extension| extension == "json"))
+            .map(|file| RealScreen::load(&file))
+            .collect()
     }
 
     fn load(json: &Path) -> RealScreen {

@@ -1,9 +1,13 @@
 //! The real binary, run as a user would run it, with no display.
 
+mod adb;
+mod doctor;
 mod hint;
 mod practice;
 mod replay;
 mod run;
+#[path = "../support/sample.rs"]
+mod sample;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;

@@ -14,7 +14,7 @@ fn pattern(width: u32, height: u32) -> RgbImage {
 /// The report, and the frame if one was captured.
 fn doctor(desktop: &Desktop, source: &str) -> (Value, Option<RgbImage>) {
     let scratch = Scratch::new();
-    let args = ["doctor", "--json", "--source", source, "--out", "frame.png"];
+    let args = ["doctor", "--json", "--source", source, "--adb", "missing/adb", "--out", "frame.png"];
     let output = desktop.command(&scratch, &args).output().unwrap();
     let frame = image::open(scratch.path("frame.png")).ok().map(|frame| frame.into_rgb8());
     (serde_json::from_slice(&output.stdout).unwrap(), frame)

@@ -2,7 +2,11 @@
 #![cfg(target_os = "linux")]
 
 mod capture;
+mod overlay;
 mod practice;
+#[path = "../support/sample.rs"]
+mod sample;
 #[path = "../support/mod.rs"]
 mod support;
+mod watch;
 mod x11;

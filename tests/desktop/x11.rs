@@ -59,7 +59,12 @@ pub struct Desktop {
 impl Desktop {
     /// Xvfb at 1920×1200, with openbox.
     pub fn start() -> Desktop {
-        let arguments = ["-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"];
+        Desktop::sized("1920x1200")
+    }
+
+    pub fn sized(size: &str) -> Desktop {
+        let screen = format!("{size}x24");
+        let arguments = ["-displayfd", "1", "-screen", "0", &screen, "-nolisten", "tcp", "-noreset"];
         let mut server = Service::start(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()));
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();

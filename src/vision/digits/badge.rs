@@ -149,7 +149,8 @@ fn pluses(crop: &Crop, ink: &[f32]) -> Vec<Plus> {
     let mut pluses: Vec<Plus> = Vec::new();
     for cross in crosses {
         // A fainter cross on a sign, or in line after it, is that sign again or a part of its digits.
-        let shadows = |plus: &Plus| cross.x + plus.arm >= plus.x && plus.y.abs_diff(cross.y) <= plus.arm + cross.arm;
+        let shadows =
+            |plus: &Plus| cross.x + plus.arm >= plus.x && plus.y.abs_diff(cross.y) <= plus.arm + cross.arm;
         if !pluses.iter().any(shadows) {
             pluses.push(cross);
         }

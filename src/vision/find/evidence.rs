@@ -77,7 +77,7 @@ impl Evidence {
     pub fn strength(&self) -> f32 {
         let colour = 0.3 + 0.7 * ramp(self.colourfulness, 0.0, 3.0 * MIN_COLOURFULNESS);
         let whole = 1.0 - 0.7 * ramp(self.spill, 0.3, 1.0);
-let parted = 0.1 + ramp(self.crossing, 1.3, 0.3);
+        let parted = 0.1 + ramp(self.crossing, 1.3, 0.3);
         self.worth.max(0.0) * self.rhythm.max(0.0) * (0.3 + self.twins) * parted * colour * whole
     }
 
@@ -104,9 +104,11 @@ let parted = 0.1 + ramp(self.crossing, 1.3, 0.3);
     }
 
     /// Whether the tiles go on past its sides.
-pub fn spills(&self) -> bool { self.spill > 0.5 }
+    pub fn spills(&self) -> bool {
+        self.spill > 0.5
+    }
 
-pub fn has_twins(&self) -> bool {
+    pub fn has_twins(&self) -> bool {
         self.twins > 0.7
     }
 

@@ -42,7 +42,7 @@ pub fn holes(image: &RgbImage, survey: &Survey, framed: bool) -> Vec<Square> {
         matching as f32 >= MIN_SCENERY * (SIDE * SIDE) as f32
     };
     let most = if framed { MAX_PRESENCE_IF_FRAMED } else { MAX_PRESENCE };
-let empty = survey.cells.iter().filter(|cell| cell.presence < most).map(|cell| cell.place);
+    let empty = survey.cells.iter().filter(|cell| cell.presence < most).map(|cell| cell.place);
     empty
         .filter(|&place| is_hole(place) && is_unbounded(image, board, place))
         .map(|[col, row]| Square::new(row, col))

@@ -57,7 +57,11 @@ pub fn boards(image: &RgbImage, guide: &Guide) -> Vec<Found> {
         let lattice = grid.lattice()?;
         // Where the tiles themselves are hard to tell, no hole is sure.
         let sure = evidence.is_board() && (evidence.is_framed() || evidence.has_twins());
-        let holes = if sure { holes::holes(image, &Survey::new(&pyramid, grid, grid), evidence.is_framed()) } else { Vec::new() };
+        let holes = if sure {
+            holes::holes(image, &Survey::new(&pyramid, grid, grid), evidence.is_framed())
+        } else {
+            Vec::new()
+        };
         let lattice = Lattice { rect: guide.rect.unwrap_or(lattice.rect), ..lattice };
         Some(Found { lattice, holes, strength: evidence.strength() })
     };

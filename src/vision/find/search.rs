@@ -24,7 +24,6 @@ const MIN_FIT: f32 = 0.2;
 /// The share of a cell that the image's border may cut off.
 const OVERHANG: f32 = 0.25;
 
-
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub grid: Grid,
@@ -76,8 +75,8 @@ impl Search<'_> {
             tracing::trace!(seed = ?seed.grid, seed.dip, ?patch, ?candidate);
             let Some(candidate) = candidate else { continue };
             clear.extend(candidate.evidence.is_clear().then_some(candidate.grid));
-// More than ten rows or columns is a page of something, unless the user asked for a part.
-let endless = self.size.is_none() && candidate.evidence.spills();
+            // More than ten rows or columns is a page of something, unless the user asked for a part.
+            let endless = self.size.is_none() && candidate.evidence.spills();
             tried.push(candidate.grid.widened(
                 if endless { Size::MAX_SIDE } else { 0 },
                 self.pyramid.limits,

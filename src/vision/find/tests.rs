@@ -32,11 +32,19 @@ fn assert_found(picture: &RgbImage, truth: Lattice, tolerance: f32) -> Found {
 }
 
 /// A dealt board in `practice`, with the cells that `change` replaces.
-fn practice(size: Size, seed: u64, pitch: u32, change: impl Fn(Square) -> Option<Cell>) -> (RgbImage, Lattice) {
+fn practice(
+    size: Size,
+    seed: u64,
+    pitch: u32,
+    change: impl Fn(Square) -> Option<Cell>,
+) -> (RgbImage, Lattice) {
     let dealt = Deal { size, ..Deal::new(Preset::King.rules()) }.position(seed);
     let board = Board::from_fn(size, |square| change(square).or(dealt.board().get(square)).unwrap());
     let scene = Scene::with_pitch(Skin::from_seed(seed), size, pitch);
-    (scene.still(&Position::new(Setup::new(board)).unwrap()), Lattice { rect: scene.board_rect().into(), size })
+    (
+        scene.still(&Position::new(Setup::new(board)).unwrap()),
+        Lattice { rect: scene.board_rect().into(), size },
+    )
 }
 
 fn crop(picture: &RgbImage, rect: Rect) -> RgbImage {
@@ -61,7 +69,10 @@ fn gems(size: Size, seed: u64) -> (RgbImage, Lattice) {
         pen.fill(&gem, Colour::hsl(72.0 * f32::from(kind), 0.8, 0.55));
         if square.row == 0 {
             let (x, y) = (cell.centre().0, cell.centre().1 - cell.h);
-            pen.fill(&Shape::rounded([x - 20.0, y - 22.0, 40.0, 44.0], 3.0), Colour::hsl(rng.f32() * 360.0, 0.4, 0.6));
+            pen.fill(
+                &Shape::rounded([x - 20.0, y - 22.0, 40.0, 44.0], 3.0),
+                Colour::hsl(rng.f32() * 360.0, 0.4, 0.6),
+            );
             for _ in 0..6 {
                 let spot = (x + rng.f32() * 24.0 - 12.0, y + rng.f32() * 28.0 - 14.0);
                 pen.fill(&Shape::circle(spot, 7.0), Colour::hsl(rng.f32() * 360.0, 0.6, rng.f32()));
@@ -84,7 +95,11 @@ fn cards_are_found_exactly_with_any_number_of_rows_and_columns() {
 #[test]
 fn a_board_may_be_the_whole_picture() {
     let (picture, truth) = practice(size(5, 4), 2, 44, |_| None);
-    assert_found(&crop(&picture, truth.rect), Lattice { rect: Rect { x: 0.0, y: 0.0, ..truth.rect }, ..truth }, EXACT);
+    assert_found(
+        &crop(&picture, truth.rect),
+        Lattice { rect: Rect { x: 0.0, y: 0.0, ..truth.rect }, ..truth },
+        EXACT,
+    );
 }
 
 #[test]
@@ -109,7 +124,9 @@ fn holes_are_reported_and_a_row_of_stones_belongs_to_the_board() {
 #[test]
 fn a_cell_hidden_by_an_effect_is_no_hole() {
     let (mut picture, truth) = practice(Size::USUAL, 4, 44, |_| None);
-    for (square, scale, grey) in [(Square::new(1, 1), 1.0, 128), (Square::new(3, 4), 1.2, 255), (Square::new(5, 0), 1.1, 0)] {
+    for (square, scale, grey) in
+        [(Square::new(1, 1), 1.0, 128), (Square::new(3, 4), 1.2, 255), (Square::new(5, 0), 1.1, 0)]
+    {
         let [x, y, w, h] = truth.cell(square).scaled(scale).rounded().map(i64::from);
         replace(&mut picture, &RgbImage::from_pixel(w as u32, h as u32, Rgb([grey; 3])), x, y);
     }
@@ -126,7 +143,10 @@ fn of_two_boards_both_are_offered_and_a_given_size_chooses() {
     small_truth.rect.y += large.height() as f32;
 
     let found = boards(&picture, &Guide::default());
-    assert!(error(found.first(), large_truth) < EXACT && error(found.get(1), small_truth) < EXACT, "{found:?}");
+    assert!(
+        error(found.first(), large_truth) < EXACT && error(found.get(1), small_truth) < EXACT,
+        "{found:?}"
+    );
     let found = boards(&picture, &Guide { rect: None, size: Some(small_truth.size) });
     assert!(found.iter().all(|found| found.lattice.size == small_truth.size));
     assert!(error(found.first(), small_truth) < EXACT, "{found:?}");
@@ -142,9 +162,12 @@ fn a_given_rectangle_is_kept_and_its_size_inferred() {
 
 #[test]
 fn a_rectangle_with_a_size_is_obeyed_whatever_is_there() {
-    for (side, rect) in [(200, [10.0, 20.0, 90.0, 150.0]), (200, [-50.0, 150.0, 900.0, 1.0]), (8, [0.0, 0.0, 8.0, 8.0])] {
+    for (side, rect) in
+        [(200, [10.0, 20.0, 90.0, 150.0]), (200, [-50.0, 150.0, 900.0, 1.0]), (8, [0.0, 0.0, 8.0, 8.0])]
+    {
         let lattice = Lattice { rect: rect.into(), size: size(5, 3) };
-        let found = boards(&RgbImage::new(side, side), &Guide { rect: Some(lattice.rect), size: Some(lattice.size) });
+        let found =
+            boards(&RgbImage::new(side, side), &Guide { rect: Some(lattice.rect), size: Some(lattice.size) });
         assert_eq!(found, [Found { lattice, holes: Vec::new(), strength: 0.0 }]);
     }
 }
@@ -207,7 +230,8 @@ fn real_games_are_found_as_they_are_and_worn_turned_or_cut_out() {
         assert!(found[0].holes.iter().all(|&hole| labels[lattice.size.index(hole)] == ".."), "{name}");
 
         let Rect { x, y, w, h } = lattice.rect;
-        let transposed = Lattice { rect: [y, x, h, w].into(), size: size(lattice.size.cols(), lattice.size.rows()) };
+        let transposed =
+            Lattice { rect: [y, x, h, w].into(), size: size(lattice.size.cols(), lattice.size.rows()) };
         let variants = [
             (flip_horizontal(&rotate90(&picture)), transposed),
             (crop(&picture, lattice.rect), Lattice { rect: [0.0, 0.0, w, h].into(), ..lattice }),
@@ -247,7 +271,12 @@ fn real_screens_with_the_board_cut_away_have_none() {
     for RealScreen { name, picture, lattice: Lattice { rect, .. }, .. } in RealScreen::all() {
         let (width, height) = (picture.width() as f32, picture.height() as f32);
         let (right, bottom) = (rect.x + rect.w, rect.y + rect.h);
-        let sides = [[0.0, 0.0, rect.x, height], [0.0, 0.0, width, rect.y], [right, 0.0, width - right, height], [0.0, bottom, width, height - bottom]];
+        let sides = [
+            [0.0, 0.0, rect.x, height],
+            [0.0, 0.0, width, rect.y],
+            [right, 0.0, width - right, height],
+            [0.0, bottom, width, height - bottom],
+        ];
         for side in sides {
             assert_eq!(boards(&crop(&picture, side.into()), &Guide::default()), [], "{name} {side:?}");
         }
@@ -260,9 +289,11 @@ fn practice_boards_of_every_size_are_found_with_stones_and_holes() {
     let mut rng = Rng::with_seed(12);
     let (mut plain, mut gappy) = (Vec::new(), Vec::new());
     for size in (3..=10).flat_map(|rows| (3..=10).map(move |cols| size(rows, cols))) {
-        let odd: Vec<_> = size.squares().map(|_| [Cell::Stone, Cell::Hole].get(rng.usize(..14)).copied()).collect();
+        let odd: Vec<_> =
+            size.squares().map(|_| [Cell::Stone, Cell::Hole].get(rng.usize(..14)).copied()).collect();
         for (errors, has_odd) in [(&mut plain, false), (&mut gappy, true)] {
-            let (picture, truth) = practice(size, rng.u64(..), 64, |square| odd[size.index(square)].filter(|_| has_odd));
+            let (picture, truth) =
+                practice(size, rng.u64(..), 64, |square| odd[size.index(square)].filter(|_| has_odd));
             errors.push(error_when_worn(Wear::random(&mut rng, 0.4, 1.5), &picture, truth));
         }
     }

@@ -70,7 +70,9 @@ impl Windows {
     /// A glance at the window whose centre is `x` and `y` samples from the cell's.
     pub fn glance(&self, x: f32, y: f32, width: f32, height: f32) -> Glance {
         let edges = |centre: f32, length: f32| -> [Between<{ SIDE + 1 }>; BOXES + 1] {
-            std::array::from_fn(|at| Between::at(SIDE as f32 / 2.0 + centre + length * (at as f32 / BOXES as f32 - 0.5)))
+            std::array::from_fn(|at| {
+                Between::at(SIDE as f32 / 2.0 + centre + length * (at as f32 / BOXES as f32 - 0.5))
+            })
         };
         let (columns, rows) = (edges(x, width), edges(y, height));
         let per_sample = (BOXES * BOXES) as f32 / (width * height);

@@ -81,7 +81,9 @@ impl Evidence {
         for index in (0..GRID * GRID).step_by(3) {
             let (taught, seen) = (taught.as_flattened()[index], seen.as_flattened()[index]);
             let weight = Colour::grey(weights.as_flattened()[index]);
-            let count = taught.zip(seen, f32::max).zip(weight, |level, weight| if level < CLIPPED { weight } else { 0.0 });
+            let count = taught
+                .zip(seen, f32::max)
+                .zip(weight, |level, weight| if level < CLIPPED { weight } else { 0.0 });
             let (taught, seen) = (taught * count, seen * count);
             let (taught_squared, seen_squared, product) = (taught * taught, seen * seen, taught * seen);
             sums = sums.with(&Evidence { count, taught, seen, taught_squared, seen_squared, product });

@@ -142,7 +142,11 @@ impl Matches {
 }
 
 /// Holds the cells of one screen against the templates.
-pub fn match_cells(cells: &[(&Patch, Leeway)], templates: &[(Cell, &Pattern)], lighting: Lighting) -> Vec<Matches> {
+pub fn match_cells(
+    cells: &[(&Patch, Leeway)],
+    templates: &[(Cell, &Pattern)],
+    lighting: Lighting,
+) -> Vec<Matches> {
     let crops: Vec<&Loose> = templates
         .iter()
         .filter_map(|(_, pattern)| if let Pattern::Loose(crop) = pattern { Some(crop) } else { None })
@@ -163,7 +167,8 @@ pub fn match_cells(cells: &[(&Patch, Leeway)], templates: &[(Cell, &Pattern)], l
             fits.iter().map(|(_, fit)| fit.evidence()).filter(|cell| cell.correlation() >= SAME_SHAPE);
         evidence.max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
     };
-    let light = Light::common_to(&fits.iter().filter_map(best_in_shape).collect::<Vec<_>>()).filter(|_| lighting == Lighting::Any);
+    let light = Light::common_to(&fits.iter().filter_map(best_in_shape).collect::<Vec<_>>())
+        .filter(|_| lighting == Lighting::Any);
 
     let matches = |fits: &Vec<(usize, Fit)>| {
         let named = |((template, fit), difference): (&(usize, Fit), f32)| Match {
@@ -208,7 +213,10 @@ fn fit_shortlist<'a>(
     templates: &[Option<&'a Whole>],
 ) -> Vec<(usize, Fit<'a>)> {
     let windows = Windows::of(patch);
-    let mut shortlist: Vec<_> = (0..).zip(templates).filter_map(|(index, whole)| Some((f32::MIN, index, (*whole)?, Pose::CENTRED))).collect();
+    let mut shortlist: Vec<_> = (0..)
+        .zip(templates)
+        .filter_map(|(index, whole)| Some((f32::MIN, index, (*whole)?, Pose::CENTRED)))
+        .collect();
     for start in leeway.starting_poses() {
         let glance = windows.tile(start);
         for (best, _, whole, best_start) in &mut shortlist {

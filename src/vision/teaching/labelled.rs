@@ -94,10 +94,8 @@ impl Lesson<'_> {
     fn check_twins(&mut self, templates: &Templates) -> Result<(), LabelsError> {
         let mut misfits = 0;
         for kind in std::mem::take(&mut self.kinds) {
-            let known = templates
-                .nearest(kind.look())
-                .filter(|entry| entry.confirmed)
-                .map(|entry| entry.cell);
+            let known =
+                templates.nearest(kind.look()).filter(|entry| entry.confirmed).map(|entry| entry.cell);
             let mut by_label: BTreeMap<Cell, Vec<(Square, Look)>> = BTreeMap::new();
             for (square, look) in kind.0 {
                 by_label.entry(self.labels[square]).or_default().push((square, look));

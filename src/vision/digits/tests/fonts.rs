@@ -84,10 +84,12 @@ fn typeset(face: &Face, value: u32, style: Style, rng: &mut Rng) -> RgbImage {
     let path = setter.path.finish().unwrap();
     let (bounds, (x, y)) = (path.bounds(), AREA.centre());
     let scale = (32.0 + 10.0 * rng.f32()) / bounds.height();
-    let centred = Transform::from_translate(-bounds.x() - bounds.width() / 2.0, -bounds.y() - bounds.height() / 2.0);
+    let centred =
+        Transform::from_translate(-bounds.x() - bounds.width() / 2.0, -bounds.y() - bounds.height() / 2.0);
     let path = path.transform(centred.post_scale(scale, scale).post_translate(x, y)).unwrap();
 
-    let [plate, ink, outline] = COLOURS[rng.usize(..COLOURS.len())].map(|[r, g, b]| Color::from_rgba8(r, g, b, 255));
+    let [plate, ink, outline] =
+        COLOURS[rng.usize(..COLOURS.len())].map(|[r, g, b]| Color::from_rgba8(r, g, b, 255));
     let paint = |colour| Paint { shader: tiny_skia::Shader::SolidColor(colour), ..Paint::default() };
     let mut canvas = Pixmap::new(200, 90).unwrap();
     canvas.fill(plate);
@@ -105,11 +107,11 @@ fn counters_in_bold_fonts_are_read_or_null_and_never_wrong() {
     let fonts = bold_fonts();
     assert!(fonts.len() >= 4, "too few bold fonts: {fonts:?}");
     let mut rng = Rng::with_seed(1);
-let (mut least, mut wrong) = (1000, Vec::new());
+    let (mut least, mut wrong) = (1000, Vec::new());
     for font in fonts {
         let (bytes, name) = (fs::read(&font).unwrap(), font.file_name().unwrap().display().to_string());
         let face = Face::parse(&bytes, 0).unwrap();
-        
+
         let mut right = 0;
         for value in 0..1000 {
             let style = [Style::Plain, Style::Plain, Style::Outlined, Style::Tight][rng.usize(..4)];

@@ -41,12 +41,14 @@ fn blocky_counter(value: u32) -> RgbImage {
         [26.0, 0.0, 10.0, 24.0],
         [26.0, 16.0, 10.0, 24.0],
     ];
-    const LIT: [&[u8]; 10] = [b"023456", b"56", b"01245", b"01256", b"1356", b"01236", b"012346", b"056", b"0123456", b"012356"];
+    const LIT: [&[u8]; 10] =
+        [b"023456", b"56", b"01245", b"01256", b"1356", b"01236", b"012346", b"056", b"0123456", b"012356"];
     plate(YELLOW, |pen| {
         let mut left = 30.0;
         for digit in value.to_string().bytes() {
             left -= if digit == b'1' { 20.0 } else { 0.0 };
-            for [x, y, w, h] in LIT[usize::from(digit - b'0')].iter().map(|bar| BARS[usize::from(bar - b'0')]) {
+            for [x, y, w, h] in LIT[usize::from(digit - b'0')].iter().map(|bar| BARS[usize::from(bar - b'0')])
+            {
                 pen.fill(&Shape::rounded([left + x, 25.0 + y, w, h], 0.0), PINK);
             }
             left += 43.0;
@@ -74,7 +76,10 @@ fn round_and_square_digits_are_read_untaught_through_wear() {
 fn an_outline_is_seen_through_even_when_the_filling_is_the_plates_colour() {
     for (ground, value) in [(Colour::hex(0x5A96DC), 280), (Colour::WHITE, 63), (Colour::WHITE, 0)] {
         let lettering = Lettering::new(40.0, Colour::WHITE).outlined(Colour::INK);
-        assert_eq!(read(&plate(ground, |pen| pen.write(&value.to_string(), AREA.centre(), lettering))), Some(value));
+        assert_eq!(
+            read(&plate(ground, |pen| pen.write(&value.to_string(), AREA.centre(), lettering))),
+            Some(value)
+        );
     }
 }
 
@@ -100,8 +105,17 @@ fn a_number_cut_by_the_areas_side_is_not_read_in_part() {
 #[test]
 fn any_rectangle_is_safe_to_ask_about() {
     let (picture, digits) = (counter("5"), Digits::default());
-    for rect in [[500.0, 0.0, 90.0, 60.0], [-90.0, -90.0, 91.0, 91.0], [9.0, 9.0, -5.0, 0.0], [f32::NAN; 4], [0.0, 0.0, 1e30, 1.0]] {
-        assert_eq!((digits.read_counter(&picture, rect.into()), digits.read_badge(&picture, rect.into())), (None, None));
+    for rect in [
+        [500.0, 0.0, 90.0, 60.0],
+        [-90.0, -90.0, 91.0, 91.0],
+        [9.0, 9.0, -5.0, 0.0],
+        [f32::NAN; 4],
+        [0.0, 0.0, 1e30, 1.0],
+    ] {
+        assert_eq!(
+            (digits.read_counter(&picture, rect.into()), digits.read_badge(&picture, rect.into())),
+            (None, None)
+        );
     }
 }
 
@@ -115,7 +129,8 @@ fn badges_are_read_on_every_colour_of_card_and_nowhere_else() {
     }
     let position = Position::new(setup).unwrap();
     let scene = Scene::with_pitch(Skin::builtin(), Size::USUAL, 96);
-    let (picture, lattice) = (scene.still(&position), Lattice { rect: scene.board_rect().into(), size: Size::USUAL });
+    let (picture, lattice) =
+        (scene.still(&position), Lattice { rect: scene.board_rect().into(), size: Size::USUAL });
     let read = |square| Digits::default().read_badge(&picture, lattice.cell(square)).unwrap_or(0);
     let read: Vec<u32> = Size::USUAL.squares().map(read).collect();
     assert_eq!(read, position.board().bonus_rows().concat());
@@ -141,7 +156,8 @@ fn a_learned_look_is_read_and_survives_in_the_folder() {
     assert_eq!(loaded.read_counter(&odd_seven(), AREA), Some(7));
 
     loaded.save(folder.path()).unwrap();
-    let files: Vec<_> = fs::read_dir(folder.path().join(FOLDER)).unwrap().map(|file| file.unwrap().file_name()).collect();
+    let files: Vec<_> =
+        fs::read_dir(folder.path().join(FOLDER)).unwrap().map(|file| file.unwrap().file_name()).collect();
     assert_eq!(files, ["7-1.png"]);
 }
 
@@ -160,7 +176,13 @@ fn learning_keeps_a_bounded_number_of_looks() {
     let mut digits = Digits::default();
     for step in 0..60 {
         let (rx, pen_width) = (10.0 + (step % 6) as f32 * 1.6, 2.5 + (step / 6) as f32);
-        let zero = plate(YELLOW, |pen| pen.stroke(&Shape::rounded([80.0, 24.0, 2.0 * rx, 42.0], (step % 4) as f32 * 3.3), PINK, pen_width));
+        let zero = plate(YELLOW, |pen| {
+            pen.stroke(
+                &Shape::rounded([80.0, 24.0, 2.0 * rx, 42.0], (step % 4) as f32 * 3.3),
+                PINK,
+                pen_width,
+            )
+        });
         digits.learn(&zero, AREA, 0);
     }
     assert_eq!(digits.learned.len(), MAX_LOOKS);
@@ -197,8 +219,13 @@ fn the_real_counter_and_badges_are_read_at_every_scale() {
 #[ignore = "needs ../shared/screens"]
 fn other_games_show_no_counter_and_no_badge() {
     let digits = Digits::default();
-    for RealScreen { name, picture, lattice, .. } in RealScreen::all().into_iter().filter(|screen| screen.badges.is_empty()) {
+    for RealScreen { name, picture, lattice, .. } in
+        RealScreen::all().into_iter().filter(|screen| screen.badges.is_empty())
+    {
         assert_eq!(digits.read_counter(&picture, Region::COUNTER.beside(lattice.rect)), None, "{name}");
-        assert!(lattice.size.squares().all(|square| digits.read_badge(&picture, lattice.cell(square)).is_none()), "{name}");
+        assert!(
+            lattice.size.squares().all(|square| digits.read_badge(&picture, lattice.cell(square)).is_none()),
+            "{name}"
+        );
     }
 }
