@@ -59,7 +59,7 @@ impl Rig {
 
     /// Shows `image` for `millis`, and returns the hints that came of it.
     fn show(&mut self, image: RgbImage, millis: u64) -> Vec<Arc<Hint>> {
-        let mut frame = Some(Frame { image, placement: None, file: None });
+        let mut frame = Some(Frame { image, placement: None });
         for _ in 0..millis.div_ceil(20) {
             self.now = self.now.max(Instant::now()) + Duration::from_millis(20);
             self.advisor.grabbed(Ok(frame.take()), false, self.now);

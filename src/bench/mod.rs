@@ -1,6 +1,9 @@
 //! The measurements behind `zhaohe bench`. A suite returns a [`Table`], and prints nothing.
 
+pub mod follow;
 pub mod solver;
 mod table;
+mod tally;
 
 pub use table::{Figure, Table};
+pub use tally::Progress;

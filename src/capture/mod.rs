@@ -11,7 +11,7 @@ mod patient;
 mod shot;
 mod spec;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use image::RgbImage;
@@ -29,8 +29,6 @@ pub struct Frame {
     pub image: RgbImage,
     /// Where the picture is on this desktop, if it is.
     pub placement: Option<Placement>,
-    /// The screenshot that it was read from, if any.
-    pub file: Option<PathBuf>,
 }
 
 /// A rectangle in the desktop's own units: points on macOS, pixels elsewhere. A monitor above or to

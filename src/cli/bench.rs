@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::flags::{Flags, SearchFlags, number, one_of};
 use super::{Context, Failure, output, print, print_json};
-use crate::bench::Table;
-use crate::bench::solver::{self as suites, Boards, Curve, Games, Progress};
+use crate::bench::follow::{self, Deals};
+use crate::bench::{Progress, Table};
+use crate::bench::solver::{self as suites, Boards, Curve, Games};
 use crate::config::Choices;
 use crate::files::{Existing, write_whole};
 use crate::game::Preset;
@@ -57,6 +58,24 @@ enum Suite {
 
     #[command(about = tr("A hash of the search's moves, the same on any machine", "搜索结果的哈希值，在任何电脑上都相同"))]
     Signature(SearchFlags),
+
+    #[command(about = tr("How soon the drop cycle and the real rules are learnt", "学会掉落循环和真实规则需要多久"))]
+    Follow {
+        #[arg(long, value_name = "N", default_value = "100", value_parser = number(1..=MOST_GAMES),
+            help = tr("Games of each kind", "每种对局的局数"))]
+        games: u64,
+        #[command(flatten)]
+        search: SearchFlags,
+    },
+
+    #[command(about = tr("Scores of whole games whose cycle has to be learnt", "需要学习掉落循环时的整局得分"))]
+    FollowScore {
+        #[arg(long, value_name = "N", default_value = "9", value_parser = number(1..=MOST_GAMES),
+            help = tr("Games to play", "局数"))]
+        games: u64,
+        #[command(flatten)]
+        search: SearchFlags,
+    },
 
     #[command(hide = true, about = tr("Fit the solver's weights by self-play", "通过自我对弈拟合求解器的权重"))]
     Fit(Fit),
@@ -150,6 +169,16 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             show(context, |progress| suites::ablation_hidden(on.games(), &options(&on.search, 5), progress))
         }
         Suite::Signature(search) => show(context, |_| suites::signature(options(&search, 0).threads)),
+        Suite::Follow { games, search } => {
+            let Options { width, seed, .. } = options(&search, 0);
+            let deals = Deals { count: games as usize, seed };
+            show(context, |progress| follow::learning(deals, width.unwrap_or(20), progress))
+        }
+        Suite::FollowScore { games, search } => {
+            let options = options(&search, 1000);
+            let deals = Deals { count: games as usize, seed: options.seed };
+            show(context, |progress| follow::scoring(deals, &options, progress))
+        }
         Suite::Fit(args) => fit(args),
     }
 }

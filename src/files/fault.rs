@@ -39,7 +39,6 @@ pub enum Wanted {
     OneOf(Vec<&'static str>),
     Points,
     Rect,
-    Source,
     OneLine,
 }
 

@@ -3,6 +3,9 @@
 mod adb;
 mod doctor;
 mod hint;
+#[path = "../support/http.rs"]
+mod http;
+mod page;
 mod practice;
 mod replay;
 mod run;

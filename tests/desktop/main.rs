@@ -1,7 +1,13 @@
 //! The real binary on a private X server. Run with `cargo test --release --test desktop -- --ignored`.
 #![cfg(target_os = "linux")]
 
+mod browser;
 mod capture;
+mod game;
+#[path = "../support/http.rs"]
+mod http;
+mod page;
+mod player;
 mod overlay;
 mod practice;
 #[path = "../support/sample.rs"]

@@ -2,45 +2,16 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Running, Scratch};
-use crate::x11::{Desktop, eventually};
+use crate::player::Player;
+use crate::support::Scratch;
+use crate::x11::eventually;
 
 const BOARD: &str = "steps: 3\ncycle: 3\ndrops: C1 A1 D1\ngrid: |\n  A1 A1 B1\n  B1 C1 A1\n  XX B1 C4\n";
 
-struct Player {
-    game: Running,
-    desktop: Desktop,
-    window: u32,
-    /// The latest line.
-    rest: Value,
-}
-
-impl Player {
-    fn start(scratch: &Scratch, args: &[&str]) -> Player {
-        let desktop = Desktop::start();
-        let game = Running::start(&mut desktop.command(scratch, &[&["practice", "--json"], args].concat()));
-        let (rest, window) = (game.next_event("rest"), desktop.window("zhaohe practice"));
-        desktop.xdotool(&format!("windowactivate --sync {window}"));
-        Player { game, desktop, window, rest }
-    }
-
-    /// The words that move the pointer to a cell of a 3×3 board, or beside it. Both count from 1.
-    fn to(&self, row: i64, col: i64) -> String {
-        let [x, y, w, h] = [0, 1, 2, 3].map(|index| self.rest["rect"][index].as_i64().unwrap());
-        format!(
-            "mousemove --window {} {} {}",
-            self.window,
-            x + (2 * col - 1) * w / 6,
-            y + (2 * row - 1) * h / 6
-        )
-    }
-
-    /// Does `words`, and gives the score and the steps once the board is at rest again.
-    fn act(&mut self, words: &str) -> Value {
-        self.desktop.xdotool(words);
-        self.rest = self.game.next_event("rest");
-        json!([self.rest["score"], self.rest["steps"]])
-    }
+/// Does `words`, and gives the score and the steps once the board is at rest again.
+fn after(player: &mut Player, words: &str) -> Value {
+    player.act(words);
+    json!([player.rest["score"], player.rest["steps"]])
 }
 
 #[test]
@@ -53,20 +24,20 @@ fn a_game_is_played_by_dragging_and_clicking_and_taken_back_by_key() {
     assert_eq!(start, json!(["A1 A1 B1", "B1 C1 A1", "XX B1 C4"]));
 
     let swap = format!("{} mousedown 1 {} mouseup 1", player.to(2, 3), player.to(1, 3));
-    assert_eq!(player.act(&swap), json!([30, 2]));
+    assert_eq!(after(&mut player, &swap), json!([30, 2]));
     assert_eq!(player.rest["grid"], json!(["C1 A1 A2", "B1 C1 B1", "XX B1 C4"]));
 
     let before = player.rest["rect"].clone();
     player.act(&format!("windowsize {} 700 500", player.window));
     assert_ne!(player.rest["rect"], before);
     let drag_out = format!("{} mousedown 1 {} mouseup 1", player.to(3, 3), player.to(3, 4));
-    assert_eq!(player.act(&drag_out), json!([670, 2]));
+    assert_eq!(after(&mut player, &drag_out), json!([670, 2]));
     let clicks = format!("{} click 1 {} click 1", player.to(1, 1), player.to(1, 2));
-    assert_eq!(player.act(&clicks), json!([670, 1]));
+    assert_eq!(after(&mut player, &clicks), json!([670, 1]));
     assert_eq!(player.rest["grid"][0], "A1 C1 D1");
 
-    assert_eq!(player.act("key u"), json!([670, 2]));
-    assert_eq!(player.act("key r"), json!([0, 3]));
+    assert_eq!(after(&mut player, "key u"), json!([670, 2]));
+    assert_eq!(after(&mut player, "key r"), json!([0, 3]));
     assert_eq!(player.rest["grid"], start);
     player.desktop.xdotool("key q");
     assert!(eventually("it quits", || player.game.child.try_wait().unwrap()).success());

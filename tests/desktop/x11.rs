@@ -29,10 +29,10 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 }
 
 /// A program that is asked to end when this is dropped, so that it can clear up after itself.
-struct Service(Child);
+pub struct Service(pub Child);
 
 impl Service {
-    fn start(command: &mut Command) -> Service {
+    pub fn start(command: &mut Command) -> Service {
         let started = command.stdin(Stdio::null()).stderr(Stdio::null()).spawn();
         Service(
             started.unwrap_or_else(|cause| panic!("this test needs {:?}: {cause}", command.get_program())),

@@ -134,7 +134,7 @@ impl Folder {
         match loaded {
             Ok(image) => {
                 self.trouble = None;
-                Some(Frame { image, placement: None, file: Some(file) })
+                Some(Frame { image, placement: None })
             }
             Err(cause) => {
                 self.trouble = Some(Lost::BadPicture(BadPicture { file, cause: Arc::new(cause) }));

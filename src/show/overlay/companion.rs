@@ -191,7 +191,7 @@ mod tests {
     fn hint() -> Hint {
         let area = Area { x: -1600, y: 0, width: 1600, height: 900 };
         let image = RgbImage::from_fn(1600, 900, |x, y| if x < 300 && y < 300 { CARD } else { Rgb([0; 3]) });
-        let frame = Frame { image, placement: Some(Placement { area, sees_our_windows: true }), file: None };
+        let frame = Frame { image, placement: Some(Placement { area, sees_our_windows: true }) };
         let lattice = Lattice { rect: [0.0, 0.0, 300.0, 300.0].into(), size: "3x3".parse().unwrap() };
         Hint {
             frame: Arc::new(frame),

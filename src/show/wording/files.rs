@@ -149,10 +149,6 @@ impl Say for Wanted {
                 "write four numbers X,Y,W,H, with a width and a height above 0",
                 "请写四个数 X,Y,W,H（左、上、宽、高），宽和高须大于 0"
             ),
-            Wanted::Source => text!(
-                "write window:TITLE, monitor[:N], adb[:SERIAL] or folder:DIR",
-                "请写 window:窗口标题、monitor[:编号]、adb[:设备] 或 folder:文件夹"
-            ),
             Wanted::OneLine => text!("write its value on one line", "请把它的值写在一行内"),
         }
     }

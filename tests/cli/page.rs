@@ -1,0 +1,128 @@
+//! The page's server: whom it refuses, and what a request may change.
+
+use serde_json::{Value, json};
+
+use crate::http::{Answer, Site, request};
+use crate::sample::Sample;
+use crate::support::{Running, Scratch};
+
+const WATCH: [&str; 7] = ["watch", "--page", "--json", "--width", "4", "--source", "folder:shots"];
+
+struct Served {
+    watch: Running,
+    site: Site,
+    sample: Sample,
+    scratch: Scratch,
+}
+
+impl Served {
+    /// An advisor that has given a hint for one screenshot.
+    fn start(scratch: Scratch) -> Served {
+        let [sample, _] = Sample::pair();
+        std::fs::create_dir(scratch.path("shots")).unwrap();
+        let watch = Running::start(&mut scratch.command(&WATCH));
+        let site = Site::of(&watch);
+        watch.waits_because("no screenshot yet");
+        std::fs::copy(&sample.file, scratch.path("shots/1.png")).unwrap();
+        watch.hints_at(&sample);
+        Served { watch, site, sample, scratch }
+    }
+
+    fn post(&self, route: &str, headers: &[(&str, &str)], body: &[u8]) -> Answer {
+        request(self.site.port, &format!("POST /{}/api/{route}", self.site.token), headers, body)
+    }
+
+    fn mend(&self, change: Value) -> u16 {
+        self.post("mend", &[], change.to_string().as_bytes()).status
+    }
+
+    fn pictures(&self) -> Vec<String> {
+        let files = walkdir::WalkDir::new(self.scratch.path("")).into_iter().flatten();
+        files.map(|file| file.path().display().to_string()).filter(|path| path.ends_with(".png")).collect()
+    }
+}
+
+#[test]
+fn another_host_another_origin_and_a_missing_token_are_refused() {
+    let served = Served::start(Scratch::new());
+    let Site { port, token } = &served.site;
+    let get = |path: &str, headers: &[(&str, &str)]| request(*port, &format!("GET {path}"), headers, &[]).status;
+    let (frame, own) = (format!("/{token}/api/frame"), format!("http://127.0.0.1:{port}"));
+    assert_eq!(get(&frame, &[("Origin", &own)]), 200);
+    assert_eq!(get(&frame, &[("Host", &format!("localhost:{port}"))]), 200);
+
+    for host in [format!("other.example:{port}"), format!("127.0.0.1.other.example:{port}"), String::new()] {
+        assert_eq!(get(&frame, &[("Host", &host)]), 403, "{host}");
+    }
+    for origin in ["http://other.example", "null", "http://127.0.0.1:1", &format!("{own}.other.example")] {
+        assert_eq!(get(&frame, &[("Origin", origin)]), 403, "{origin}");
+        assert_eq!(served.post("quit", &[("Origin", origin)], &[]).status, 403, "{origin}");
+    }
+    let wrong = [String::new(), "/".to_owned(), format!("/{}", &token[1..]), format!("/{}", "0".repeat(token.len()))];
+    for start in wrong {
+        assert_eq!(get(&format!("{start}/api/frame"), &[]), 403, "{start}");
+        assert_eq!(get(&format!("{start}/"), &[]), 403, "{start}");
+    }
+    assert_eq!(served.site.state()["status"], "hint");
+}
+
+#[test]
+fn an_upload_is_advised_unless_it_is_oversized_or_no_picture() {
+    let served = Served::start(Scratch::new());
+    let answer = served.post("screenshot", &[], &std::fs::read(&served.sample.file).unwrap()).json();
+    assert_eq!(answer["hint"]["move"], served.site.state()["hint"]["move"]);
+    served.scratch.write("download.yaml", answer["board_file"].as_str().unwrap());
+    let solved = served.scratch.run(&["solve", "download.yaml", "--width", "4", "--json"]).json();
+    assert_eq!(solved["moves"][0], answer["hint"]["move"]["name"]);
+
+    let oversized = served.post("screenshot", &[], &vec![0; (32 << 20) + 1]);
+    assert_eq!(oversized.status, 413);
+    assert!(oversized.json()["error"]["en"].as_str().unwrap().contains("32 MB"));
+    assert_eq!(served.post("screenshot", &[("Content-Length", "99999999999")], &[]).status, 413);
+    assert_eq!(served.post("screenshot", &[], b"no picture").status, 422);
+}
+
+#[test]
+fn a_tile_name_that_is_a_path_is_refused() {
+    let served = Served::start(Scratch::new());
+    assert_eq!(served.mend(json!({"cell": {"square": "r1c1", "name": "Q1"}})), 200);
+    served.scratch.write("home/kept.png", "not a template");
+    let before = served.pictures();
+    let outside = served.scratch.path("home/kept.png").display().to_string();
+    for name in ["../A1", "A1/../../B1", "..\\A1", "A1.png", "../kept.png", &outside] {
+        assert_eq!(served.mend(json!({"cell": {"square": "r1c1", "name": name}})), 400, "{name}");
+        assert_eq!(served.mend(json!({"tile": {"from": "Q1", "to": name, "join": true}})), 400, "{name}");
+    }
+    for file in ["../kept.png", &outside] {
+        assert_eq!(served.mend(json!({"forget": file})), 422, "{file}");
+    }
+    assert_eq!(served.pictures(), before);
+    assert!(before.iter().any(|path| path.ends_with("Q1.png")));
+}
+
+#[test]
+fn a_change_applies_at_once_and_is_saved_among_the_users_comments() {
+    let scratch = Scratch::new();
+    let config = scratch.write("config.yaml", "# 我的设置\nrules: king  # for now\n\n# plenty\nsteps: 50\n");
+    let served = Served::start(scratch);
+    assert_eq!(served.mend(json!({"mode": "sequel"})), 200);
+    assert_eq!(served.mend(json!({"counter": [10, 20, 30, 40]})), 200);
+    assert_eq!(served.mend(json!({"steps": "7"})), 200);
+    served.watch.next_where(|line| line["steps"] == 7);
+    assert_eq!(served.site.state()["mode"], "sequel");
+    let saved = std::fs::read_to_string(config).unwrap();
+    for kept in ["# 我的设置\n", "rules: sequel", "# for now", "# plenty\nsteps: 50\n", "counter: ["] {
+        assert!(saved.contains(kept), "no {kept:?} in {saved}");
+    }
+}
+
+#[test]
+fn a_second_launch_gives_the_first_ones_page_which_can_pause_and_quit() {
+    let mut served = Served::start(Scratch::new());
+    assert_eq!(served.scratch.run(&WATCH).json()["url"], served.site.url());
+    assert_eq!(served.mend(json!({"pause": true})), 200);
+    assert_eq!(served.site.state()["hint"], Value::Null);
+    assert_eq!(served.post("quit", &[], &[]).status, 200);
+    assert!(served.watch.child.wait().unwrap().success());
+    assert_ne!(Site::of(&Running::start(&mut served.scratch.command(&WATCH))).token, served.site.token);
+}

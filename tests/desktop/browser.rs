@@ -1,0 +1,125 @@
+//! Headless Chromium, driven through chromedriver.
+
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::MetadataExt;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::http::request;
+use crate::x11::{Service, eventually};
+
+/// The key under which WebDriver gives an element's id.
+const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+
+pub struct Browser {
+    port: u16,
+    session: String,
+    _driver: Service,
+    _profile: tempfile::TempDir,
+}
+
+impl Browser {
+    /// Opens `url` in a window as narrow as one beside an emulator.
+    pub fn open(url: &str) -> Browser {
+        let mut driver = Service::start(Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()));
+        let said = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines();
+        let port_in = |line: String| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok();
+        let port = said.map_while(Result::ok).find_map(port_in).expect("chromedriver tells its port");
+
+        let profile = tempfile::tempdir().unwrap();
+        let own_profile = format!("--user-data-dir={}", profile.path().display());
+        let mut args = vec![
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            "--window-size=520,1400",
+            &own_profile,
+        ];
+        // Chromium does not start as root with its sandbox on.
+        if profile.path().metadata().unwrap().uid() == 0 {
+            args.push("--no-sandbox");
+        }
+        let wanted = json!({"capabilities": {"alwaysMatch": {
+            "goog:chromeOptions": {"args": args},
+            "goog:loggingPrefs": {"browser": "SEVERE"},
+        }}});
+        let started = request(port, "POST /session", &[], wanted.to_string().as_bytes()).json();
+        let session = started["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{started}")).to_owned();
+        let browser = Browser { port, session, _driver: driver, _profile: profile };
+        browser.post("url", json!({"url": url})).unwrap();
+        browser
+    }
+
+    fn post(&self, route: &str, body: Value) -> Result<Value, Value> {
+        let line = format!("POST /session/{}/{route}", self.session);
+        let answer = request(self.port, &line, &[], body.to_string().as_bytes());
+        let value = answer.json()["value"].take();
+        if answer.status == 200 { Ok(value) } else { Err(value) }
+    }
+
+    fn element(&self, selector: &str) -> Option<Value> {
+        self.post("element", json!({"using": "css selector", "value": selector})).ok()
+    }
+
+    /// Waits until `selector` can be acted on, since the page may redraw it at any moment.
+    #[track_caller]
+    fn act(&self, selector: &str, action: &str, body: Value) {
+        eventually(&format!("{action} on {selector}"), || {
+            let route = format!("element/{}/{action}", self.element(selector)?[ELEMENT].as_str()?);
+            self.post(&route, body.clone()).ok()
+        });
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.act(selector, "click", json!({}));
+    }
+
+    #[track_caller]
+    pub fn type_into(&self, selector: &str, text: &str) {
+        self.act(selector, "value", json!({"text": text}));
+    }
+
+    /// Drags the mouse between two points, each in pixels from the middle of `selector`.
+    pub fn drag(&self, selector: &str, from: [i64; 2], to: [i64; 2]) {
+        let origin = self.element(selector).unwrap();
+        let go = |[x, y]: [i64; 2]| json!({"type": "pointerMove", "origin": origin, "x": x, "y": y});
+        let steps = [go(from), json!({"type": "pointerDown", "button": 0}), go(to), json!({"type": "pointerUp", "button": 0})];
+        self.post("actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]})).unwrap();
+    }
+
+    /// The value of a JavaScript expression.
+    #[track_caller]
+    pub fn value(&self, expression: &str) -> Value {
+        self.post("execute/sync", json!({"script": format!("return {expression}"), "args": []})).unwrap()
+    }
+
+    /// A property, such as `dataset.name`, of each element that `selector` finds.
+    pub fn all(&self, selector: &str, property: &str) -> Vec<String> {
+        let found = self.value(&format!("[...document.querySelectorAll({selector:?})].map((it) => it.{property})"));
+        serde_json::from_value(found).unwrap()
+    }
+
+    /// Waits for `selector`, and gives that property of it.
+    #[track_caller]
+    pub fn first(&self, selector: &str, property: &str) -> String {
+        eventually(selector, || self.all(selector, property).into_iter().next())
+    }
+
+    /// Exceptions, and loads that the page's policy blocked.
+    pub fn script_errors(&self) -> Vec<Value> {
+        let log: Vec<Value> = serde_json::from_value(self.post("se/log", json!({"type": "browser"})).unwrap()).unwrap();
+        log.into_iter().filter(|entry| entry["source"] != "network").collect()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        request(self.port, &format!("DELETE /session/{}", self.session), &[], &[]);
+    }
+}
