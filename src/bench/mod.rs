@@ -1,6 +1,8 @@
 //! The measurements behind `zhaohe bench`. A suite returns a [`Table`], and prints nothing.
 
 pub mod follow;
+pub mod reader;
+pub mod screens;
 pub mod solver;
 mod table;
 mod tally;

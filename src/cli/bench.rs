@@ -1,5 +1,7 @@
 //! `zhaohe bench`: speed and score beside the baselines.
 
+mod screens;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -76,6 +78,12 @@ enum Suite {
         #[command(flatten)]
         search: SearchFlags,
     },
+
+    #[command(about = tr("Boards found and cells read in a folder of labelled screenshots", "在带标注的截图文件夹中寻找棋盘、识别格子"))]
+    Screens(screens::ScreensArgs),
+
+    #[command(about = tr("The reader's speed, and what it reads in worn copies of a screenshot", "识别速度，以及截图劣化后的识别率"))]
+    Reader(screens::ReaderArgs),
 
     #[command(hide = true, about = tr("Fit the solver's weights by self-play", "通过自我对弈拟合求解器的权重"))]
     Fit(Fit),
@@ -179,6 +187,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             let deals = Deals { count: games as usize, seed: options.seed };
             show(context, |progress| follow::scoring(deals, &options, progress))
         }
+
+        Suite::Screens(args) => screens::screens(args, context),
+        Suite::Reader(args) => screens::reader(args, context),
         Suite::Fit(args) => fit(args),
     }
 }

@@ -2,18 +2,18 @@
 
 mod card;
 mod colour;
+mod cores;
 mod digits;
 mod find;
 mod geometry;
 mod look;
 mod matching;
+mod preview;
 mod reader;
 mod refine;
 mod resample;
 mod teaching;
 mod templates;
-#[cfg(test)]
-mod wear;
 
 pub use find::{Found, Guide};
 pub use geometry::{Lattice, Rect, Region};

@@ -1,18 +1,18 @@
 //! From a screenshot to what it shows, doubts included.
 
+use std::cmp::Reverse;
+
 use image::RgbImage;
 
 use super::find::{self, Found, Guide};
-use super::matching::{Leeway, Matches, Patch};
-use super::{Lattice, Look, Rect, Region, Templates, bounds, refine};
+use super::matching::{Leeway, Matches};
+use super::{Lattice, Look, Rect, Region, Templates, bounds, cores, preview, refine};
 use crate::game::{Board, Cell, MAX_STEPS, Square, Tile};
 
 /// A cell smaller than this many pixels shows too little to be read.
-const SMALLEST_CELL: f32 = 12.0;
+pub(super) const SMALLEST_CELL: f32 = 12.0;
 /// The share of a cell by which a rectangle that the user gave may pass the picture's edge.
 const OVERHANG: f32 = 0.5;
-/// The most tiles that a preview shows.
-const LONGEST_PREVIEW: usize = 12;
 
 /// Where things are on the screen, as far as that is known beforehand.
 #[derive(Clone, Debug, PartialEq)]
@@ -115,71 +115,50 @@ impl Reader {
 
     pub fn read(&self, screenshot: &RgbImage, found: &Found) -> Reading {
         let lattice = found.lattice;
+        let previews = preview::divisions(screenshot, self.layout.preview, lattice.rect);
         let cells = lattice.size.squares().map(|square| (lattice.cell(square), Leeway::AT_REST));
-        let slots = self.preview_slots(screenshot, &lattice).into_iter().map(|slot| (slot, Leeway::WIDE));
-        let patches: Vec<_> =
-            cells.chain(slots).map(|(rect, leeway)| (Patch::cut(screenshot, rect), leeway)).collect();
-        let matches = self
-            .templates
-            .match_cells(&patches.iter().map(|(patch, leeway)| (patch, *leeway)).collect::<Vec<_>>());
-        let (on_board, in_preview) = matches.split_at(lattice.size.area());
+        let slots = previews.iter().flatten().map(|&slot| (slot, Leeway::WIDE));
+        let matches = self.templates.match_cells(screenshot, &cells.chain(slots).collect::<Vec<_>>());
+        let (on_board, in_previews) = matches.split_at(lattice.size.area());
 
-        let digits = self.templates.digits();
-        let mut board = Board::from_fn(lattice.size, |_| Cell::Unknown);
+        let mut board = Board::from_fn(lattice.size, |square| on_board[lattice.size.index(square)].name());
         let mut confidence: Vec<f32> = on_board.iter().map(Matches::confidence).collect();
-        for (square, matches) in lattice.size.squares().zip(on_board) {
-            match matches.name() {
-                Cell::Unknown
-                    if found.holes.contains(&square)
-                        && matches.claims().next().is_none()
-                        && !is_card(screenshot, lattice.cell(square)) =>
-                {
-                    board.put(square, Cell::Hole, 0);
-                    confidence[lattice.size.index(square)] = 0.5;
-                }
-                tile @ Cell::Tile(_) => {
-                    board.put(square, tile, digits.read_badge(screenshot, lattice.cell(square)).unwrap_or(0))
-                }
-                other => board.put(square, other, 0),
+        for &square in &found.holes {
+            let index = lattice.size.index(square);
+            if on_board[index].claims().next().is_none() && !is_card(screenshot, lattice.cell(square)) {
+                board.put(square, Cell::Hole, 0);
+                confidence[index] = 0.5;
             }
         }
+        let digits = self.templates.digits();
+        let tiles: Vec<(Square, Tile)> = board.tiles().collect();
+        let badges = cores::each(&tiles, |&(square, _)| digits.read_badge(screenshot, lattice.cell(square)));
+        for ((square, tile), badge) in tiles.into_iter().zip(badges) {
+            board.put(square, Cell::Tile(tile), badge.unwrap_or(0));
+        }
         let steps = digits.read_counter(screenshot, self.layout.counter.beside(lattice.rect));
-        let drops: Vec<Option<Tile>> = in_preview.iter().map(|slot| slot.name().tile()).collect();
         Reading {
             lattice,
             board,
             confidence,
             steps: steps.filter(|&steps| steps <= MAX_STEPS),
-            drops: drops.iter().any(Option::is_some).then_some(drops),
+            drops: drops(&previews, in_previews),
         }
     }
 
     /// What the preview's slots show, next first, be it tiles or only scenery.
     pub fn preview_looks(&self, screenshot: &RgbImage, lattice: &Lattice) -> Vec<Look> {
-        self.preview_slots(screenshot, lattice).into_iter().map(|slot| Look::cut(screenshot, slot)).collect()
+        let slots = preview::divisions(screenshot, self.layout.preview, lattice.rect).into_iter().next();
+        slots.into_iter().flatten().map(|slot| Look::cut(screenshot, slot)).collect()
     }
+}
 
-    /// Empty unless the picture holds them all.
-    fn preview_slots(&self, screenshot: &RgbImage, lattice: &Lattice) -> Vec<Rect> {
-        let area = self.layout.preview.beside(lattice.rect);
-        if !bounds(screenshot).contains(area.scaled(0.95)) || area.w.min(area.h) < SMALLEST_CELL {
-            return Vec::new();
-        }
-        let count = |long: f32, short: f32| ((long / short).round() as usize).clamp(1, LONGEST_PREVIEW);
-        let (across, down) = (count(area.w, area.h), count(area.h, area.w));
-        let (w, h) = (area.w / across as f32, area.h / down as f32);
-        let side = w.min(h);
-        let slot = |index: usize| {
-            let (col, row) = ((index % across) as f32, (index / across) as f32);
-            Rect {
-                x: area.x + (col + 0.5) * w - side / 2.0,
-                y: area.y + (row + 0.5) * h - side / 2.0,
-                w: side,
-                h: side,
-            }
-        };
-        (0..across * down).map(slot).collect()
-    }
+/// By the division of the preview in which most tiles are named, if any are.
+fn drops(divisions: &[Vec<Rect>], matches: &[Matches]) -> Option<Vec<Option<Tile>>> {
+    let mut tiles = matches.iter().map(|slot| slot.name().tile());
+    let readings = divisions.iter().map(|slots| tiles.by_ref().take(slots.len()).collect::<Vec<_>>());
+    let named = |drops: &Vec<Option<Tile>>| drops.iter().flatten().count();
+    readings.filter(|drops| named(drops) > 0).max_by_key(|drops| (named(drops), Reverse(drops.len())))
 }
 
 /// An untaught card is `??`, however unlike the other cells the finder thought it.

@@ -3,9 +3,9 @@
 use image::RgbImage;
 
 use super::find::{Found, Guide};
-use super::matching::{Leeway, Patch};
+use super::matching::{Leeway, Matches};
 use super::{Lattice, Rect, Templates, bounds};
-use crate::game::{Size, Square};
+use crate::game::{Cell, Size, Square};
 
 /// Templates speak for a board only if they name this share of its cells.
 const RECOGNISED: f32 = 0.3;
@@ -67,11 +67,10 @@ impl Survey<'_> {
 
     /// For each cell that shows a taught tile, the centre that the tile gives it.
     fn tiles_in(&self, cells: &[Rect], leeway: Leeway) -> Vec<Option<(f32, f32)>> {
-        let patches: Vec<Patch> = cells.iter().map(|&cell| Patch::cut(self.screenshot, cell)).collect();
-        let matches =
-            self.templates.match_cells(&patches.iter().map(|patch| (patch, leeway)).collect::<Vec<_>>());
-        let centre = |(matches, &cell): (&super::matching::Matches, &Rect)| {
-            let tile = matches.certain().filter(|found| found.name != crate::game::Cell::Hole)?;
+        let with_leeway: Vec<_> = cells.iter().map(|&cell| (cell, leeway)).collect();
+        let matches = self.templates.match_cells(self.screenshot, &with_leeway);
+        let centre = |(matches, &cell): (&Matches, &Rect)| {
+            let tile = matches.certain().filter(|found| found.name != Cell::Hole)?;
             Some(tile.pose.applied_to(cell).centre())
         };
         matches.iter().zip(cells).map(centre).collect()

@@ -1,12 +1,12 @@
 //! The squares of a board where the scenery shows through.
 //!
 //! That a cell is unlike the tiles does not make it a hole: it may be a stone, a rare tile, or under
-//! an effect. A hole also has no outline, and has the colours that show between the tiles near it, or
-//! just off the board.
+//! an effect. A hole also has the colours that show between the tiles near it, or just off the board.
+//! And either nothing in it has an outline, or it is part of a notch in the board's side.
 
 use image::RgbImage;
 
-use super::grid::{Grid, X, Y};
+use super::grid::{X, Y};
 use super::survey::Survey;
 use crate::game::Square;
 
@@ -19,86 +19,161 @@ const SIDE: usize = 7;
 const MIDDLE: f32 = 0.7;
 /// Two colours this close, of 255 in every channel, are the same scenery.
 const SAME: u8 = 18;
-/// The share of a hole that must be scenery.
+/// The share of a hole that must be scenery, and of a notch that has its mirror image across the board.
 const MIN_SCENERY: f32 = 0.7;
+const MIN_SCENERY_IF_MIRRORED: f32 = 0.35;
 /// The ways out of a cell that are tried, the samples along each, and how many must be clear in a hole.
 const RAYS: usize = 16;
 const RAY_STEPS: usize = 24;
 const MIN_CLEAR_RAYS: usize = 4;
 /// How far past a cell its surroundings are sampled, in cells. An effect may spill over the nearest.
 const REACHES: [f32; 6] = [0.2, 0.3, 0.4, 0.55, 0.7, 0.85];
+/// Points in a cell's corner, where a card's colour shows, or the panel on which gems lie.
+const CORNER: [[f32; 2]; 3] = [[0.1, 0.1], [0.1, 0.18], [0.18, 0.1]];
+/// A cell with this many corners like the tiles' has the board's own ground in it.
+const GROUND_CORNERS: usize = 3;
+
+/// A column and a row.
+type Place = [usize; 2];
 
 /// `survey` covers the board and no more.
 pub fn holes(image: &RgbImage, survey: &Survey, framed: bool) -> Vec<Square> {
-    let board = survey.grid;
-    let is_hole = |place: [usize; 2]| {
-        let scenery: Vec<[u8; 3]> =
-            surroundings(survey, place).filter_map(|point| colour(image, board, point)).collect();
+    let board = Board { image, survey };
+    let most = if framed { MAX_PRESENCE_IF_FRAMED } else { MAX_PRESENCE };
+    let empty: Vec<Place> =
+        survey.cells.iter().filter(|cell| cell.presence < most).map(|cell| cell.place).collect();
+    for cell in survey.cells.iter().filter(|cell| cell.presence < 0.8) { // TEMP
+        let place = cell.place; // TEMP
+        tracing::debug!("HOLE r{}c{} framed {framed} presence {:.2} twin {:.2} corners {} scenery {:.2} open {}", place[1] + 1, place[0] + 1, cell.presence, cell.twin, board.ground_corners(place), board.scenery(place), board.is_unbounded(place)); // TEMP
+    } // TEMP
+    let bare: Vec<Place> =
+        empty.iter().copied().filter(|&place| board.ground_corners(place) < GROUND_CORNERS).collect();
+    let is_hole = |&place: &Place| {
+        // Between gems the ground is the scenery, but a card's ground is the card.
+        let is_blank = (!framed || bare.contains(&place))
+            && board.scenery(place) >= MIN_SCENERY
+            && board.is_unbounded(place);
+        is_blank || (bare.contains(&place) && board.is_notch(&joined_to(place, &bare), &bare))
+    };
+    empty.iter().copied().filter(is_hole).map(|[col, row]| Square::new(row, col)).collect()
+}
+
+/// `start`, and the `places` that can be reached from it side by side.
+fn joined_to(start: Place, places: &[Place]) -> Vec<Place> {
+    let touch = |a: &Place, b: &Place| a[X].abs_diff(b[X]) + a[Y].abs_diff(b[Y]) == 1;
+    let mut group = vec![start];
+    while let Some(&next) =
+        places.iter().find(|place| !group.contains(place) && group.iter().any(|member| touch(member, place)))
+    {
+        group.push(next);
+    }
+    group
+}
+
+struct Board<'a> {
+    image: &'a RgbImage,
+    survey: &'a Survey,
+}
+
+impl Board<'_> {
+    /// Whether `group`, among the `bare` cells, is cut out of the board's side. Scenery may be busy
+    /// there, so it counts that levels are mostly symmetric, as rare tiles and effects are not.
+    fn is_notch(&self, group: &[Place], bare: &[Place]) -> bool {
+        let counts = self.survey.grid.counts();
+        let reaches = |axis: usize| [0, counts[axis] - 1].map(|end| group.iter().any(|place| place[axis] == end));
+        // What runs from side to side is more likely a banner.
+        if [X, Y].map(reaches) == [[false; 2]; 2] || [X, Y].map(reaches).contains(&[true; 2]) {
+            return false;
+        }
+        let is_mirrored = |axis: usize| {
+            group.iter().all(|&(mut image)| {
+                image[axis] = counts[axis] - 1 - image[axis];
+                bare.contains(&image) && !group.contains(&image)
+            })
+        };
+        let scenery = group.iter().map(|&place| self.scenery(place)).fold(0.0, f32::max);
+        (is_mirrored(X) || is_mirrored(Y)) && scenery >= MIN_SCENERY_IF_MIRRORED
+    }
+
+    /// How many of a cell's corners look as that corner of some tile does.
+    fn ground_corners(&self, place: Place) -> usize {
+        let is_ground = |far: &[bool; 2]| {
+            let colours = |place: Place| {
+                CORNER.map(|inset| {
+                    self.colour([X, Y].map(|axis| place[axis] as f32 + if far[axis] { 1.0 - inset[axis] } else { inset[axis] }))
+                })
+            };
+            let ours = colours(place);
+            let mut tiles = self.survey.cells.iter().filter(|cell| cell.is_tile() && cell.place != place);
+            tiles.any(|tile| ours.iter().zip(colours(tile.place)).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| is_same(a, b))))
+        };
+        [[false, false], [true, false], [false, true], [true, true]].into_iter().filter(is_ground).count()
+    }
+
+    /// The share of a cell's middle that has the colours of its surroundings.
+    fn scenery(&self, place: Place) -> f32 {
+        let scenery: Vec<[u8; 3]> = self.surroundings(place).filter_map(|point| self.colour(point)).collect();
         let is_scenery = |inner: &[u8; 3]| scenery.iter().any(|&outer| is_same(*inner, outer));
         let spread = |step: usize| 0.5 + MIDDLE * (step as f32 / (SIDE - 1) as f32 - 0.5);
         let middle = (0..SIDE * SIDE)
             .map(|index| [place[X] as f32 + spread(index % SIDE), place[Y] as f32 + spread(index / SIDE)]);
-        let matching = middle.filter_map(|point| colour(image, board, point)).filter(is_scenery).count();
-        matching as f32 >= MIN_SCENERY * (SIDE * SIDE) as f32
-    };
-    let most = if framed { MAX_PRESENCE_IF_FRAMED } else { MAX_PRESENCE };
-    let empty = survey.cells.iter().filter(|cell| cell.presence < most).map(|cell| cell.place);
-    empty
-        .filter(|&place| is_hole(place) && is_unbounded(image, board, place))
-        .map(|[col, row]| Square::new(row, col))
-        .collect()
-}
+        middle.filter_map(|point| self.colour(point)).filter(is_scenery).count() as f32 / (SIDE * SIDE) as f32
+    }
 
-/// Whether many ways lead from a cell's middle to its border without crossing an outline.
-fn is_unbounded(image: &RgbImage, board: Grid, place: [usize; 2]) -> bool {
-    let is_clear = |ray: &usize| {
-        let (down, across) = (std::f32::consts::TAU * *ray as f32 / RAYS as f32).sin_cos();
-        let reach = 0.49 / across.abs().max(down.abs());
-        let point = |step: usize| {
-            let out = reach * step as f32 / RAY_STEPS as f32;
-            [place[X] as f32 + 0.5 + across * out, place[Y] as f32 + 0.5 + down * out]
+    /// Whether many ways lead from a cell's middle to its border without crossing an outline.
+    fn is_unbounded(&self, place: Place) -> bool {
+        let is_clear = |ray: &usize| {
+            let (down, across) = (std::f32::consts::TAU * *ray as f32 / RAYS as f32).sin_cos();
+            let reach = 0.49 / across.abs().max(down.abs());
+            let point = |step: usize| {
+                let out = reach * step as f32 / RAY_STEPS as f32;
+                [place[X] as f32 + 0.5 + across * out, place[Y] as f32 + 0.5 + down * out]
+            };
+            let colours: Vec<_> =
+                (RAY_STEPS / 3..=RAY_STEPS).filter_map(|step| self.colour(point(step))).collect();
+            colours.windows(3).all(|near| is_same(near[0], near[1]) && is_same(near[0], near[2]))
         };
-        let colours: Vec<_> =
-            (RAY_STEPS / 3..=RAY_STEPS).filter_map(|step| colour(image, board, point(step))).collect();
-        colours.windows(3).all(|near| is_same(near[0], near[1]) && is_same(near[0], near[2]))
-    };
-    (0..RAYS).filter(is_clear).count() >= MIN_CLEAR_RAYS
+        (0..RAYS).filter(is_clear).count() >= MIN_CLEAR_RAYS
+    }
+
+    /// Points near a cell that no tile covers and no effect on the cell is likely to: on the lines
+    /// between tiles, and off the board.
+    fn surroundings(&self, place: Place) -> impl Iterator<Item = [f32; 2]> {
+        let survey = self.survey;
+        let [cols, rows] = survey.grid.counts();
+        let cell_at = move |[x, y]: [f32; 2]| {
+            let inside = (0.0..cols as f32).contains(&x) && (0.0..rows as f32).contains(&y);
+            inside.then(|| &survey.cells[y as usize * cols + x as usize])
+        };
+        let is_open = move |point: [f32; 2], axis: usize, on_line: bool| {
+            let beside = |offset: f32| {
+                let mut point = point;
+                point[1 - axis] += offset;
+                cell_at(point).is_some_and(|cell| cell.is_tile())
+            };
+            cell_at(point).is_none() || on_line && (beside(-0.5) || beside(0.5))
+        };
+        let outwards = REACHES.into_iter().flat_map(|reach| [-reach, 1.0 + reach]);
+        outwards.flat_map(move |along| {
+            (0..=SIDE).flat_map(move |step| {
+                [X, Y].into_iter().filter_map(move |axis| {
+                    let mut point = place.map(|at| at as f32);
+                    point[axis] += along;
+                    point[1 - axis] += step as f32 / SIDE as f32;
+                    is_open(point, axis, step % SIDE == 0).then_some(point)
+                })
+            })
+        })
+    }
+
+    /// At a point in cells from the board's corner.
+    fn colour(&self, point: [f32; 2]) -> Option<[u8; 3]> {
+        let [x, y] = [X, Y].map(|axis| self.survey.grid.0[axis].at(point[axis]));
+        let pixel = self.image.get_pixel_checked(x as u32, y as u32);
+        pixel.filter(|_| x >= 0.0 && y >= 0.0).map(|pixel| pixel.0)
+    }
 }
 
 fn is_same(a: [u8; 3], b: [u8; 3]) -> bool {
     a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= SAME)
-}
-
-/// Points near a cell, in cells from the board's corner, that no tile covers and no effect on the
-/// cell is likely to: on the lines between tiles, and off the board.
-fn surroundings(survey: &Survey, place: [usize; 2]) -> impl Iterator<Item = [f32; 2]> {
-    let [cols, rows] = survey.grid.counts();
-    let cell_at = move |[x, y]: [f32; 2]| {
-        let inside = (0.0..cols as f32).contains(&x) && (0.0..rows as f32).contains(&y);
-        inside.then(|| &survey.cells[y as usize * cols + x as usize])
-    };
-    let is_open = move |point: [f32; 2], axis: usize, on_line: bool| {
-        let beside = |offset: f32| {
-            let mut point = point;
-            point[1 - axis] += offset;
-            cell_at(point).is_some_and(|cell| cell.is_tile())
-        };
-        cell_at(point).is_none() || on_line && (beside(-0.5) || beside(0.5))
-    };
-    let outwards = REACHES.into_iter().flat_map(|reach| [-reach, 1.0 + reach]);
-    outwards.flat_map(move |along| {
-        (0..=SIDE).flat_map(move |step| {
-            [X, Y].into_iter().filter_map(move |axis| {
-                let mut point = place.map(|at| at as f32);
-                point[axis] += along;
-                point[1 - axis] += step as f32 / SIDE as f32;
-                is_open(point, axis, step % SIDE == 0).then_some(point)
-            })
-        })
-    })
-}
-
-fn colour(image: &RgbImage, board: Grid, point: [f32; 2]) -> Option<[u8; 3]> {
-    let [x, y] = [X, Y].map(|axis| board.0[axis].at(point[axis]));
-    image.get_pixel_checked(x as u32, y as u32).filter(|_| x >= 0.0 && y >= 0.0).map(|pixel| pixel.0)
 }

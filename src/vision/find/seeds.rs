@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::grid::{Axis, Grid, X, Y};
 use super::pyramid::{Plane, distance};
+use crate::vision::cores;
 
 /// Differences are summed over squares of this many pixels.
 const BLOCK: usize = 8;
@@ -49,7 +50,7 @@ impl Seed {
 /// The seeds of one level.
 pub fn seeds(edges: &Plane) -> Vec<Seed> {
     let (cols, rows) = (edges.width / BLOCK, edges.height / BLOCK);
-    let curves = [X, Y].map(|axis| pooled(&block_curves(edges, axis), cols, rows));
+    let curves = cores::each(&[X, Y], |&axis| pooled(&block_curves(edges, axis), cols, rows));
     let mut seeds = Vec::new();
     for block in 0..cols * rows {
         let middle = [block % cols, block / cols].map(|index| (index as f32 + 0.5) * BLOCK as f32);

@@ -1,12 +1,12 @@
 use fastrand::Rng;
 use image::Rgb;
-use image::imageops::{crop_imm, flip_horizontal, replace, rotate90};
+use image::imageops::replace;
 
 use super::*;
+use crate::bench::screens::{Wear, crop};
 use crate::draw::{self, Colour, Lettering, Pen, Shape};
 use crate::game::{Board, Cell, Deal, Position, Preset, Setup};
 use crate::practice::{Scene, Skin};
-use crate::vision::wear::{RealScreen, Wear};
 
 /// How far a side may be off, in cells: for cards, and for any game.
 const EXACT: f32 = 0.03;
@@ -45,11 +45,6 @@ fn practice(
         scene.still(&Position::new(Setup::new(board)).unwrap()),
         Lattice { rect: scene.board_rect().into(), size },
     )
-}
-
-fn crop(picture: &RgbImage, rect: Rect) -> RgbImage {
-    let [x, y, w, h] = rect.rounded().map(|value| value as u32);
-    crop_imm(picture, x, y, w, h).to_image()
 }
 
 /// Gems of five shapes on oblong chequered cells, under a row of portraits.
@@ -217,70 +212,6 @@ fn report(what: &str, errors: &[f32], tolerance: f32) -> f32 {
 fn error_when_worn(wear: Wear, picture: &RgbImage, truth: Lattice) -> f32 {
     let (picture, rect) = wear.apply(picture, truth.rect);
     error(boards(&picture, &Guide::default()).first(), Lattice { rect, ..truth })
-}
-
-#[test]
-#[ignore = "needs ../shared/screens"]
-fn real_games_are_found_as_they_are_and_worn_turned_or_cut_out() {
-    let mut rng = Rng::with_seed(10);
-    let (mut untouched, mut altered) = (Vec::new(), Vec::new());
-    for RealScreen { name, picture, lattice, labels, .. } in RealScreen::all() {
-        let found = boards(&picture, &Guide::default());
-        untouched.push(error(found.first(), lattice));
-        assert!(found[0].holes.iter().all(|&hole| labels[lattice.size.index(hole)] == ".."), "{name}");
-
-        let Rect { x, y, w, h } = lattice.rect;
-        let transposed =
-            Lattice { rect: [y, x, h, w].into(), size: size(lattice.size.cols(), lattice.size.rows()) };
-        let variants = [
-            (flip_horizontal(&rotate90(&picture)), transposed),
-            (crop(&picture, lattice.rect), Lattice { rect: [0.0, 0.0, w, h].into(), ..lattice }),
-            (picture, lattice),
-        ];
-        for (picture, truth) in variants.iter().cycle().take(2 * variants.len()) {
-            altered.push(error_when_worn(Wear::random(&mut rng, 0.4, 1.5), picture, *truth));
-        }
-    }
-    assert_eq!(report("as they are", &untouched, NEAR), 1.0);
-    assert!(report("worn", &altered, NEAR) >= 0.97);
-}
-
-#[test]
-#[ignore = "needs ../shared/screens"]
-fn the_games_own_cards_are_found_exactly_in_any_arrangement() {
-    let mut rng = Rng::with_seed(11);
-    let RealScreen { picture, lattice, labels, .. } = RealScreen::of_the_game();
-    let mut errors = Vec::new();
-    for tiers in ["123", "1", "23"].into_iter().cycle().take(60) {
-        let of_tiers = |square: &Square| tiers.contains(&labels[lattice.size.index(*square)][1..]);
-        let cards: Vec<Square> = lattice.size.squares().filter(of_tiers).collect();
-        let mut shuffled = picture.clone();
-        for square in lattice.size.squares() {
-            let card = crop(&picture, lattice.cell(cards[rng.usize(..cards.len())]).scaled(0.94));
-            let [x, y, ..] = lattice.cell(square).scaled(0.94).rounded();
-            replace(&mut shuffled, &card, x.into(), y.into());
-        }
-        errors.push(error_when_worn(Wear::random(&mut rng, 0.4, 1.5), &shuffled, lattice));
-    }
-    assert_eq!(report("rearranged", &errors, EXACT), 1.0);
-}
-
-#[test]
-#[ignore = "needs ../shared/screens"]
-fn real_screens_with_the_board_cut_away_have_none() {
-    for RealScreen { name, picture, lattice: Lattice { rect, .. }, .. } in RealScreen::all() {
-        let (width, height) = (picture.width() as f32, picture.height() as f32);
-        let (right, bottom) = (rect.x + rect.w, rect.y + rect.h);
-        let sides = [
-            [0.0, 0.0, rect.x, height],
-            [0.0, 0.0, width, rect.y],
-            [right, 0.0, width - right, height],
-            [0.0, bottom, width, height - bottom],
-        ];
-        for side in sides {
-            assert_eq!(boards(&crop(&picture, side.into()), &Guide::default()), [], "{name} {side:?}");
-        }
-    }
 }
 
 #[test]

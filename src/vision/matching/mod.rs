@@ -23,6 +23,7 @@ pub use loose::Loose;
 pub use patch::{CELL, Patch, Pose};
 use stencil::Stencil;
 
+use super::cores;
 use crate::game::Cell;
 
 /// The most templates that are slid over one cell.
@@ -109,7 +110,7 @@ pub struct Match {
 }
 
 /// The templates that come near one cell, the nearest first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Matches(Vec<Match>);
 
 impl Matches {
@@ -161,7 +162,7 @@ pub fn match_cells(
         })
         .collect();
 
-    let fits: Vec<_> = cells.iter().map(|&(patch, leeway)| fit_shortlist(patch, leeway, &wholes)).collect();
+    let fits = cores::each(cells, |&(patch, leeway)| fit_shortlist(patch, leeway, &wholes));
     let best_in_shape = |fits: &Vec<(usize, Fit)>| {
         let evidence =
             fits.iter().map(|(_, fit)| fit.evidence()).filter(|cell| cell.correlation() >= SAME_SHAPE);
@@ -181,7 +182,9 @@ pub fn match_cells(
         matches.sort_by(|a, b| a.difference.total_cmp(&b.difference));
         Matches(matches)
     };
-    fits.iter().map(matches).collect()
+    let all = cores::each(&fits, matches);
+    for (i, m) in all.iter().enumerate().filter(|(_, m)| all.len() > 8 && m.certain().is_none()) { tracing::trace!("CELL {i} {light:?} {:.2?}", m.0.iter().map(|m| (m.name.to_string(), m.difference, m.pose.x, m.pose.y, m.pose.width, m.pose.height)).collect::<Vec<_>>()); } // TEMP
+    all
 }
 
 /// How far a cell differs from one picture in the same light, if it comes near at all.

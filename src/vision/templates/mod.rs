@@ -12,7 +12,7 @@ use image::RgbImage;
 
 use super::digits::Digits;
 use super::matching::{Leeway, Lighting, Loose, Matches, Patch, Pattern, Whole, match_cells};
-use super::{Look, Rect, bounds, cut};
+use super::{Look, Rect, bounds, cores, cut};
 use crate::files::{FileError, PictureError};
 use crate::game::{Cell, Family};
 use folder::Folder;
@@ -237,7 +237,12 @@ impl Templates {
     /// Holds the cells of one screen against the templates.
     ///
     /// The fallback names all of a screen or none of it, since its `A` is not the folder's `A`.
-    pub(super) fn match_cells(&self, cells: &[(&Patch, Leeway)]) -> Vec<Matches> {
+    pub(super) fn match_cells(&self, screenshot: &RgbImage, cells: &[(Rect, Leeway)]) -> Vec<Matches> {
+        if self.entries.is_empty() && self.fallback.is_empty() {
+            return vec![Matches::default(); cells.len()];
+        }
+        let patches = cores::each(cells, |&(rect, _)| Patch::cut(screenshot, rect));
+        let cells: &[_] = &patches.iter().zip(cells).map(|(patch, cell)| (patch, cell.1)).collect::<Vec<_>>();
         let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
         let own = match_against(&self.entries, cells, Lighting::Any);
         if self.fallback.is_empty() || named(&own) == cells.len() {

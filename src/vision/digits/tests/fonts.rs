@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::AREA;
 use crate::draw;
 use crate::vision::digits::Digits;
-use crate::vision::wear::Wear;
+use crate::bench::screens::Wear;
 
 const INSTALLED: &str = "/usr/share/fonts";
 /// The families that are tried there, so that the result does not depend on what else is installed.

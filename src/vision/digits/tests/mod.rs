@@ -9,8 +9,8 @@ use super::*;
 use crate::draw::{self, Colour, Lettering, Pen, Shape};
 use crate::game::{Cell, Deal, Position, Preset, Size, Tier, Tile};
 use crate::practice::{Scene, Skin};
-use crate::vision::wear::{RealScreen, Wear};
-use crate::vision::{Lattice, Region};
+use crate::bench::screens::Wear;
+use crate::vision::Lattice;
 
 /// Where the counter is in a picture from [`plate`].
 const AREA: Rect = Rect { x: 12.0, y: 12.0, w: 176.0, h: 66.0 };
@@ -186,46 +186,4 @@ fn learning_keeps_a_bounded_number_of_looks() {
         digits.learn(&zero, AREA, 0);
     }
     assert_eq!(digits.learned.len(), MAX_LOOKS);
-}
-
-#[test]
-#[ignore = "needs ../shared/screens"]
-fn the_real_counter_and_badges_are_read_at_every_scale() {
-    let RealScreen { picture, lattice, badges, .. } = RealScreen::of_the_game();
-    let digits = Digits::default();
-    let read_badges = |picture: &RgbImage, lattice: Lattice| -> Vec<Option<u32>> {
-        lattice.size.squares().map(|square| digits.read_badge(picture, lattice.cell(square))).collect()
-    };
-    let badges: Vec<Option<u32>> = badges.into_iter().map(|bonus| (bonus > 0).then_some(bonus)).collect();
-    assert_eq!(read_badges(&picture, lattice), badges);
-
-    for scale in [0.4, 0.5, 0.6, 0.8, 1.0, 1.5] {
-        let (mut right, mut wrong) = (0, 0);
-        for (gains, jpeg_quality) in Wear::LIGHTS.into_iter().flat_map(|gains| [(gains, 60), (gains, 90)]) {
-            let wear = Wear { scale, gains, jpeg_quality };
-            let (worn, rect) = wear.apply(&picture, lattice.rect);
-            assert_eq!(digits.read_counter(&worn, Region::COUNTER.beside(rect)), Some(96), "{wear:?}");
-            for (read, truth) in read_badges(&worn, Lattice { rect, ..lattice }).iter().zip(&badges) {
-                right += usize::from(read.is_some() && read == truth);
-                wrong += usize::from(read.is_some() && read != truth);
-            }
-        }
-        println!("at {scale}: {right} of 64 badges read, {wrong} wrong");
-        assert_eq!(wrong, 0);
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared/screens"]
-fn other_games_show_no_counter_and_no_badge() {
-    let digits = Digits::default();
-    for RealScreen { name, picture, lattice, .. } in
-        RealScreen::all().into_iter().filter(|screen| screen.badges.is_empty())
-    {
-        assert_eq!(digits.read_counter(&picture, Region::COUNTER.beside(lattice.rect)), None, "{name}");
-        assert!(
-            lattice.size.squares().all(|square| digits.read_badge(&picture, lattice.cell(square)).is_none()),
-            "{name}"
-        );
-    }
 }

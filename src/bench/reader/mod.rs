@@ -1,0 +1,53 @@
+//! The reader on a board of cards: teaching with no labels, wear, many families, and speed.
+
+mod families;
+mod spoil;
+mod timing;
+mod unlabelled;
+mod worn;
+
+use std::collections::BTreeSet;
+
+use super::screens::{Report, Screen};
+use super::solver::Progress;
+use crate::show::{Say, Text, text};
+use crate::vision::{Layout, Reader, Templates};
+
+/// How many worn copies are read, and the seed that makes them.
+#[derive(Clone, Copy)]
+pub struct Trials {
+    pub count: usize,
+    pub seed: u64,
+}
+
+/// A reader, and the name of what it knows.
+type Named = (Text, Reader);
+
+/// The first of `screens` with the most tiers, since only cards have more than one.
+pub fn with_most_tiers(screens: Vec<Screen>) -> Option<Screen> {
+    let tiers = |screen: &Screen| {
+        screen.labels.tiles().map(|(_, tile)| tile.tier).collect::<BTreeSet<_>>().len()
+    };
+    screens.into_iter().rev().max_by_key(tiers)
+}
+
+/// A `templates` folder beside the screenshot is measured too.
+pub fn measure(screen: &Screen, trials: Trials, progress: Progress) -> Result<Report, Text> {
+    let taught = screen.taught();
+    let mut sets = vec![
+        (text!("taught from its labels", "按标注学习"), taught.clone()),
+        (text!("the same, among 60 families", "同上，混在 60 系棋子中"), families::among(60, taught)),
+    ];
+    let own = screen.game().join("templates");
+    if own.is_dir() {
+        sets.push((text!("its templates folder", "自带的模板文件夹"), Templates::load(&own).map_err(|error| error.say())?));
+    }
+    let readers: Vec<Named> =
+        sets.into_iter().map(|(name, templates)| (name, Reader::new(templates, Layout::default()))).collect();
+
+    let mut report = Report::default();
+    timing::measure(screen, &readers, &mut report);
+    unlabelled::measure(screen, &mut report);
+    worn::measure(screen, &readers, trials, progress, &mut report);
+    Ok(report)
+}
