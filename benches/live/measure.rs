@@ -53,7 +53,11 @@ pub fn answers() {
         let mut hint = hint_for(&player, &advisor);
         for number in 0.. {
             let is_followed = number % 8 != 7;
-            player.play(&if is_followed { hint["move"].as_str().unwrap().to_owned() } else { player.any_swap() });
+            player.play(&if is_followed {
+                hint["move"].as_str().unwrap().to_owned()
+            } else {
+                player.any_swap()
+            });
             if player.rest["steps"] == 0 {
                 break;
             }
@@ -78,7 +82,9 @@ pub fn answers() {
     for (kind, mut delays) in delays {
         delays.sort();
         let (count, median, most) = (delays.len(), delays[delays.len() / 2], delays[delays.len() - 1]);
-        println!("{kind}: {count} hints, {median} ms after the board's rest in the median, {most} ms at most");
+        println!(
+            "{kind}: {count} hints, {median} ms after the board's rest in the median, {most} ms at most"
+        );
     }
 }
 

@@ -20,7 +20,8 @@ impl Deals {
     fn under(self, rules: Rules) -> Vec<Position> {
         let mut rng = fastrand::Rng::with_seed(self.seed);
         let deal = |index: usize| {
-            Deal { families: 3 + index % 3, stones: rng.usize(2..=5), ..Deal::new(rules) }.position(rng.u64(..))
+            Deal { families: 3 + index % 3, stones: rng.usize(2..=5), ..Deal::new(rules) }
+                .position(rng.u64(..))
         };
         (0..self.count).map(deal).collect()
     }
@@ -60,9 +61,14 @@ pub fn learning(deals: Deals, width: usize, progress: Progress) -> Table {
     let tally = Tally::new(progress, kinds.len() * deals.count);
     let options = Options { width: Some(width), threads: 1, seed: deals.seed, ..Options::default() };
     for (label, rules, preview) in kinds {
-        let trials: Vec<Trial> =
-            deals.under(rules).into_par_iter().map(|game| tally.count(played(game, preview, &options))).collect();
-        let count = |holds: &dyn Fn(&Trial) -> bool| Figure::Count(trials.iter().filter(|it| holds(it)).count() as u64);
+        let trials: Vec<Trial> = deals
+            .under(rules)
+            .into_par_iter()
+            .map(|game| tally.count(played(game, preview, &options)))
+            .collect();
+        let count = |holds: &dyn Fn(&Trial) -> bool| {
+            Figure::Count(trials.iter().filter(|it| holds(it)).count() as u64)
+        };
         // A cycle that was never learnt sorts last, and shows as a blank.
         let mut moves: Vec<Option<usize>> = trials.iter().map(|trial| trial.cycle_known_after).collect();
         moves.sort_by_key(|moves| moves.unwrap_or(usize::MAX));
@@ -96,7 +102,8 @@ pub fn scoring(deals: Deals, options: &Options, progress: Progress) -> Table {
         ("standard_error", Text::verbatim("±")),
     ];
     let mut table = Table::new("follow-score", title, columns);
-    let (tally, article) = (Tally::new(progress, deals.count), Options { strategy: Strategy::Article, ..Options::default() });
+    let (tally, article) =
+        (Tally::new(progress, deals.count), Options { strategy: Strategy::Article, ..Options::default() });
     let both = |game: Position| {
         let baseline = solve(&game, &article, &Aids::default()).expect("dealt games have few families").score;
         tally.count((played(game, PREVIEW, options).truth.score(), baseline))

@@ -19,7 +19,8 @@ pub fn divisions(screenshot: &RgbImage, region: Region, board: Rect) -> Vec<Vec<
         return Vec::new();
     }
     let count = |long: f32, short: f32| ((long / short).round() as usize).clamp(1, LONGEST);
-    let mut counts = [area, region.0].map(|shape| (count(shape.w, shape.h), count(shape.h, shape.w))).to_vec();
+    let mut counts =
+        [area, region.0].map(|shape| (count(shape.w, shape.h), count(shape.h, shape.w))).to_vec();
     counts.dedup();
     counts.into_iter().map(|(across, down)| slots(area, across, down)).collect()
 }
@@ -29,7 +30,12 @@ fn slots(area: Rect, across: usize, down: usize) -> Vec<Rect> {
     let side = w.min(h);
     let slot = |index: usize| {
         let (col, row) = ((index % across) as f32, (index / across) as f32);
-        Rect { x: area.x + (col + 0.5) * w - side / 2.0, y: area.y + (row + 0.5) * h - side / 2.0, w: side, h: side }
+        Rect {
+            x: area.x + (col + 0.5) * w - side / 2.0,
+            y: area.y + (row + 0.5) * h - side / 2.0,
+            w: side,
+            h: side,
+        }
     };
     (0..across * down).map(slot).collect()
 }

@@ -46,7 +46,8 @@ impl Served {
 fn another_host_another_origin_and_a_missing_token_are_refused() {
     let served = Served::start(Scratch::new());
     let Site { port, token } = &served.site;
-    let get = |path: &str, headers: &[(&str, &str)]| request(*port, &format!("GET {path}"), headers, &[]).status;
+    let get =
+        |path: &str, headers: &[(&str, &str)]| request(*port, &format!("GET {path}"), headers, &[]).status;
     let (frame, own) = (format!("/{token}/api/frame"), format!("http://127.0.0.1:{port}"));
     assert_eq!(get(&frame, &[("Origin", &own)]), 200);
     assert_eq!(get(&frame, &[("Host", &format!("localhost:{port}"))]), 200);
@@ -58,7 +59,8 @@ fn another_host_another_origin_and_a_missing_token_are_refused() {
         assert_eq!(get(&frame, &[("Origin", origin)]), 403, "{origin}");
         assert_eq!(served.post("quit", &[("Origin", origin)], &[]).status, 403, "{origin}");
     }
-    let wrong = [String::new(), "/".to_owned(), format!("/{}", &token[1..]), format!("/{}", "0".repeat(token.len()))];
+    let wrong =
+        [String::new(), "/".to_owned(), format!("/{}", &token[1..]), format!("/{}", "0".repeat(token.len()))];
     for start in wrong {
         assert_eq!(get(&format!("{start}/api/frame"), &[]), 403, "{start}");
         assert_eq!(get(&format!("{start}/"), &[]), 403, "{start}");

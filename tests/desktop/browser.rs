@@ -24,7 +24,8 @@ impl Browser {
     pub fn open(url: &str) -> Browser {
         let mut driver = Service::start(Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()));
         let said = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines();
-        let port_in = |line: String| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok();
+        let port_in =
+            |line: String| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok();
         let port = said.map_while(Result::ok).find_map(port_in).expect("chromedriver tells its port");
 
         let profile = tempfile::tempdir().unwrap();
@@ -49,7 +50,8 @@ impl Browser {
             "goog:loggingPrefs": {"browser": "SEVERE"},
         }}});
         let started = request(port, "POST /session", &[], wanted.to_string().as_bytes()).json();
-        let session = started["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{started}")).to_owned();
+        let session =
+            started["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{started}")).to_owned();
         let browser = Browser { port, session, _driver: driver, _profile: profile };
         browser.post("url", json!({"url": url})).unwrap();
         browser
@@ -89,8 +91,14 @@ impl Browser {
     pub fn drag(&self, selector: &str, from: [i64; 2], to: [i64; 2]) {
         let origin = self.element(selector).unwrap();
         let go = |[x, y]: [i64; 2]| json!({"type": "pointerMove", "origin": origin, "x": x, "y": y});
-        let steps = [go(from), json!({"type": "pointerDown", "button": 0}), go(to), json!({"type": "pointerUp", "button": 0})];
-        self.post("actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]})).unwrap();
+        let steps = [
+            go(from),
+            json!({"type": "pointerDown", "button": 0}),
+            go(to),
+            json!({"type": "pointerUp", "button": 0}),
+        ];
+        self.post("actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]}))
+            .unwrap();
     }
 
     /// The value of a JavaScript expression.
@@ -101,7 +109,8 @@ impl Browser {
 
     /// A property, such as `dataset.name`, of each element that `selector` finds.
     pub fn all(&self, selector: &str, property: &str) -> Vec<String> {
-        let found = self.value(&format!("[...document.querySelectorAll({selector:?})].map((it) => it.{property})"));
+        let found =
+            self.value(&format!("[...document.querySelectorAll({selector:?})].map((it) => it.{property})"));
         serde_json::from_value(found).unwrap()
     }
 
@@ -113,7 +122,8 @@ impl Browser {
 
     /// Exceptions, and loads that the page's policy blocked.
     pub fn script_errors(&self) -> Vec<Value> {
-        let log: Vec<Value> = serde_json::from_value(self.post("se/log", json!({"type": "browser"})).unwrap()).unwrap();
+        let log: Vec<Value> =
+            serde_json::from_value(self.post("se/log", json!({"type": "browser"})).unwrap()).unwrap();
         log.into_iter().filter(|entry| entry["source"] != "network").collect()
     }
 }

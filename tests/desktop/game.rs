@@ -26,7 +26,10 @@ fn play_out(player: &mut Player, advisor: &Running, mut turn: impl FnMut(&mut Pl
         turn(player, &hint, number);
     }
     let end = advisor.next_where(|line| line["reason"].as_str().is_none_or(|why| why.contains("over")));
-    assert!(end["reason"].as_str().is_some_and(|why| why.contains(&player.rest["score"].to_string())), "{end}");
+    assert!(
+        end["reason"].as_str().is_some_and(|why| why.contains(&player.rest["score"].to_string())),
+        "{end}"
+    );
 }
 
 #[test]
@@ -60,7 +63,8 @@ fn a_whole_game_is_followed_through_moves_of_the_window_and_ignored_hints() {
 fn an_unseen_skin_with_stones_is_advised_from_an_empty_folder_and_named_consistently() {
     let scratch = Scratch::new();
     std::fs::create_dir(scratch.path("templates")).unwrap();
-    let mut player = Player::start(&scratch, &["--seed", "4", "--skin", "17", "--stones", "3", "--speed", "3"]);
+    let mut player =
+        Player::start(&scratch, &["--seed", "4", "--skin", "17", "--stones", "3", "--speed", "3"]);
     let advisor = advisor(&player, &scratch, &["--templates", "templates"]);
     // The latest name that the advisor gave each true one.
     let mut names: BTreeMap<String, String> = BTreeMap::new();
@@ -68,7 +72,10 @@ fn an_unseen_skin_with_stones_is_advised_from_an_empty_folder_and_named_consiste
         let pairs: Vec<_> = player.cells().concat().into_iter().zip(cells(&hint["grid"]).concat()).collect();
         for (truth, name) in &pairs {
             assert_eq!(truth[1..], name[1..], "hint {number} has a wrong tier: {hint}");
-            assert!(pairs.iter().all(|other| (other.0 == *truth) == (other.1 == *name)), "hint {number}: {hint}");
+            assert!(
+                pairs.iter().all(|other| (other.0 == *truth) == (other.1 == *name)),
+                "hint {number}: {hint}"
+            );
             names.insert(truth.to_string(), name.to_string());
         }
         player.play(hint["move"].as_str().unwrap());
@@ -77,7 +84,8 @@ fn an_unseen_skin_with_stones_is_advised_from_an_empty_folder_and_named_consiste
     for (truth, name) in &names {
         assert!(scratch.path(&format!("templates/{name}.png")).exists(), "{name} was not stored");
         let same_family = |a: &str, b: &str| a[..1] == b[..1];
-        let consistent = |(other, its_name): (&String, &String)| same_family(truth, other) == same_family(name, its_name);
+        let consistent =
+            |(other, its_name): (&String, &String)| same_family(truth, other) == same_family(name, its_name);
         assert!(names.iter().all(consistent), "{names:?}");
     }
 }

@@ -6,9 +6,9 @@ mod capture;
 mod game;
 #[path = "../support/http.rs"]
 mod http;
+mod overlay;
 mod page;
 mod player;
-mod overlay;
 mod practice;
 #[path = "../support/sample.rs"]
 mod sample;

@@ -60,12 +60,19 @@ fn a_new_player_gets_a_hint_in_two_clicks_corrects_a_tile_and_reviews_the_game()
     assert_eq!(correct(name), hinted);
 
     while player.rest["steps"] != 0 {
-        let at = |state: &serde_json::Value| ["steps", "score"].iter().all(|key| state["game"][key] == player.rest[key]);
-        let hint = eventually("the next hint", || Some(site.state()).filter(|state| at(state) && state["status"] == "hint"));
+        let at = |state: &serde_json::Value| {
+            ["steps", "score"].iter().all(|key| state["game"][key] == player.rest[key])
+        };
+        let hint = eventually("the next hint", || {
+            Some(site.state()).filter(|state| at(state) && state["status"] == "hint")
+        });
         player.play(hint["hint"]["move"]["name"].as_str().unwrap());
     }
     browser.first("#verdict.over", "textContent");
-    assert_eq!(browser.first("#total-score", "textContent").replace(',', ""), player.rest["score"].to_string());
+    assert_eq!(
+        browser.first("#total-score", "textContent").replace(',', ""),
+        player.rest["score"].to_string()
+    );
     browser.click("[data-tab=games]");
     browser.click("#next");
     assert!(browser.first("#games .row b", "textContent").contains('2'));
@@ -108,7 +115,9 @@ fn markup_in_a_window_title_stays_text() {
     assert!(browser.first("[data-source^='window:<']", "textContent").ends_with(TITLE));
     assert_eq!(browser.all("#planted", "id"), [""; 0]);
     browser.click("[data-source^='window:<']");
-    eventually("it is taken", || browser.first("#choose-source", "textContent").contains(TITLE).then_some(()));
+    eventually("it is taken", || {
+        browser.first("#choose-source", "textContent").contains(TITLE).then_some(())
+    });
     assert_eq!(browser.all("#planted", "id"), [""; 0]);
 }
 
@@ -125,7 +134,10 @@ fn a_board_is_marked_by_dragging_its_corners() {
     let [_, _, width, height] = player.desktop.area(player.window).map(f64::from);
     let scale = browser.value("frame.clientWidth").as_f64().unwrap() / width;
     let [x, y, w, h] = [0, 1, 2, 3].map(|index| player.rest["rect"][index].as_f64().unwrap());
-    let shown = |cells: f64| [x + cells * w / 6.0 - width / 2.0, y + cells * h / 6.0 - height / 2.0].map(|at| (at * scale).round() as i64);
+    let shown = |cells: f64| {
+        [x + cells * w / 6.0 - width / 2.0, y + cells * h / 6.0 - height / 2.0]
+            .map(|at| (at * scale).round() as i64)
+    };
     browser.drag("#handles", shown(0.0), shown(1.0));
     for side in 1..=2 {
         browser.type_into(&format!("#pointing label:nth-of-type({side}) input"), "\u{e003}5");

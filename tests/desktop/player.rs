@@ -43,16 +43,16 @@ impl Player {
         self.rest = self.game.next_event("rest");
     }
 
-/// A swap in the first row that has two kinds of tile, whatever it comes to.
-pub fn any_swap(&self) -> String {
-    let swap_in = |(row, names): (usize, &Vec<&str>)| {
-        let mut tiles = (1..).zip(names).filter(|(_, name)| **name != "XX");
-        let (first, name) = tiles.next()?;
-        let (second, _) = tiles.filter(|(_, other)| *other != name).last()?;
-        Some(format!("swap r{row}c{first} r{row}c{second}"))
-    };
-    (1..).zip(&self.cells()).find_map(swap_in).unwrap()
-}
+    /// A swap in the first row that has two kinds of tile, whatever it comes to.
+    pub fn any_swap(&self) -> String {
+        let swap_in = |(row, names): (usize, &Vec<&str>)| {
+            let mut tiles = (1..).zip(names).filter(|(_, name)| **name != "XX");
+            let (first, name) = tiles.next()?;
+            let (second, _) = tiles.filter(|(_, other)| *other != name).last()?;
+            Some(format!("swap r{row}c{first} r{row}c{second}"))
+        };
+        (1..).zip(&self.cells()).find_map(swap_in).unwrap()
+    }
 
     /// Drags a card as a move such as `swap r2c5 r6c1` or `drag r4c4` says.
     pub fn play(&mut self, played: &str) {

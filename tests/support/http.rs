@@ -31,7 +31,8 @@ pub fn request(port: u16, line: &str, headers: &[(&str, &str)], body: &[u8]) -> 
 
     let mut stream = BufReader::new(stream);
     let lines = stream.by_ref().lines().map(Result::unwrap);
-    let head: Vec<String> = lines.take_while(|line| !line.is_empty()).map(|line| line.to_lowercase()).collect();
+    let head: Vec<String> =
+        lines.take_while(|line| !line.is_empty()).map(|line| line.to_lowercase()).collect();
     let length = head.iter().find_map(|line| line.strip_prefix("content-length:")).unwrap();
     let mut body = vec![0; length.trim().parse().unwrap()];
     stream.read_exact(&mut body).unwrap();

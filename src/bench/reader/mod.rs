@@ -25,9 +25,8 @@ type Named = (Text, Reader);
 
 /// The first of `screens` with the most tiers, since only cards have more than one.
 pub fn with_most_tiers(screens: Vec<Screen>) -> Option<Screen> {
-    let tiers = |screen: &Screen| {
-        screen.labels.tiles().map(|(_, tile)| tile.tier).collect::<BTreeSet<_>>().len()
-    };
+    let tiers =
+        |screen: &Screen| screen.labels.tiles().map(|(_, tile)| tile.tier).collect::<BTreeSet<_>>().len();
     screens.into_iter().rev().max_by_key(tiers)
 }
 
@@ -40,7 +39,10 @@ pub fn measure(screen: &Screen, trials: Trials, progress: Progress) -> Result<Re
     ];
     let own = screen.game().join("templates");
     if own.is_dir() {
-        sets.push((text!("its templates folder", "自带的模板文件夹"), Templates::load(&own).map_err(|error| error.say())?));
+        sets.push((
+            text!("its templates folder", "自带的模板文件夹"),
+            Templates::load(&own).map_err(|error| error.say())?,
+        ));
     }
     let readers: Vec<Named> =
         sets.into_iter().map(|(name, templates)| (name, Reader::new(templates, Layout::default()))).collect();

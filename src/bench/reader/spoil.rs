@@ -42,7 +42,8 @@ pub fn jostled(mut screen: Screen, rng: &mut Rng) -> Screen {
             }
             1 => {
                 let (x, y, height) = (0.7 * cell.w * rng.f32(), 0.65 * cell.h * rng.f32(), POINTER * cell.h);
-                let arrow = Shape::polygon(ARROW.map(|(right, down)| (x + right * height, y + down * height)));
+                let arrow =
+                    Shape::polygon(ARROW.map(|(right, down)| (x + right * height, y + down * height)));
                 let mut colours = [Colour::WHITE, Colour::hex(0)];
                 rng.shuffle(&mut colours);
                 draw_on(&mut screen, square, |pen| {

@@ -26,7 +26,9 @@ pub fn measure(screen: &Screen, readers: &[Named], report: &mut Report) {
     );
     let mut table = Table::new("time", title, columns);
     for (name, reader) in readers {
-        let read = reader.find(&screen.picture).map(|found| median_ms(READS, || reader.read(&screen.picture, &found)));
+        let read = reader
+            .find(&screen.picture)
+            .map(|found| median_ms(READS, || reader.read(&screen.picture, &found)));
         table.push([
             Figure::Label(name.clone()),
             Figure::Count(reader.templates().entries().len() as u64),

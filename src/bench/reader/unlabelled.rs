@@ -25,17 +25,28 @@ pub fn measure(screen: &Screen, report: &mut Report) {
         ("right", text!("right", "正确")),
     ];
     let mut table = Table::new("teach", text!("Teaching with no labels", "无标注学习"), columns);
-    let (kinds, families) = (compared(kinds(&labels), kinds(&guesses)), compared(families(&labels), families(&guesses)));
-    for (name, counts) in [(text!("kinds, with their tiers", "种类及其等级"), kinds), (text!("families", "系"), families)] {
+    let (kinds, families) =
+        (compared(kinds(&labels), kinds(&guesses)), compared(families(&labels), families(&guesses)));
+    for (name, counts) in
+        [(text!("kinds, with their tiers", "种类及其等级"), kinds), (text!("families", "系"), families)]
+    {
         table.push([&[Figure::Label(name)][..], &counts.map(|count| Figure::Count(count as u64))].concat());
     }
     report.add(table);
     let [labelled, found, right] = kinds;
-    report.at_least(100.0, text!("kinds worked out with no labels", "无标注时推测正确的种类"), right, labelled.max(found));
+    report.at_least(
+        100.0,
+        text!("kinds worked out with no labels", "无标注时推测正确的种类"),
+        right,
+        labelled.max(found),
+    );
 }
 
 /// The squares of each group of tiles that `key` gives one name, and what else it says of them.
-fn groups<N: PartialEq, T: Ord>(tiles: &[(Square, Tile)], key: impl Fn(Tile) -> (N, T)) -> BTreeSet<(Vec<Square>, T)> {
+fn groups<N: PartialEq, T: Ord>(
+    tiles: &[(Square, Tile)],
+    key: impl Fn(Tile) -> (N, T),
+) -> BTreeSet<(Vec<Square>, T)> {
     let group = |&(_, tile): &(Square, Tile)| {
         let equals = tiles.iter().filter(|&&(_, other)| key(other).0 == key(tile).0);
         (equals.map(|&(square, _)| square).collect(), key(tile).1)

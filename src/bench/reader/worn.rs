@@ -47,12 +47,18 @@ pub fn measure(screen: &Screen, readers: &[Named], trials: Trials, progress: Pro
         "{count} copies with the cards rearranged, at 40–150% scale, in other light, as JPEG 60–95",
         "{count} 份打乱卡片的副本（缩放 40–150%、不同光线、JPEG 60–95）"
     );
-    let mut table = Table::new("worn", title, [&[("case", text!("case", "情形"))][..], &Marks::columns()].concat());
+    let mut table =
+        Table::new("worn", title, [&[("case", text!("case", "情形"))][..], &Marks::columns()].concat());
     let mut all = Marks::default();
     for (row, name) in readers.iter().map(|(name, _)| name.clone()).chain(hardships()).enumerate() {
         let marks: Marks = results.iter().map(|trial| trial.marks[row]).sum();
         if row < readers.len() {
-            report.at_least(99.5, text!("cells read: {name}", "识别的格子：{name}", name = name), marks.right, marks.taught);
+            report.at_least(
+                99.5,
+                text!("cells read: {name}", "识别的格子：{name}", name = name),
+                marks.right,
+                marks.taught,
+            );
         }
         table.push([&[Figure::Label(name)][..], &marks.figures()].concat());
         all = all + marks;
@@ -66,9 +72,16 @@ pub fn measure(screen: &Screen, readers: &[Named], trials: Trials, progress: Pro
         ("right", text!("read right", "识别正确")),
         ("wrong", text!("read wrong", "识别错误")),
     ];
-    let mut table = Table::new("numbers", text!("Their numbers, with no digits taught", "其中的数字（未学习任何数字）"), columns);
-    let [counter, badges] = [0, 1].map(|index| results.iter().map(|trial| trial.numbers[index]).sum::<Marks>());
-    for (name, marks) in [(text!("steps counter", "剩余步数"), counter), (text!("badges", "加成角标"), badges)] {
+    let mut table = Table::new(
+        "numbers",
+        text!("Their numbers, with no digits taught", "其中的数字（未学习任何数字）"),
+        columns,
+    );
+    let [counter, badges] =
+        [0, 1].map(|index| results.iter().map(|trial| trial.numbers[index]).sum::<Marks>());
+    for (name, marks) in
+        [(text!("steps counter", "剩余步数"), counter), (text!("badges", "加成角标"), badges)]
+    {
         let counts = [marks.taught, marks.right, marks.wrong].map(|count| Figure::Count(count as u64));
         table.push([&[Figure::Label(name)][..], &counts].concat());
     }
@@ -92,7 +105,11 @@ impl Trial {
         let mark = |(case, (reader, screen)): (usize, (&Reader, &Screen))| {
             let it = // TEMP
             tracing::debug_span!("case", case, id).in_scope(|| Marks::of(reader, screen))
-            ; if it.0.wrong > 0 || it.0.right < it.0.taught { crate::bench::screens::debug_keep(&screen.picture, &format!("{id}-{case}")); } it // TEMP
+            ;
+            if it.0.wrong > 0 || it.0.right < it.0.taught {
+                crate::bench::screens::debug_keep(&screen.picture, &format!("{id}-{case}"));
+            }
+            it // TEMP
         };
         let (marks, readings): (Vec<_>, Vec<_>) = cases.enumerate().map(mark).unzip();
         Trial { marks, numbers: numbers(&worn, readings[0].as_ref()) }

@@ -126,7 +126,10 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
             let found = find(&screen.picture);
             if !is_right(&screen, found) {
                 tracing::debug!(?change, ?wear, expected = ?screen.lattice(), ?found, "{}", screen.name());
-                debug_keep(&screen.picture, &format!("{change:?}-{}-{}", screen.name().en.replace('/', "_"), rng.u8(..)));
+                debug_keep(
+                    &screen.picture,
+                    &format!("{change:?}-{}-{}", screen.name().en.replace('/', "_"), rng.u8(..)),
+                );
             }
             usize::from(is_right(&screen, found))
         };
@@ -143,8 +146,11 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
     report.at_most(0.0, text!("boards found where there is none", "无中生有的棋盘"), invented, clutter.len());
 }
 
-pub fn debug_keep(picture: &RgbImage, name: &str) { // TEMP
-    if let Ok(dir) = std::env::var("KEEP") { picture.save(format!("{dir}/{name}.png")).unwrap(); } // TEMP
+pub fn debug_keep(picture: &RgbImage, name: &str) {
+    // TEMP
+    if let Ok(dir) = std::env::var("KEEP") {
+        picture.save(format!("{dir}/{name}.png")).unwrap();
+    } // TEMP
 } // TEMP
 
 /// What lies left of, above, right of and below the board.

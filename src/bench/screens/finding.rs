@@ -30,7 +30,8 @@ pub fn as_they_are(screens: &[Screen], report: &mut Report) {
         ("off_by_cells", text!("worst side off, in cells", "最大偏差（格）")),
         ("ms", text!("ms", "毫秒")),
     ];
-    let mut table = Table::new("find", text!("Finding, with nothing taught", "寻找棋盘（未学习任何棋子）"), columns);
+    let mut table =
+        Table::new("find", text!("Finding, with nothing taught", "寻找棋盘（未学习任何棋子）"), columns);
     let mut right = 0;
     for screen in screens {
         let start = Instant::now();

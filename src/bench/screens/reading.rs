@@ -12,7 +12,8 @@ use crate::vision::{Layout, Reader};
 pub fn taught_from_one(screens: &[Screen], report: &mut Report) {
     let mut games: BTreeMap<&Path, Vec<&Screen>> = BTreeMap::new();
     screens.iter().for_each(|screen| games.entry(screen.game()).or_default().push(screen));
-    let first_columns = [("teacher", text!("taught from", "学习的截图")), ("others", text!("others", "其他截图"))];
+    let first_columns =
+        [("teacher", text!("taught from", "学习的截图")), ("others", text!("others", "其他截图"))];
     let title = text!("Reading each game's other screenshots", "识别每个游戏的其他截图");
     let mut table = Table::new("read", title, [&first_columns[..], &Marks::columns()].concat());
     let mut all = Marks::default();
@@ -29,7 +30,12 @@ pub fn taught_from_one(screens: &[Screen], report: &mut Report) {
         all = all + marks;
     }
     report.add(table);
-    report.at_least(99.0, text!("cells of taught kinds read", "已学种类中识别正确的格子"), all.right, all.taught);
+    report.at_least(
+        99.0,
+        text!("cells of taught kinds read", "已学种类中识别正确的格子"),
+        all.right,
+        all.taught,
+    );
     report.at_most(0.5, text!("cells named wrong", "识别错误的格子"), all.wrong, all.cells);
 }
 

@@ -104,7 +104,8 @@ impl Screen {
     /// What `teach --labels` learns from it. That is nothing if `teach` would refuse it.
     pub fn taught(&self) -> Templates {
         let guide = Guide { rect: None, size: Some(self.labels.size()) };
-        let found = Reader::new(Templates::empty(), Layout { guide, ..Layout::default() }).find(&self.picture);
+        let found =
+            Reader::new(Templates::empty(), Layout { guide, ..Layout::default() }).find(&self.picture);
         let mut templates = Templates::empty();
         let taught = found.map_err(|error| error.say()).and_then(|found| {
             teach_labels(&self.picture, &found.lattice, &self.labels, &mut templates, Trust::Pictures)

@@ -64,7 +64,8 @@ fn halve_chroma(picture: &mut RgbImage) {
         for x in (1..picture.width()).step_by(2) {
             let square = [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)];
             let colours = square.map(|place| picture[place].0.map(f32::from));
-            let mean = [0, 1, 2].map(|channel| colours.iter().map(|colour| colour[channel]).sum::<f32>() / 4.0);
+            let mean =
+                [0, 1, 2].map(|channel| colours.iter().map(|colour| colour[channel]).sum::<f32>() / 4.0);
             for (place, colour) in square.into_iter().zip(colours) {
                 picture[place].0 = mean.map(|level| (level + luma(colour) - luma(mean) + 0.5) as u8);
             }

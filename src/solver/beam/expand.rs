@@ -24,6 +24,7 @@ const PIECE: usize = 32;
 const FEW_PIECES: usize = 4;
 /// A piece hands on this many times its share of the width, since some pieces are better than others.
 const SURPLUS: usize = 3;
+const DRAG_SHORTLIST: usize = 8;
 /// The clock is read after about this many drops, which tell the work done better than moves do.
 const DROPS_PER_LOOK: u32 = 4000;
 const MOVES_PER_BATCH: usize = 16;
@@ -72,6 +73,8 @@ impl<B: Bits> Beam<'_, B> {
             .max((parents.len() * FEW_PIECES / size).min(FEW_PIECES))
             .min(parents.len());
         let share = width.div_ceil(pieces);
+        let shortlist = share
+            * if moves == Moves::Free && steps > 1 { DRAG_SHORTLIST } else { self.task.techniques.shortlist };
         let done = self.task.workers.map(pieces, |piece| {
             let mut scratch =
                 self.scratch[self.task.workers.current()].lock().unwrap_or_else(PoisonError::into_inner);
@@ -79,9 +82,12 @@ impl<B: Bits> Beam<'_, B> {
             let dealt = (piece..parents.len()).step_by(pieces);
             let stranded = self.play_out(parents, dealt, moves, steps, &mut scratch);
             // Only the best finished games matter, so losing the others narrows nothing.
-            let narrowed =
-                steps > 0 && scratch.states.len() > share * SURPLUS.min(self.task.techniques.shortlist);
-            Piece { children: self.best_children(parents, steps, share, &mut scratch), stranded, narrowed }
+            let narrowed = steps > 0 && scratch.states.len() > shortlist.min(share * SURPLUS);
+            Piece {
+                children: self.best_children(parents, steps, share, shortlist, &mut scratch),
+                stranded,
+                narrowed,
+            }
         });
         self.narrowed |= done.iter().any(|piece| piece.narrowed);
         Brood {
@@ -159,6 +165,7 @@ impl<B: Bits> Beam<'_, B> {
         parents: &[Node<B>],
         steps: u32,
         share: usize,
+        listed: usize,
         scratch: &mut Scratch<B>,
     ) -> Vec<Node<B>> {
         let Scratch { actions, states, parents: ends, ranks, values, shortlist, origins } = scratch;
@@ -167,7 +174,7 @@ impl<B: Bits> Beam<'_, B> {
         // 1. A glance at every child makes a shortlist.
         values.clear();
         self.judge.glance(states, steps, values);
-        Rank::best(ranks, states, values, base, share * self.task.techniques.shortlist);
+        Rank::best(ranks, states, values, base, listed);
         origins.clear();
         origins.extend(ranks.iter().map(|rank| rank.index()));
         shortlist.clear();

@@ -42,9 +42,19 @@ pub fn holes(image: &RgbImage, survey: &Survey, framed: bool) -> Vec<Square> {
     let most = if framed { MAX_PRESENCE_IF_FRAMED } else { MAX_PRESENCE };
     let empty: Vec<Place> =
         survey.cells.iter().filter(|cell| cell.presence < most).map(|cell| cell.place).collect();
-    for cell in survey.cells.iter().filter(|cell| cell.presence < 0.8) { // TEMP
+    for cell in survey.cells.iter().filter(|cell| cell.presence < 0.8) {
+        // TEMP
         let place = cell.place; // TEMP
-        tracing::debug!("HOLE r{}c{} framed {framed} presence {:.2} twin {:.2} corners {} scenery {:.2} open {}", place[1] + 1, place[0] + 1, cell.presence, cell.twin, board.ground_corners(place), board.scenery(place), board.is_unbounded(place)); // TEMP
+        tracing::debug!(
+            "HOLE r{}c{} framed {framed} presence {:.2} twin {:.2} corners {} scenery {:.2} open {}",
+            place[1] + 1,
+            place[0] + 1,
+            cell.presence,
+            cell.twin,
+            board.ground_corners(place),
+            board.scenery(place),
+            board.is_unbounded(place)
+        ); // TEMP
     } // TEMP
     let bare: Vec<Place> =
         empty.iter().copied().filter(|&place| board.ground_corners(place) < GROUND_CORNERS).collect();
@@ -80,7 +90,8 @@ impl Board<'_> {
     /// there, so it counts that levels are mostly symmetric, as rare tiles and effects are not.
     fn is_notch(&self, group: &[Place], bare: &[Place]) -> bool {
         let counts = self.survey.grid.counts();
-        let reaches = |axis: usize| [0, counts[axis] - 1].map(|end| group.iter().any(|place| place[axis] == end));
+        let reaches =
+            |axis: usize| [0, counts[axis] - 1].map(|end| group.iter().any(|place| place[axis] == end));
         // What runs from side to side is more likely a banner.
         if [X, Y].map(reaches) == [[false; 2]; 2] || [X, Y].map(reaches).contains(&[true; 2]) {
             return false;
@@ -100,12 +111,16 @@ impl Board<'_> {
         let is_ground = |far: &[bool; 2]| {
             let colours = |place: Place| {
                 CORNER.map(|inset| {
-                    self.colour([X, Y].map(|axis| place[axis] as f32 + if far[axis] { 1.0 - inset[axis] } else { inset[axis] }))
+                    self.colour([X, Y].map(|axis| {
+                        place[axis] as f32 + if far[axis] { 1.0 - inset[axis] } else { inset[axis] }
+                    }))
                 })
             };
             let ours = colours(place);
             let mut tiles = self.survey.cells.iter().filter(|cell| cell.is_tile() && cell.place != place);
-            tiles.any(|tile| ours.iter().zip(colours(tile.place)).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| is_same(a, b))))
+            tiles.any(|tile| {
+                ours.iter().zip(colours(tile.place)).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| is_same(a, b)))
+            })
         };
         [[false, false], [true, false], [false, true], [true, true]].into_iter().filter(is_ground).count()
     }

@@ -183,7 +183,14 @@ pub fn match_cells(
         Matches(matches)
     };
     let all = cores::each(&fits, matches);
-    for (i, m) in all.iter().enumerate().filter(|(_, m)| all.len() > 8 && m.certain().is_none()) { tracing::trace!("CELL {i} {light:?} {:.2?}", m.0.iter().map(|m| (m.name.to_string(), m.difference, m.pose.x, m.pose.y, m.pose.width, m.pose.height)).collect::<Vec<_>>()); } // TEMP
+    for (i, m) in all.iter().enumerate().filter(|(_, m)| all.len() > 8 && m.certain().is_none()) {
+        tracing::trace!(
+            "CELL {i} {light:?} {:.2?}",
+            m.0.iter()
+                .map(|m| (m.name.to_string(), m.difference, m.pose.x, m.pose.y, m.pose.width, m.pose.height))
+                .collect::<Vec<_>>()
+        );
+    } // TEMP
     all
 }
 

@@ -13,11 +13,13 @@ const GAMES: usize = 12;
 /// A sampled queue is a place in one long stream of drops.
 const STREAM: u32 = 1 << 13;
 /// The samples of each round of choosing a move. A third of the moves go on to the next.
-const ROUNDS: [usize; 4] = [3, 6, 14, 32];
+const ROUNDS: [usize; 4] = [2, 4, 10, 20];
 /// The chosen move is valued on samples of its own, since those that chose it flatter it.
-const FRESH_SAMPLES: usize = 48;
+const FRESH_SAMPLES: usize = 40;
 /// So many swaps at random are tried beside the likely ones.
-const ODD_SWAPS: usize = 40;
+const ODD_SWAPS: usize = 20;
+/// How much of the next board's surprise is passed back to this one, as in TD(λ).
+const CARRY: f32 = 0.7;
 
 /// For each step, a lesson for the value net and one for the outlook net.
 pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> Vec<[Lesson; 2]> {
@@ -29,16 +31,17 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
     let judge = Judge::new(&engine, model, odds.shares(&Drops::default()), None, Insight::Layout);
     let mut player = Player { engine: &engine, stream: &stream, judge: &judge, rng };
     let mut games = [engine.pack(position.board()); GAMES];
-    let mut history = Vec::new();
+    let (mut history, mut surprises) = (Vec::new(), Vec::new());
 
     for steps in (1..=position.steps()).rev() {
-        let (mut examples, before) = (Vec::new(), games);
+        let (mut examples, mut surprise, before) = (Vec::new(), Vec::new(), games);
         for state in &mut games {
             // Both sides of a free drag are taught, or the net could not tell when to make one.
             let taught = if player.rng.bool() { *state } else { player.after_drags(*state, steps, false) };
             let Some(action) = player.choose(&taught, steps - 1) else { return Vec::new() };
             let cash = if steps == 1 { engine.cash(&taught) as f32 } else { 0.0 };
             let value = player.appraise(&taught, action, steps - 1) + cash;
+            surprise.push((value - judge.value(&taught, steps)) / judge.unit);
             examples.push(judge.example(&taught, judge.correction(&taught, steps, value)));
 
             let ready = player.after_drags(taught, steps, steps == 1);
@@ -49,7 +52,16 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
             };
             *state = player.after(&ready, action);
         }
+        surprises.push(surprise);
         history.push((steps, before, Lesson { context: judge.surveyor.context(steps), examples }));
+    }
+
+    let mut carried = [0.0; GAMES];
+    for ((.., lesson), surprise) in history.iter_mut().zip(surprises).rev() {
+        for ((example, carried), surprise) in lesson.examples.iter_mut().zip(&mut carried).zip(surprise) {
+            example.target += *carried;
+            *carried = CARRY * (*carried + surprise);
+        }
     }
 
     let with_outlook = |(steps, before, lesson): (u32, [State<B>; GAMES], Lesson)| {

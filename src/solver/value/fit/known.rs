@@ -10,10 +10,10 @@ use crate::solver::value::features::Stock;
 use crate::solver::value::{Insight, Judge, Model};
 
 /// A wide beam keeps whichever boards turn out well, so a board's upside counts for more.
-pub(super) const OPTIMISM: f32 = 0.5;
+pub(super) const OPTIMISM: f32 = 0.65;
 /// Likewise, many good moves are worth more than one: moves within about this many points of a
 /// board's best add to its value.
-const SOFTNESS: f32 = 60.0;
+const SOFTNESS: f32 = 80.0;
 /// One beam's boards are close kin. Several keep apart, and show what matters in the long run.
 const BEAMS: usize = 3;
 const WIDTH: usize = 14;

@@ -41,9 +41,9 @@ pub(super) struct Learner {
 }
 
 impl Learner {
-    const MEMORY: usize = 3000;
+    const MEMORY: usize = 1200;
     const LESSONS_PER_UPDATE: usize = 4;
-    const AVERAGING: f32 = 0.005;
+    const AVERAGING: f32 = 0.002;
     /// Errors count less past this many times a lesson's usual one, so one freak cascade steers nothing.
     const OUTLIER: f32 = 3.0;
     /// An error this small, in the net's units, is not worth blowing up to the size of others.

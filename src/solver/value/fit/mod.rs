@@ -83,7 +83,7 @@ fn deal(usual: Preset, rng: &mut Rng) -> Position {
     let stones = if preset == Preset::King { rng.usize(1..=6) } else { rng.usize(..9).saturating_sub(5) };
     let mut deal = Deal { families: rng.usize(3..=5), stones, ..Deal::new(preset.rules()) };
     if rng.f32() < 0.2 {
-        let rows = if rng.f32() < 0.8 { rng.usize(4..=7) } else { rng.usize(8..=Size::MAX_SIDE) };
+        let rows = if rng.f32() < 0.9 { rng.usize(4..=7) } else { rng.usize(8..=Size::MAX_SIDE) };
         let cols = (rows + rng.usize(..=2) - 1).min(Size::MAX_SIDE);
         deal.size = Size::new(rows, cols).expect("sides from 3 to 10");
         deal.families = rng.usize(2..=6) + rng.usize(..=2) * usize::from(rows > 6);

@@ -10,9 +10,9 @@ use ttf_parser::{Face, OutlineBuilder};
 use walkdir::WalkDir;
 
 use super::AREA;
+use crate::bench::screens::Wear;
 use crate::draw;
 use crate::vision::digits::Digits;
-use crate::bench::screens::Wear;
 
 const INSTALLED: &str = "/usr/share/fonts";
 /// The families that are tried there, so that the result does not depend on what else is installed.

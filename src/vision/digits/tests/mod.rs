@@ -6,10 +6,10 @@ use fastrand::Rng;
 use image::Rgb;
 
 use super::*;
+use crate::bench::screens::Wear;
 use crate::draw::{self, Colour, Lettering, Pen, Shape};
 use crate::game::{Cell, Deal, Position, Preset, Size, Tier, Tile};
 use crate::practice::{Scene, Skin};
-use crate::bench::screens::Wear;
 use crate::vision::Lattice;
 
 /// Where the counter is in a picture from [`plate`].
