@@ -145,12 +145,6 @@ impl Reader {
             drops: drops(&previews, in_previews),
         }
     }
-
-    /// What the preview's slots show, next first, be it tiles or only scenery.
-    pub fn preview_looks(&self, screenshot: &RgbImage, lattice: &Lattice) -> Vec<Look> {
-        let slots = preview::divisions(screenshot, self.layout.preview, lattice.rect).into_iter().next();
-        slots.into_iter().flatten().map(|slot| Look::cut(screenshot, slot)).collect()
-    }
 }
 
 /// By the division of the preview in which most tiles are named, if any are.

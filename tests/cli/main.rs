@@ -1,6 +1,8 @@
 //! The real binary, run as a user would run it, with no display.
 
 mod adb;
+mod bench;
+mod convert;
 mod doctor;
 mod hint;
 #[path = "../support/http.rs"]
@@ -14,5 +16,6 @@ mod sample;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
+mod teach;
 mod usage;
 mod watch;

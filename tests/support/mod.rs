@@ -18,7 +18,8 @@ pub fn project(path: &str) -> PathBuf {
 
 /// A file among the real screenshots, which are not part of the project.
 pub fn screens(path: &str) -> PathBuf {
-    let path = project("../shared/screens").join(path);
+    let folder = std::env::var_os("ZHAOHE_SCREENS").map_or(project("../shared/screens"), PathBuf::from);
+    let path = folder.join(path);
     assert!(path.exists(), "this test needs {}", path.display());
     path
 }

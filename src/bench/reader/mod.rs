@@ -8,8 +8,8 @@ mod worn;
 
 use std::collections::BTreeSet;
 
+use super::Progress;
 use super::screens::{Report, Screen};
-use super::solver::Progress;
 use crate::show::{Say, Text, text};
 use crate::vision::{Layout, Reader, Templates};
 

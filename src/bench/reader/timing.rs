@@ -1,4 +1,4 @@
-//! The time to find a board and to read it, on one thread, decoding aside.
+//! The time to find a board and to read it, decoding aside.
 
 use std::hint::black_box;
 use std::time::Instant;

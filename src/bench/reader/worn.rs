@@ -7,8 +7,8 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::{Named, Trials, spoil};
+use crate::bench::Progress;
 use crate::bench::screens::{Marks, Report, Screen, Wear};
-use crate::bench::solver::Progress;
 use crate::bench::{Figure, Table};
 use crate::game::Cell;
 use crate::show::{Text, text};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::finding::{FOUND, find, is_right};
 use super::{Report, Screen, Wear};
-use crate::bench::solver::Progress;
+use crate::bench::Progress;
 use crate::bench::{Figure, Table};
 use crate::game::{Board, Cell, Size, Square};
 use crate::show::{Text, text};

@@ -15,7 +15,7 @@ pub use report::Report;
 pub use screen::Screen;
 pub use wear::Wear;
 
-use super::solver::Progress;
+use super::Progress;
 
 /// Measures the finder on each of `screens` and on `alterations` changed copies of each kind, and
 /// the reader on each game.

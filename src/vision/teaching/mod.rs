@@ -21,8 +21,6 @@ const TYPICAL_AMONG: usize = 9;
 pub struct NewLook {
     pub cell: Cell,
     pub look: Look,
-    /// False if the name rests on a guess: a link to another tier, or that it is a stone.
-    pub confirmed: bool,
 }
 
 /// Cells that show the same thing, the most typical first.

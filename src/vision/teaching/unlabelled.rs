@@ -39,24 +39,16 @@ pub fn work_out(screenshot: &RgbImage, found: &Found, reader: &Reader) -> (Board
     };
 
     let mut new_looks = Vec::new();
-    for (kind, Name { cell, confirmed }) in
-        kinds.iter().zip(names).filter(|(_, name)| name.cell != Cell::Unknown)
-    {
+    for (kind, cell) in kinds.iter().zip(names).filter(|(_, name)| *name != Cell::Unknown) {
         for square in kind.squares() {
             let badge = cell
                 .tile()
                 .and_then(|_| reader.templates().digits().read_badge(screenshot, found.lattice.cell(square)));
             board.put(square, cell, badge.unwrap_or(0));
         }
-        new_looks.extend(kind.looks_to_store().into_iter().map(|look| NewLook { cell, look, confirmed }));
+        new_looks.extend(kind.looks_to_store().into_iter().map(|look| NewLook { cell, look }));
     }
     (board, new_looks)
-}
-
-#[derive(Clone, Copy)]
-struct Name {
-    cell: Cell,
-    confirmed: bool,
 }
 
 /// The families known so far, with a look of each tier that they have.
@@ -93,15 +85,15 @@ impl Families {
     }
 
     /// Starts a new family with this kind.
-    fn found(&mut self, tier: Tier, kind: &Kind) -> Name {
+    fn found(&mut self, tier: Tier, kind: &Kind) -> Cell {
         let tile = self.unused.pop().map(|family| Tile { family, tier });
         tile.into_iter().for_each(|tile| self.join(tile, kind.look()));
-        Name { cell: tile.into(), confirmed: tier == Tier::White }
+        tile.into()
     }
 
     /// Names the kinds tier by tier, so that each tier is compared with those already linked.
-    fn name_cards(&mut self, kinds: &[Kind]) -> Vec<Name> {
-        let mut names = vec![Name { cell: Cell::Stone, confirmed: false }; kinds.len()];
+    fn name_cards(&mut self, kinds: &[Kind]) -> Vec<Cell> {
+        let mut names = vec![Cell::Stone; kinds.len()];
         let tiers: Vec<Option<Tier>> = kinds.iter().map(Kind::tier).collect();
         for tier in Tier::ALL {
             let of_tier: Vec<usize> = (0..kinds.len()).filter(|&index| tiers[index] == Some(tier)).collect();
@@ -119,7 +111,7 @@ impl Families {
                 names[index] = match link.map(|link| Tile { family: lacking[link], tier }) {
                     Some(tile) => {
                         self.join(tile, kinds[index].look());
-                        Name { cell: Cell::Tile(tile), confirmed: false }
+                        Cell::Tile(tile)
                     }
                     None => self.found(tier, &kinds[index]),
                 };

@@ -140,10 +140,6 @@ impl Templates {
         Family::all().filter(move |family| !used.contains(family))
     }
 
-    pub fn unused_family(&self) -> Option<Family> {
-        self.unused_families().next()
-    }
-
     /// Whether no picture of `cell` is a guess, or one has been confirmed.
     pub fn is_confirmed(&self, cell: Cell) -> bool {
         let mut looks = self.entries.iter().filter(|entry| entry.cell == cell).peekable();

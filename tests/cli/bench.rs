@@ -1,0 +1,38 @@
+use serde_json::Value;
+
+use crate::support::{Scratch, project, screens};
+
+/// Runs a suite that fails when it misses a target, and checks that it had some to meet.
+fn meets_its_targets(args: &[&str], targets: usize) {
+    let ran = Scratch::new().run(&[&["bench"], args, &["--json"]].concat());
+    assert_eq!(ran.code, 0, "{}{}", ran.stdout, ran.stderr);
+    let is_measured = |row: &&Value| row["suite"] == "targets" && row["of"] != 0;
+    assert!(ran.lines().iter().filter(is_measured).count() >= targets, "{}", ran.stdout);
+}
+
+#[test]
+fn the_fixtures_are_found_and_read() {
+    meets_its_targets(&["screens", project("fixtures/screens/monsters").to_str().unwrap()], 3);
+}
+
+#[test]
+fn a_wrong_rectangle_misses_the_target() {
+    let scratch = Scratch::new();
+    for (from, to) in [("02.png", "01.png"), ("01.json", "01.json"), ("01.yaml", "01.yaml")] {
+        let bytes = std::fs::read(project("fixtures/screens/monsters").join(from)).unwrap();
+        scratch.write(&format!("screens/game/{to}"), bytes);
+    }
+    scratch.run(&["bench", "screens", "screens"]).fails(1, &["targets missed: boards found"]);
+}
+
+#[test]
+#[ignore = "needs the real screenshots"]
+fn real_screenshots_are_found_and_read() {
+    meets_its_targets(&["screens", screens("").to_str().unwrap()], 3);
+}
+
+#[test]
+#[ignore = "needs the real screenshots"]
+fn worn_copies_of_the_real_screenshot_are_read() {
+    meets_its_targets(&["reader", screens("").to_str().unwrap(), "--steps", "96"], 6);
+}
