@@ -125,7 +125,7 @@ impl Reader {
         let mut confidence: Vec<f32> = on_board.iter().map(Matches::confidence).collect();
         for &square in &found.holes {
             let index = lattice.size.index(square);
-            if on_board[index].claims().next().is_none() && !is_card(screenshot, lattice.cell(square)) {
+            if on_board[index].claims().next().is_none() && !is_untaught_card(screenshot, &lattice, square) {
                 board.put(square, Cell::Hole, 0);
                 confidence[index] = 0.5;
             }
@@ -155,7 +155,9 @@ fn drops(divisions: &[Vec<Rect>], matches: &[Matches]) -> Option<Vec<Option<Tile
     readings.filter(|drops| named(drops) > 0).max_by_key(|drops| (named(drops), Reverse(drops.len())))
 }
 
-/// An untaught card is `??`, however unlike the other cells the finder thought it.
-fn is_card(screenshot: &RgbImage, cell: Rect) -> bool {
-    Look::cut(screenshot, cell).card_tier().is_some()
+/// On a board of cards, a card is `??` however unlike the other cells the finder thought it.
+fn is_untaught_card(screenshot: &RgbImage, lattice: &Lattice, square: Square) -> bool {
+    let is_card = |&square: &Square| Look::cut(screenshot, lattice.cell(square)).card_tier().is_some();
+    let middle_row = || lattice.size.squares().filter(|square| square.row == lattice.size.rows() / 2);
+    is_card(&square) && 2 * middle_row().filter(is_card).count() >= lattice.size.cols()
 }

@@ -9,7 +9,7 @@ mod worn;
 use std::collections::BTreeSet;
 
 use super::Progress;
-use super::screens::{Report, Screen};
+use super::screens::{Marks, Report, Screen};
 use crate::show::{Say, Text, text};
 use crate::vision::{Layout, Reader, Templates};
 
@@ -33,10 +33,7 @@ pub fn with_most_tiers(screens: Vec<Screen>) -> Option<Screen> {
 /// A `templates` folder beside the screenshot is measured too.
 pub fn measure(screen: &Screen, trials: Trials, progress: Progress) -> Result<Report, Text> {
     let taught = screen.taught();
-    let mut sets = vec![
-        (text!("taught from its labels", "按标注学习"), taught.clone()),
-        (text!("the same, among 60 families", "同上，混在 60 系棋子中"), families::among(60, taught)),
-    ];
+    let mut sets = vec![(text!("taught from its labels", "按标注学习"), taught.clone())];
     let own = screen.game().join("templates");
     if own.is_dir() {
         sets.push((
@@ -44,11 +41,19 @@ pub fn measure(screen: &Screen, trials: Trials, progress: Progress) -> Result<Re
             Templates::load(&own).map_err(|error| error.say())?,
         ));
     }
+    sets.push((
+        text!("taught, among 60 families", "按标注学习，混在 60 系棋子中"),
+        families::among(60, taught),
+    ));
     let readers: Vec<Named> =
         sets.into_iter().map(|(name, templates)| (name, Reader::new(templates, Layout::default()))).collect();
 
     let mut report = Report::default();
     timing::measure(screen, &readers, &mut report);
+    for (name, reader) in &readers {
+        let Marks { right, cells, .. } = Marks::of(reader, screen).0;
+        report.at_least(100.0, text!("cells read: {name}", "识别的格子：{name}", name = name), right, cells);
+    }
     unlabelled::measure(screen, &mut report);
     worn::measure(screen, &readers, trials, progress, &mut report);
     Ok(report)

@@ -30,7 +30,8 @@ fn hardships() -> [Text; 3] {
     ]
 }
 
-/// The first of `readers` also meets the hardships, and reads the numbers.
+/// The first of `readers` also meets the hardships, and reads the numbers. The last need only name
+/// nothing wrong: it knows recoloured twins, between which a tinted light leaves real doubt.
 pub fn measure(screen: &Screen, readers: &[Named], trials: Trials, progress: Progress, report: &mut Report) {
     let mut rng = Rng::with_seed(trials.seed);
     let rngs: Vec<Rng> = (0..trials.count).map(|_| rng.fork()).collect();
@@ -52,10 +53,10 @@ pub fn measure(screen: &Screen, readers: &[Named], trials: Trials, progress: Pro
     let mut all = Marks::default();
     for (row, name) in readers.iter().map(|(name, _)| name.clone()).chain(hardships()).enumerate() {
         let marks: Marks = results.iter().map(|trial| trial.marks[row]).sum();
-        if row < readers.len() {
+        if row + 1 < readers.len() {
             report.at_least(
                 99.5,
-                text!("cells read: {name}", "识别的格子：{name}", name = name),
+                text!("worn cells read: {name}", "劣化后识别的格子：{name}", name = name),
                 marks.right,
                 marks.taught,
             );
@@ -101,15 +102,8 @@ impl Trial {
         let lacking = lacking_a_kind(taught, rng);
         let cases = readers.iter().map(|(_, reader)| (reader, &worn));
         let cases = cases.chain([(taught, &jostled), (taught, &hidden), (&lacking, &worn)]);
-        let id = rng.u16(..); // TEMP
         let mark = |(case, (reader, screen)): (usize, (&Reader, &Screen))| {
-            let it = // TEMP
-            tracing::debug_span!("case", case, id).in_scope(|| Marks::of(reader, screen))
-            ;
-            if it.0.wrong > 0 || it.0.right < it.0.taught {
-                crate::bench::screens::debug_keep(&screen.picture, &format!("{id}-{case}"));
-            }
-            it // TEMP
+            tracing::debug_span!("case", case).in_scope(|| Marks::of(reader, screen))
         };
         let (marks, readings): (Vec<_>, Vec<_>) = cases.enumerate().map(mark).unzip();
         Trial { marks, numbers: numbers(&worn, readings[0].as_ref()) }

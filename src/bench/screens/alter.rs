@@ -126,10 +126,6 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
             let found = find(&screen.picture);
             if !is_right(&screen, found) {
                 tracing::debug!(?change, ?wear, expected = ?screen.lattice(), ?found, "{}", screen.name());
-                debug_keep(
-                    &screen.picture,
-                    &format!("{change:?}-{}-{}", screen.name().en.replace('/', "_"), rng.u8(..)),
-                );
             }
             usize::from(is_right(&screen, found))
         };
@@ -145,13 +141,6 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
     report.at_least(FOUND, text!("boards found in changed copies", "在副本中找到的棋盘"), all_right, all);
     report.at_most(0.0, text!("boards found where there is none", "无中生有的棋盘"), invented, clutter.len());
 }
-
-pub fn debug_keep(picture: &RgbImage, name: &str) {
-    // TEMP
-    if let Ok(dir) = std::env::var("KEEP") {
-        picture.save(format!("{dir}/{name}.png")).unwrap();
-    } // TEMP
-} // TEMP
 
 /// What lies left of, above, right of and below the board.
 fn around_the_board(screen: &Screen) -> impl Iterator<Item = RgbImage> {

@@ -9,7 +9,6 @@ mod screen;
 mod wear;
 
 pub use alter::crop;
-pub use alter::debug_keep; // TEMP
 pub use marks::Marks;
 pub use report::Report;
 pub use screen::Screen;

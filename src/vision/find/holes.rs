@@ -7,13 +7,13 @@
 use image::RgbImage;
 
 use super::grid::{X, Y};
-use super::survey::Survey;
+use super::survey::{Cell, Survey};
 use crate::game::Square;
 
-/// A cell that may hold a tile more surely than this is no hole. Where tiles have frames, the lack
-/// of an outline is telling enough to overrule a stray twin in the scenery.
-const MAX_PRESENCE: f32 = 0.05;
-const MAX_PRESENCE_IF_FRAMED: f32 = 0.6;
+/// A cell that may hold a tile more surely than this is no hole. Gems have no frame whose lack would
+/// tell, so among them only a notch may be that doubtful.
+const MAX_PRESENCE: f32 = 0.6;
+const MAX_PRESENCE_AMONG_GEMS: f32 = 0.05;
 /// The samples across the middle of a cell, which spans this share of it.
 const SIDE: usize = 7;
 const MIDDLE: f32 = 0.7;
@@ -39,33 +39,18 @@ type Place = [usize; 2];
 /// `survey` covers the board and no more.
 pub fn holes(image: &RgbImage, survey: &Survey, framed: bool) -> Vec<Square> {
     let board = Board { image, survey };
-    let most = if framed { MAX_PRESENCE_IF_FRAMED } else { MAX_PRESENCE };
-    let empty: Vec<Place> =
-        survey.cells.iter().filter(|cell| cell.presence < most).map(|cell| cell.place).collect();
-    for cell in survey.cells.iter().filter(|cell| cell.presence < 0.8) {
-        // TEMP
-        let place = cell.place; // TEMP
-        tracing::debug!(
-            "HOLE r{}c{} framed {framed} presence {:.2} twin {:.2} corners {} scenery {:.2} open {}",
-            place[1] + 1,
-            place[0] + 1,
-            cell.presence,
-            cell.twin,
-            board.ground_corners(place),
-            board.scenery(place),
-            board.is_unbounded(place)
-        ); // TEMP
-    } // TEMP
-    let bare: Vec<Place> =
-        empty.iter().copied().filter(|&place| board.ground_corners(place) < GROUND_CORNERS).collect();
-    let is_hole = |&place: &Place| {
+    let doubtful = || survey.cells.iter().filter(|cell| cell.presence < MAX_PRESENCE);
+    let bare: Vec<Place> = doubtful()
+        .map(|cell| cell.place)
+        .filter(|&place| board.ground_corners(place) < GROUND_CORNERS)
+        .collect();
+    let is_hole = |&&Cell { place, presence, .. }: &&Cell| {
         // Between gems the ground is the scenery, but a card's ground is the card.
-        let is_blank = (!framed || bare.contains(&place))
-            && board.scenery(place) >= MIN_SCENERY
-            && board.is_unbounded(place);
+        let is_empty = if framed { bare.contains(&place) } else { presence < MAX_PRESENCE_AMONG_GEMS };
+        let is_blank = is_empty && board.scenery(place) >= MIN_SCENERY && board.is_unbounded(place);
         is_blank || (bare.contains(&place) && board.is_notch(&joined_to(place, &bare), &bare))
     };
-    empty.iter().copied().filter(is_hole).map(|[col, row]| Square::new(row, col)).collect()
+    doubtful().filter(is_hole).map(|cell| Square::new(cell.place[Y], cell.place[X])).collect()
 }
 
 /// `start`, and the `places` that can be reached from it side by side.
@@ -135,7 +120,8 @@ impl Board<'_> {
         middle.filter_map(|point| self.colour(point)).filter(is_scenery).count() as f32 / (SIDE * SIDE) as f32
     }
 
-    /// Whether many ways lead from a cell's middle to its border without crossing an outline.
+    /// Whether many ways lead from a cell's middle to its border without crossing an outline. One must
+    /// lead to a corner: an effect that covers those spoils the neighbours too, and so is noticed.
     fn is_unbounded(&self, place: Place) -> bool {
         let is_clear = |ray: &usize| {
             let (down, across) = (std::f32::consts::TAU * *ray as f32 / RAYS as f32).sin_cos();
@@ -148,7 +134,8 @@ impl Board<'_> {
                 (RAY_STEPS / 3..=RAY_STEPS).filter_map(|step| self.colour(point(step))).collect();
             colours.windows(3).all(|near| is_same(near[0], near[1]) && is_same(near[0], near[2]))
         };
-        (0..RAYS).filter(is_clear).count() >= MIN_CLEAR_RAYS
+        let mut diagonals = (RAYS / 8..RAYS).step_by(RAYS / 4);
+        (0..RAYS).filter(is_clear).count() >= MIN_CLEAR_RAYS && diagonals.any(|ray| is_clear(&ray))
     }
 
     /// Points near a cell that no tile covers and no effect on the cell is likely to: on the lines

@@ -52,10 +52,6 @@ impl<'a> Fit<'a> {
         let glow = excuses::glowing(&expected, &self.seen, weights)
             .map_or(plain, |(expected, weights)| PRICE * difference(&expected, &self.seen, &weights));
         let pointer = PRICE * moved(&excuses::beside_pointer(&expected, &self.seen, weights));
-        tracing::trace!(
-            "EXC plain {plain:.2} glow {glow:.2} pointer {pointer:.2} moved {:.2}",
-            moved(weights)
-        ); // TEMP
         moved(weights).min(pointer).min(glow).max(EXCUSED).min(plain)
     }
 

@@ -182,16 +182,7 @@ pub fn match_cells(
         matches.sort_by(|a, b| a.difference.total_cmp(&b.difference));
         Matches(matches)
     };
-    let all = cores::each(&fits, matches);
-    for (i, m) in all.iter().enumerate().filter(|(_, m)| all.len() > 8 && m.certain().is_none()) {
-        tracing::trace!(
-            "CELL {i} {light:?} {:.2?}",
-            m.0.iter()
-                .map(|m| (m.name.to_string(), m.difference, m.pose.x, m.pose.y, m.pose.width, m.pose.height))
-                .collect::<Vec<_>>()
-        );
-    } // TEMP
-    all
+    cores::each(&fits, matches)
 }
 
 /// How far a cell differs from one picture in the same light, if it comes near at all.
