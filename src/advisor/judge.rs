@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use super::eyes::Settled;
+use super::eyes::{Settled, View};
 use super::follow::{Cause, Followed, Follower, Sight};
 use super::lesson::Lesson;
 use super::links::{self, Rename};
@@ -125,7 +125,11 @@ impl Advisor {
                 self.confirm(&before, &after, &followed);
                 self.go_on(before, after, followed);
             }
-            _ => self.begin(sight),
+            // The preview may show tiles that have only now been learnt.
+            _ => {
+                let reread = self.eyes.view().map(View::sight).filter(|it| it.board.same_cells(&sight.board));
+                self.begin(reread.unwrap_or(sight));
+            }
         }
     }
 

@@ -40,7 +40,7 @@ impl Default for Techniques<'_> {
         Techniques {
             model: Model::builtin(),
             insight: Insight::Layout,
-            shortlist: 8,
+            shortlist: 4,
             two_deep: false,
             set_ups: true,
             paid_drags: true,

@@ -18,10 +18,11 @@ fn the_fixtures_are_found_and_read() {
 #[test]
 fn a_wrong_rectangle_misses_the_target() {
     let scratch = Scratch::new();
-    for (from, to) in [("02.png", "01.png"), ("01.json", "01.json"), ("01.yaml", "01.yaml")] {
-        let bytes = std::fs::read(project("fixtures/screens/monsters").join(from)).unwrap();
-        scratch.write(&format!("screens/game/{to}"), bytes);
+    for name in ["01.png", "01.yaml"] {
+        let bytes = std::fs::read(project("fixtures/screens/monsters").join(name)).unwrap();
+        scratch.write(&format!("screens/game/{name}"), bytes);
     }
+    scratch.write("screens/game/01.json", r#"{"board": [0, 0, 200, 200]}"#);
     scratch.run(&["bench", "screens", "screens"]).fails(1, &["targets missed: boards found"]);
 }
 

@@ -14,13 +14,20 @@ fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
 #[test]
 fn each_fixture_becomes_its_own_board_file() {
     let scratch = Scratch::new();
-    for name in ["01", "02", "03", "04"] {
+    for name in ["01", "02", "04"] {
         let file = project(&format!("fixtures/screens/animals/{name}.png"));
         let ran = scratch.run(&["convert", file.to_str().unwrap()]);
         let (_, board_file) = ran.stdout.split_once('\n').unwrap();
         assert_eq!(board_file, std::fs::read_to_string(file.with_extension("yaml")).unwrap(), "{name}");
         assert_eq!(ran.code, 0, "{}", ran.stderr);
     }
+}
+
+#[test]
+fn holes_and_a_stone_are_read_among_eight_families() {
+    let sample = Sample::labelled(&project("fixtures/screens/animals/03.png"));
+    let seen = Scratch::new().run(&["convert", sample.file.to_str().unwrap(), "--json"]).json();
+    assert_eq!((&seen["grid"], &seen["steps"]), (&sample.grid, &json!(128)));
 }
 
 #[test]

@@ -70,6 +70,7 @@ fn an_unseen_skin_with_stones_is_advised_from_an_empty_folder_and_named_consiste
     let mut names: BTreeMap<String, String> = BTreeMap::new();
     play_out(&mut player, &advisor, |player, hint, number| {
         let pairs: Vec<_> = player.cells().concat().into_iter().zip(cells(&hint["grid"]).concat()).collect();
+        assert_ne!(hint["drops"][0], "??", "hint {number} has not read the preview");
         for (truth, name) in &pairs {
             assert_eq!(truth[1..], name[1..], "hint {number} has a wrong tier: {hint}");
             assert!(

@@ -10,6 +10,8 @@ use crate::support::{Running, Scratch};
 use crate::x11::{Desktop, eventually};
 
 const MOVE: &str = "#verdict .action";
+/// As WebDriver types it.
+const ARROW_DOWN: &str = "\u{e015}";
 
 /// An advisor with no config and no templates, and its page.
 fn open(desktop: &Desktop, scratch: &Scratch, more: &[&str]) -> (Running, Site, Browser) {
@@ -140,7 +142,7 @@ fn a_board_is_marked_by_dragging_its_corners() {
     };
     browser.drag("#handles", shown(0.0), shown(1.0));
     for side in 1..=2 {
-        browser.type_into(&format!("#pointing label:nth-of-type({side}) input"), "\u{e003}5");
+        browser.type_into(&format!("#pointing label:nth-of-type({side}) input"), ARROW_DOWN);
     }
     browser.click("#pointing .primary");
     let wanted: Vec<&str> = player.cells()[1..].iter().flat_map(|row| row[1..].to_vec()).collect();

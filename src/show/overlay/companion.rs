@@ -205,7 +205,7 @@ mod tests {
     fn the_board_fills_the_window_with_the_mark_on_its_cell() {
         // The view is 370 pixels square, and is doubled.
         let shown = picture(&hint(), 940, 740, false);
-        assert_eq!(shown[(50, 300)], BACKGROUND);
+        assert_eq!(shown[(50, 100)], BACKGROUND);
         assert_eq!(shown[(100 + 590, 590)], CARD);
         assert_ne!(shown[(100 + 300, 300)], CARD, "the cross of the drag");
         let withdrawn = picture(&hint(), 940, 740, true);

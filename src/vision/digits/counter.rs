@@ -57,6 +57,9 @@ impl Plate {
         if share < MIN_SHARE || share * area.h < MIN_PIXELS || blots.iter().any(crowds) {
             return None;
         }
+        if blots.iter().any(|blot| is_point(blot, &line)) {
+            return None;
+        }
 
         Some(Plate { crop, ink, contrast, line, figure })
     }
@@ -109,6 +112,15 @@ fn stands_beside(blot: &Blot, figure: &Blot) -> bool {
     let reach = figure.height() as i32;
     let near = blot.part(figure.x.start - reach..figure.x.end + reach, figure.y.clone());
     near.is_some_and(|near| near.height() * 3 >= figure.height())
+}
+
+/// Whether `blot` stands at the foot of a gap between the tall blots of `line`, as a decimal point does.
+fn is_point(blot: &Blot, line: &[Blot]) -> bool {
+    let tall: Vec<&Blot> = line.iter().filter(|other| other.height() > 3 * blot.height()).collect();
+    tall.windows(2).any(|pair| {
+        let in_gap = blot.x.start >= pair[0].x.end && blot.x.end <= pair[1].x.start;
+        in_gap && blot.height() * 12 >= pair[0].height() && blot.y.contains(&(pair[0].y.end - 3))
+    })
 }
 
 /// Whether `line` is all of `figure`, but for an outline.

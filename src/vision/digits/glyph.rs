@@ -85,11 +85,25 @@ impl Blot {
         self.pixels.iter().copied()
     }
 
-    /// The patches of paper that it encloses.
-    pub fn loops(&self) -> usize {
+    /// The patches of paper that it encloses, counted from its corner.
+    fn pockets(&self) -> Vec<Blot> {
         let mask = self.mask();
-        let paper = Blot::all(mask.width(), mask.height(), |index| mask.as_raw()[index] == 0);
-        paper.iter().filter(|patch| !patch.is_cut(mask.width(), mask.height())).count()
+        let mut paper = Blot::all(mask.width(), mask.height(), |index| mask.as_raw()[index] == 0);
+        paper.retain(|patch| !patch.is_cut(mask.width(), mask.height()));
+        paper
+    }
+
+    pub fn loops(&self) -> usize {
+        self.pockets().len()
+    }
+
+    /// Whether its loops together run down its middle, as a 0's does.
+    pub fn is_ring(&self) -> bool {
+        let height = self.height() as i32;
+        Blot::joined(&self.pockets()).is_some_and(|loops| {
+            loops.height() as i32 * 5 >= height * 2
+                && (loops.y.start + loops.y.end - height).abs() * 9 <= height
+        })
     }
 
     /// The ink in each of its columns.

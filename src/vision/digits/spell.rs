@@ -69,9 +69,11 @@ impl Mark {
             && self.likeness.iter().filter(|&&value| value > self.best() - lead).count() == 1
     }
 
-    /// A solid oval has the outline of a 0 too, and a smudged 3 that of an 8.
+    /// A solid oval has the outline of a 0 too, as has a 6 or a 9 whose gap an outline closes;
+    /// and a smudged 3 has that of an 8.
     fn has_its_loops(&self) -> bool {
         let loops = match self.look.digit {
+            0 if !self.look.blot.is_ring() => return false,
             0 => 1..=2,
             6 | 9 => 1..=1,
             8 => 2..=2,
@@ -101,13 +103,16 @@ impl Spelling {
         }
     }
 
-    /// Whether its digits are of one height and close together.
+    /// Whether its digits are of one size, but for a thin 1, and close together.
     fn is_even(&self) -> bool {
         let even = |pair: &[Mark]| {
             let (left, right) = (&pair[0].look.blot, &pair[1].look.blot);
             let height = left.height().max(right.height()) as i32;
             let askew = (left.y.start - right.y.start).abs().max((left.y.end - right.y.end).abs());
-            askew * 7 <= height && (right.x.start - left.x.end) * 4 <= height * 3
+            let is_thinner =
+                |a: &Mark, b: &Mark| a.look.digit != 1 && a.look.blot.width() * 3 < b.look.blot.width() * 2;
+            let alike = !is_thinner(&pair[0], &pair[1]) && !is_thinner(&pair[1], &pair[0]);
+            alike && askew * 7 <= height && (right.x.start - left.x.end) * 4 <= height * 3
         };
         self.0.len() <= MAX_DIGITS && self.0.windows(2).all(even)
     }
@@ -118,7 +123,9 @@ impl Spelling {
     }
 
     pub fn is_sure(&self) -> bool {
-        self.0.iter().all(Mark::is_sure)
+        // Few counters are padded with zeros, and many digits blur into one.
+        let is_padded = self.0.len() > 1 && self.0[0].look.digit == 0;
+        if is_padded { self.is_plain() } else { self.0.iter().all(Mark::is_sure) }
     }
 
     pub fn is_plain(&self) -> bool {
