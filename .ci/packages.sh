@@ -1,4 +1,4 @@
-# Sourced by run and wine.
+# Sourced by the other scripts.
 
 # Installs those of the named Debian packages that are missing.
 need_packages() {

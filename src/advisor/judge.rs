@@ -104,7 +104,7 @@ impl Advisor {
                 before.rename(&name);
             }
             let mut after = before.clone();
-            let followed = after.follow(&sight.renamed(&name), plan);
+            let followed = after.follow(&sight.renamed(name), plan);
             Step { before, after, followed, renames }
         };
         let step = attempt(Vec::new());

@@ -36,8 +36,11 @@ pub fn tidy(line: &str) -> String {
 
 /// The lines that say something, each with its number.
 pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    // A spreadsheet pads an empty row with commas.
-    let says_something = |line: &str| !matches!(tidy(line).trim_matches([' ', ',', ';']), "" | "---" | "...");
+    // A spreadsheet pads an empty row with commas, and a chat fences what is pasted from it.
+    let says_something = |line: &str| {
+        let line = tidy(line);
+        !matches!(line.trim_matches([' ', ',', ';']), "" | "---" | "...") && !line.trim().starts_with("```")
+    };
     (1..).zip(text.lines()).filter(move |(_, line)| says_something(line))
 }
 

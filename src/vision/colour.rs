@@ -133,7 +133,7 @@ impl Div<f32> for Colour {
     type Output = Colour;
     #[inline(always)]
     fn div(self, divisor: f32) -> Colour {
-        self * divisor.recip()
+        self.mul(divisor.recip())
     }
 }
 

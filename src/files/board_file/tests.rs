@@ -26,7 +26,9 @@ fn every_way_of_typing_a_board_reads_the_same() {
         "grid: [[A1, B1, XX],\n[.., C2+3, '??'], [B1 A1 A1]]",
         "grid: \"A1 B1 XX\\n.. C2+3 ??\\nB1 A1 A1\\n\"",
     ];
+    let fenced = format!("```yaml\n{PLAIN}```");
     let others = [
+        &*fenced,
         "---\nRULES：｛Preset：Boss，landing：Stack_Order｝\n Steps：７\ndrops：【？？，ａ１】\nＧｒｉｄ：｜\n　Ａ１　Ｂ１　ＸＸ\n　。。　Ｃ２＋３　？？\n　Ｂ１、Ａ１、Ａ１",
         "rules:\n\tpreset: boss\n\tlanding: stack-order\nsteps: '7'\ncycle:\ndrops:\n- ??\n- A1\ngrid: |\n A1 B1 XX\n .. C2+3 ??\n B1 A1 A1",
         r#"{"rules": {"preset": "boss", "landing": "stack-order"}, "steps": 7, "drops": ["??", "A1"],

@@ -97,12 +97,12 @@ impl Blot {
         self.pockets().len()
     }
 
-    /// Whether its loops together run down its middle, as a 0's does.
+    /// Whether its loops together run down its middle, as a 0's does, and are more than pinholes.
     pub fn is_ring(&self) -> bool {
         let height = self.height() as i32;
         Blot::joined(&self.pockets()).is_some_and(|loops| {
-            loops.height() as i32 * 5 >= height * 2
-                && (loops.y.start + loops.y.end - height).abs() * 9 <= height
+            let is_centred = (loops.y.start + loops.y.end - height).abs() * 9 <= height;
+            is_centred && loops.height() * 5 >= self.height() * 2 && loops.area() * 40 >= self.area()
         })
     }
 

@@ -52,10 +52,10 @@ pub fn seeds(edges: &Plane) -> Vec<Seed> {
     let (cols, rows) = (edges.width / BLOCK, edges.height / BLOCK);
     let curves = cores::each(&[X, Y], |&axis| pooled(&block_curves(edges, axis), cols, rows));
     let mut seeds = Vec::new();
-    for block in 0..cols * rows {
+    for (block, (along_x, along_y)) in curves[X].iter().zip(&curves[Y]).enumerate() {
         let middle = [block % cols, block / cols].map(|index| (index as f32 + 0.5) * BLOCK as f32);
-        for (width, across) in dips(&curves[X][block]) {
-            for (height, down) in dips(&curves[Y][block]) {
+        for (width, across) in dips(along_x) {
+            for (height, down) in dips(along_y) {
                 let aspect = (width / height).max(height / width);
                 if aspect <= MAX_ASPECT && PITCHES.contains(&(width * height).sqrt()) {
                     let axis = |middle: f32, pitch: f32, len: usize| {
