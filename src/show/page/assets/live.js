@@ -78,7 +78,7 @@ export function showLive(latest) {
     hint ? verdict(hint) : [el('p', {}, say(message)), el('div', { class: 'buttons' }, remedies(status))]);
   showFrame(state);
 
-  const projected = hint ? `${hint.exact ? '' : '≈ '}${number(hint.projected)}` : '…';
+  const projected = hint ? `${hint.exact ? '' : '≈ '}${number(hint.projected)}` : status === 'over' ? number(game.score) : '…';
   const totals = game ? { steps: number(game.steps), score: number(game.score), projected } : {};
   update($('totals'), totals, () =>
     Object.entries(totals).map(([key, value]) => el('div', { class: 'card' }, el('dt', {}, word(key)), el('dd', { id: `total-${key}` }, value))));
