@@ -66,7 +66,12 @@ fn command() -> clap::Command {
         .arg(switch("version", 'V', ArgAction::Version).help(tr("Print the version", "显示版本")));
     match Lang::current() {
         Lang::En => command,
-        Lang::Zh => with_chinese_headings(command),
+        Lang::Zh => {
+            let mut command = with_chinese_headings(command);
+            // Only building it adds `help`.
+            command.build();
+            command.mut_subcommand("help", |help| help.about("显示某个命令的帮助"))
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod article;
 mod beam;
 mod clock;
+mod foresight;
 mod greedy;
 mod line;
 mod odds;

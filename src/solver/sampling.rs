@@ -2,10 +2,12 @@
 //!
 //! Each move is played on many sampled queues, the same ones for every move, and is worth the
 //! average of its points and the value of the board that it leaves. That value is not shown the
-//! rest of the queue, so nothing is planned on luck.
+//! rest of the queue, so nothing is planned on luck. The best few are then judged by their replies too.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use super::foresight::Foresight;
 use super::odds::Sampler;
 use super::packed::{Action, Bits};
 use super::value::Judge;
@@ -13,8 +15,16 @@ use super::{ALTERNATIVES, Finding, Task};
 
 /// Halving stops at this many moves: the best and its alternatives.
 const FINALISTS: usize = ALTERNATIVES + 1;
-/// A move's average hardly changes after this many samples, so the search ends early.
-const ENOUGH_SAMPLES: u64 = 1 << 15;
+/// So many moves go on to have their replies looked at, once this share of the time is spent.
+const SEMIFINALISTS: usize = 16;
+const HEATS_TIME: f32 = 0.25;
+/// A move's averages hardly change after this many samples, so the search ends early.
+const ENOUGH_SAMPLES: u64 = 1 << 13;
+const ENOUGH_LOOKS: u64 = 1 << 11;
+/// The value counts as this many looks at the replies that agreed with it, so that a few sway little.
+const PRIOR_LOOKS: f64 = 6.0;
+/// The outlook is fitted on games without foresight, which adds this share to the points earned.
+const FORESIGHT_GAIN: f64 = 0.16;
 /// About how many moves a thread plays between looks at the clock.
 const MOVES_PER_JOB: usize = 512;
 /// The share of the time for deciding on free drags, if there are any.
@@ -29,12 +39,25 @@ struct Entrant {
     certain: bool,
     sum: f64,
     samples: u64,
+    /// What the looks at its replies added, in all.
+    surprises: f64,
+    looks: u64,
 }
 
 impl Entrant {
     fn mean(&self) -> f64 {
-        self.sum / self.samples as f64
+        self.sum / self.samples as f64 + self.surprises / (self.looks as f64 + PRIOR_LOOKS)
     }
+}
+
+/// One run of halving.
+#[derive(Clone, Copy)]
+struct Stage {
+    kept: usize,
+    end: Duration,
+    /// The first round's samples, in place of a time.
+    width: Option<usize>,
+    enough: u64,
 }
 
 struct Contest<'a, B> {
@@ -89,36 +112,95 @@ pub(super) fn choose<B: Bits>(task: &Task<B>) -> Finding {
 }
 
 impl<B: Bits> Contest<'_, B> {
-    /// The best few of `actions`, which leave `steps`, best first: successive halving until `end`.
+    /// The best few of `actions`, which leave `steps`, best first, by `end`.
     fn rank(&self, actions: &[Action], steps: u32, end: Duration) -> Vec<Entrant> {
-        let Task { clock, options, techniques, .. } = self.task;
+        let Task { clock, techniques, options, .. } = self.task;
         let mut field = self.enter(actions, steps);
-        let rounds = field.len().div_ceil(FINALISTS).next_power_of_two().ilog2() + 1;
-        let mut sampled = 1;
+        let heats = |kept, end| Stage { kept, end, width: options.width, enough: ENOUGH_SAMPLES };
+        let sample = |field: &mut [Entrant], done, most| self.sample(field, steps, done + 1, most);
+        if !techniques.foresight || steps == 0 || field.is_empty() {
+            self.halve(&mut field, heats(FINALISTS, end), sample);
+            return field;
+        }
+        let now = clock.elapsed();
+        self.halve(
+            &mut field,
+            heats(SEMIFINALISTS, now + end.saturating_sub(now).mul_f32(HEATS_TIME)),
+            sample,
+        );
+
+        let foresight = LazyLock::new(|| Foresight::new(self.task, &self.judge, &self.sampler));
+        let width = options.width.map(|width| width.div_ceil(2));
+        let finals = Stage { kept: FINALISTS, end, width, enough: ENOUGH_LOOKS };
+        self.halve(&mut field, finals, |field, done, most| self.look(&foresight, field, steps, done, most));
+        field
+    }
+
+    /// Successive halving. `more` is given the field, the samples so far and the most to add; it returns
+    /// how many it added.
+    fn halve(&self, field: &mut Vec<Entrant>, stage: Stage, more: impl Fn(&mut [Entrant], u64, u64) -> u64) {
+        let Task { clock, techniques, .. } = self.task;
+        let rounds = field.len().div_ceil(stage.kept).next_power_of_two().ilog2() + 1;
+        let mut done = 0;
         for round in 0..rounds {
             let now = clock.elapsed();
-            let round_end = now + end.saturating_sub(now) / (rounds - round);
+            let round_end = now + stage.end.saturating_sub(now) / (rounds - round);
             let growth = if techniques.halving { round } else { 0 };
-            let enough = ENOUGH_SAMPLES >> (rounds - 1 - round);
-            let target = options
-                .width
-                .map_or(enough, |width| sampled + ((width as u64).min(ENOUGH_SAMPLES) << growth));
-            while sampled < target
-                && field.iter().any(|entrant| !entrant.certain)
+            let target = match stage.width {
+                Some(width) => done + ((width as u64).min(stage.enough) << growth),
+                None => stage.enough >> (rounds - 1 - round),
+            };
+            while done < target
                 && !clock.must_stop()
-                && (options.width.is_some() || clock.elapsed() < round_end)
+                && (stage.width.is_some() || clock.elapsed() < round_end)
             {
-                sampled += self.sample(&mut field, steps, sampled, target - sampled);
+                match more(field, done, target - done) {
+                    0 => break,
+                    added => done += added,
+                }
             }
             field.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
             // An average of a few samples says too little to drop a move for.
-            if techniques.halving && sampled > FINALISTS as u64 {
-                field.truncate(field.len().div_ceil(2).max(FINALISTS));
+            if techniques.halving && done >= FINALISTS as u64 {
+                field.truncate(field.len().div_ceil(2).max(stage.kept));
             }
             clock.report((round + 1) as f32 / rounds as f32);
         }
-        field.truncate(FINALISTS);
-        field
+        field.truncate(stage.kept);
+    }
+
+    /// Looks at the field's replies on up to `most` more samples, from number `first`. Returns how many.
+    fn look(
+        &self,
+        foresight: &Foresight<B>,
+        field: &mut [Entrant],
+        steps: u32,
+        first: u64,
+        most: u64,
+    ) -> u64 {
+        let Task { engine, root, position, workers, .. } = self.task;
+        let look = |job: usize| {
+            let number = first + job as u64;
+            let queue = self.sampler.sample(number);
+            // A free drag is weighed against not making it, whose replies may surprise as well.
+            let staying =
+                if steps == position.steps() { foresight.surprise(root, steps, number)? } else { 0.0 };
+            let surprise = |entrant: &Entrant| {
+                let mut state = *root;
+                engine.play(&mut state, entrant.action, &queue);
+                Some(foresight.surprise(&state, steps, number)? - staying)
+            };
+            field.iter().map(surprise).collect::<Option<Vec<f64>>>()
+        };
+        let looks: Vec<Vec<f64>> =
+            workers.map(workers.count().min(most as usize), look).into_iter().flatten().collect();
+        for surprises in &looks {
+            for (entrant, surprise) in field.iter_mut().zip(surprises) {
+                entrant.surprises += surprise;
+                entrant.looks += 1;
+            }
+        }
+        looks.len() as u64
     }
 
     /// Plays each action on the first sample. Of the certain ones, only the best few go on.
@@ -132,14 +214,14 @@ impl<B: Bits> Contest<'_, B> {
             let mut state = task.root;
             let certain = task.engine.play(&mut state, action, &queue) as usize <= known;
             let sum = state.score as f64 + f64::from(self.judge.value(&state, steps));
-            field.push(Entrant { action, certain, sum, samples: 1 });
+            field.push(Entrant { action, certain, sum, samples: 1, surprises: 0.0, looks: 0 });
         }
         task.clock.count(field.len());
         field.sort_by(|a, b| b.sum.total_cmp(&a.sum));
         let mut certain = 0;
         field.retain(|entrant| {
             certain += usize::from(entrant.certain);
-            !entrant.certain || certain <= FINALISTS
+            !entrant.certain || certain <= SEMIFINALISTS
         });
         field
     }
@@ -149,6 +231,9 @@ impl<B: Bits> Contest<'_, B> {
         let task = self.task;
         let open: Vec<Action> =
             field.iter().filter(|entrant| !entrant.certain).map(|entrant| entrant.action).collect();
+        if open.is_empty() {
+            return 0;
+        }
         let per_job = (MOVES_PER_JOB / open.len()).max(1) as u64;
         let count = most.min(per_job * task.workers.count() as u64);
         let sums = task.workers.map(count.div_ceil(per_job) as usize, |job| {
@@ -178,7 +263,10 @@ impl<B: Bits> Contest<'_, B> {
         let after = |number| {
             let mut state = self.task.root;
             self.task.engine.play(&mut state, action, &self.sampler.sample(number));
-            state.score as f64 + f64::from(self.judge.outlook(&state, steps))
+            let (cash, outlook) = (self.task.engine.cash(&state) as f64, self.judge.outlook(&state, steps));
+            // Near the end there is less to foresee.
+            let gain = FORESIGHT_GAIN * f64::from(steps.min(10)) / 10.0;
+            state.score as f64 + f64::from(outlook) + gain * (f64::from(outlook) - cash).max(0.0)
         };
         (0..OUTLOOK_SAMPLES).map(after).sum::<f64>() / OUTLOOK_SAMPLES as f64
     }

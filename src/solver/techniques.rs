@@ -23,6 +23,8 @@ pub(crate) struct Techniques<'a> {
     pub tails: bool,
     /// With hidden drops, whether the worse half of the moves is dropped after each round.
     pub halving: bool,
+    /// With hidden drops, whether the best moves are also judged by their best replies.
+    pub foresight: bool,
     /// Whether to do without special instructions.
     pub portable: bool,
 }
@@ -49,6 +51,7 @@ impl Default for Techniques<'_> {
             schedule: Schedule::Even,
             tails: true,
             halving: true,
+            foresight: true,
             portable: false,
         }
     }

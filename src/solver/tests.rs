@@ -253,6 +253,26 @@ fn endless_free_drags_stop_at_the_longest_plan() {
 }
 
 #[test]
+fn it_outscores_the_article_on_known_drops_and_greedy_on_hidden_ones() {
+    let total = |score: &dyn Fn(Position) -> u64| (0..4).map(|seed| score(usual(4, 25, seed))).sum::<u64>();
+    let planned = |strategy, width| total(&|game| advise(&game, &fixed(strategy, width)).score);
+    let (ours, article) = (planned(Strategy::Beam, 40), planned(Strategy::Article, 7));
+    assert!(4 * ours > 5 * article, "{ours} against {article}");
+
+    let played_blind = |strategy| {
+        total(&|mut game| {
+            while game.steps() > 0 {
+                let seen = game.clone().with_drops(Drops::default());
+                game.play(advise(&seen, &fixed(strategy, 2)).moves[0]).unwrap();
+            }
+            game.score()
+        })
+    };
+    let (ours, greedy) = (played_blind(Strategy::Beam), played_blind(Strategy::Greedy));
+    assert!(4 * ours > 5 * greedy, "{ours} against {greedy}");
+}
+
+#[test]
 fn nine_families_are_refused() {
     let position = written("A1 B1 C1\nD1 E1 F1\nG1 H1 A1", "I1", 5);
     assert_eq!(solve(&position, &Options::default(), &Aids::default()), Err(SolveError::TooManyFamilies(9)));

@@ -15,6 +15,7 @@ fn help_speaks_chinese() {
     assert_eq!(help.code, 0);
     assert!(help.stdout.contains("用法：") && help.stdout.contains("剩余步数"), "{}", help.stdout);
     assert!(!help.stdout.contains("Options"), "{}", help.stdout);
+    assert!(!Scratch::new().run(&["--help", "--lang", "zh"]).stdout.contains("Print"));
 }
 
 #[test]

@@ -53,6 +53,7 @@ pub fn ablation_hidden(games: Games, options: &Options, progress: Progress) -> T
         (text!("value: tiers only", "估值：只看品质"), Techniques { insight: Insight::Tiers, ..all }),
         (text!("no set-up swaps", "不做铺垫交换"), Techniques { set_ups: false, ..all }),
         (text!("no drags that cost a step", "不做消耗步数的拖出"), Techniques { paid_drags: false, ..all }),
+        (text!("no look at the next move", "不看下一步"), Techniques { foresight: false, ..all }),
         (
             text!("as many samples for every move", "每种走法的采样数都相同"),
             Techniques { halving: false, ..all },

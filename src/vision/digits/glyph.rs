@@ -101,7 +101,7 @@ impl Blot {
     pub fn is_ring(&self) -> bool {
         let height = self.height() as i32;
         Blot::joined(&self.pockets()).is_some_and(|loops| {
-            let is_centred = (loops.y.start + loops.y.end - height).abs() * 9 <= height;
+            let is_centred = (loops.y.start + loops.y.end - height).abs() * 6 <= height;
             is_centred && loops.height() * 5 >= self.height() * 2 && loops.area() * 40 >= self.area()
         })
     }
