@@ -28,7 +28,8 @@ impl Look {
     pub fn cut(screenshot: &RgbImage, cell: Rect) -> Look {
         let picture = cut(screenshot, cell, Look::SIDE, Look::SIDE);
         let patch = Patch::cut(screenshot, cell);
-        let (whole, card) = (Whole::new(&patch), Card::of(&picture, &patch));
+        let card = Card::of(&picture, &patch);
+        let whole = Whole::new(&patch, &card);
         Look(Arc::new(Parts { picture, patch, whole, card }))
     }
 
@@ -63,5 +64,29 @@ impl Look {
 
     pub(super) fn patch(&self) -> &Patch {
         &self.0.patch
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::{self, Colour, Pen, Shape};
+
+    /// A red star on `ground`, which is a card if it has an `edge`.
+    fn star_on(ground: u32, edge: f32) -> Look {
+        let mut canvas = draw::blank(96, 96);
+        let mut pen = Pen::on(&mut canvas);
+        let side = 96.0 - 2.0 * edge;
+        pen.fill(&Shape::rounded([0.0, 0.0, 96.0, 96.0], 0.0), Colour::hex(0x202020));
+        pen.fill(&Shape::rounded([edge, edge, side, side], 0.0), Colour::hex(ground));
+        pen.fill(&Shape::star((48.0, 48.0), 5, 34.0, 18.0), Colour::hex(0xD03030));
+        Look::of(&draw::flatten(&canvas))
+    }
+
+    #[test]
+    fn the_board_behind_a_tile_may_change_colour_but_a_card_may_not() {
+        let (blue, purple) = (0x7DA5EB, 0xB98CEB);
+        assert!(star_on(blue, 0.0).same_tile(&star_on(purple, 0.0)));
+        assert!(!star_on(blue, 4.0).same_tile(&star_on(purple, 4.0)));
     }
 }

@@ -1,4 +1,4 @@
-//! Three ways in which a tile may differ from its template and still be that tile.
+//! Ways in which a tile may differ from its template and still be that tile.
 
 use std::ops::RangeInclusive;
 
@@ -19,6 +19,43 @@ const LIMB_REACH: f32 = 1.3;
 const POINTER: (usize, usize) = (9, 13);
 /// A pointer is black and white, so it fades what it covers, and tints it by no more than this.
 const POINTER_TINT: f32 = 12.0;
+/// A point is the board behind a tile if it is this near the corners' colour, and not if it is that far.
+const GROUND: (f32, f32) = (18.0, 45.0);
+/// The most levels by which scenery that shows through a board changes it.
+const SHOWING_THROUGH: f32 = 70.0;
+
+/// The template with the board around its sprite in the shades that the cell has there.
+pub fn on_other_ground(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> Grid<Colour> {
+    /// Keeps a quarter that shows little of the board near the shade of the others.
+    const SHARED: f32 = 0.05;
+    let corners = [(0, 0), (0, GRID - 1), (GRID - 1, 0), (GRID - 1, GRID - 1)];
+    let is_ground = |row: usize, col: usize| {
+        let apart = corners.map(|corner| (expected[row][col] - expected[corner.0][corner.1]).energy());
+        let nearest = apart.into_iter().fold(f32::MAX, f32::min).sqrt();
+        ((GROUND.1 - nearest) / (GROUND.1 - GROUND.0)).clamp(0.0, 1.0)
+    };
+    let nearness = |row: usize, col: usize| {
+        let along = |from: usize, to: usize| 1.0 - from.abs_diff(to) as f32 / (GRID - 1) as f32;
+        corners.map(|corner| along(corner.0, row) * along(corner.1, col))
+    };
+    let mut sums = [(Colour::BLACK, f32::EPSILON); 4];
+    for (row, col) in points() {
+        let counts = weights[row][col] * is_ground(row, col);
+        for ((sum, count), near) in sums.iter_mut().zip(nearness(row, col)) {
+            *sum += (seen[row][col] - expected[row][col]) * (counts * (near * near + SHARED));
+            *count += counts * (near * near + SHARED);
+        }
+    }
+    let limit = Colour::grey(SHOWING_THROUGH);
+    let shifts = sums.map(|(sum, count)| (sum / count).zip(limit, |shift, most| shift.clamp(-most, most)));
+    let mut shaded = *expected;
+    for (row, col) in points() {
+        let shift: Colour =
+            shifts.into_iter().zip(nearness(row, col)).map(|(shift, near)| shift * near).sum();
+        shaded[row][col] += shift * is_ground(row, col);
+    }
+    shaded
+}
 
 /// The template with white light added, if the cell is brighter as a glowing tile is.
 pub fn glowing(

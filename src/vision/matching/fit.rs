@@ -4,7 +4,7 @@ use super::difference::{SAME, difference};
 use super::excuses;
 use super::light::{Evidence, Light};
 use super::patch::{Patch, Pose};
-use super::stencil::{GRID, Grid, Stencil, offset};
+use super::stencil::{Backing, GRID, Grid, Stencil, offset};
 use crate::vision::colour::Colour;
 
 /// A tile that needs an excuse is never counted nearer than this.
@@ -38,8 +38,8 @@ impl<'a> Fit<'a> {
         difference(&self.expected(light), &self.seen, &self.stencil.weights)
     }
 
-    /// The least difference that is left by limbs that have moved, a pointer or a glow, where it is
-    /// `plain` with no excuse.
+    /// The least difference that is left by limbs that have moved, a pointer, a glow or another ground,
+    /// where it is `plain` with no excuse.
     pub fn excused_difference(&self, light: Light, plain: f32) -> f32 {
         if plain > HOPELESS {
             return plain;
@@ -52,7 +52,13 @@ impl<'a> Fit<'a> {
         let glow = excuses::glowing(&expected, &self.seen, weights)
             .map_or(plain, |(expected, weights)| PRICE * difference(&expected, &self.seen, &weights));
         let pointer = PRICE * moved(&excuses::beside_pointer(&expected, &self.seen, weights));
-        moved(weights).min(pointer).min(glow).max(EXCUSED).min(plain)
+        let ground = match self.stencil.backing {
+            Backing::Board => {
+                difference(&excuses::on_other_ground(&expected, &self.seen, weights), &self.seen, weights)
+            }
+            Backing::Own => plain,
+        };
+        moved(weights).min(ground).min(pointer).min(glow).max(EXCUSED).min(plain)
     }
 
     fn expected(&self, light: Light) -> Grid<Colour> {

@@ -21,8 +21,9 @@ use glance::{Glance, Windows};
 use light::Light;
 pub use loose::Loose;
 pub use patch::{CELL, Patch, Pose};
-use stencil::Stencil;
+use stencil::{Backing, Stencil};
 
+use super::card::Card;
 use super::cores;
 use crate::game::Cell;
 
@@ -55,8 +56,9 @@ pub struct Whole {
 }
 
 impl Whole {
-    pub fn new(patch: &Patch) -> Whole {
-        Whole { stencil: Stencil::whole(patch), glance: Windows::of(patch).tile(Pose::CENTRED) }
+    pub fn new(patch: &Patch, card: &Card) -> Whole {
+        let backing = if card.tier.is_some() { Backing::Own } else { Backing::Board };
+        Whole { stencil: Stencil::whole(patch, backing), glance: Windows::of(patch).tile(Pose::CENTRED) }
     }
 }
 

@@ -38,8 +38,18 @@ struct Slope {
     down: Colour,
 }
 
+/// What lies behind a tile's sprite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backing {
+    /// Part of the tile, as a card whose colour is its tier.
+    Own,
+    /// The board, which may differ from cell to cell.
+    Board,
+}
+
 #[derive(Clone, Debug)]
 pub struct Stencil {
+    pub backing: Backing,
     pub colours: Box<Grid<Colour>>,
     /// 1 for a point that counts, else 0.
     pub weights: Box<Grid<f32>>,
@@ -48,8 +58,8 @@ pub struct Stencil {
 }
 
 impl Stencil {
-    pub fn whole(patch: &Patch) -> Stencil {
-        Stencil::partial(patch, |_, _| true)
+    pub fn whole(patch: &Patch, backing: Backing) -> Stencil {
+        Stencil { backing, ..Stencil::partial(patch, |_, _| true) }
     }
 
     /// Only the points for which `is_known(x, y)`.
@@ -74,7 +84,7 @@ impl Stencil {
                 slopes.push(Slope { x, y, colour: near(1, 1), right, down });
             }
         }
-        Stencil { colours, weights, slopes }
+        Stencil { backing: Backing::Own, colours, weights, slopes }
     }
 
     /// The pose near `start` in which the stencil fits best, in any light (Lucas–Kanade).

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use image::RgbImage;
 
+use super::card::Card;
 use super::digits::Digits;
 use super::matching::{Leeway, Lighting, Loose, Matches, Patch, Pattern, Whole, match_cells};
 use super::{Look, Rect, bounds, cores, cut};
@@ -51,7 +52,8 @@ impl Entry {
     }
 
     fn whole(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Entry {
-        let pattern = Arc::new(Pattern::Whole(Whole::new(&Patch::cut(&picture, bounds(&picture)))));
+        let patch = Patch::cut(&picture, bounds(&picture));
+        let pattern = Arc::new(Pattern::Whole(Whole::new(&patch, &Card::of(&picture, &patch))));
         Entry { file, cell, picture: Arc::new(picture), confirmed, pattern }
     }
 }
