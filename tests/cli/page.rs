@@ -108,6 +108,7 @@ fn a_change_applies_at_once_and_is_saved_among_the_users_comments() {
     let config = scratch.write("config.yaml", "# 我的设置\nrules: king  # for now\n\n# plenty\nsteps: 50\n");
     let served = Served::start(scratch);
     assert_eq!(served.mend(json!({"mode": "sequel"})), 200);
+    served.watch.hints_at(&served.sample);
     assert_eq!(served.mend(json!({"counter": [10, 20, 30, 40]})), 200);
     assert_eq!(served.mend(json!({"steps": "7"})), 200);
     served.watch.next_where(|line| line["steps"] == 7);
