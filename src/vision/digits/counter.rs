@@ -57,7 +57,9 @@ impl Plate {
         if share < MIN_SHARE || share * area.h < MIN_PIXELS || blots.iter().any(crowds) {
             return None;
         }
-        if blots.iter().any(|blot| is_point(blot, &line)) {
+        // A serif's ball hangs on by a faint hairline, and a decimal point does not.
+        let has_point = |blots: &[Blot]| blots.iter().any(|blot| is_point(blot, &line));
+        if has_point(&blots) && has_point(&crop.blots(&ink, contrast / 5.0)) {
             return None;
         }
 
