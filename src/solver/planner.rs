@@ -13,7 +13,7 @@ use super::{Finding, Task};
 /// With at most this many steps left, every legal move is tried.
 const EXACT_STEPS: u32 = 3;
 /// The share of the time that goes to the first pass; the rest goes to its tail.
-const FIRST_PASS: f32 = 0.9;
+const FIRST_PASS: f32 = 0.97;
 /// The same when there is a whole plan to start from, whose tail is the likelier to improve.
 const FIRST_PASS_WITH_PLAN: f32 = 0.5;
 /// The most steps that are searched again in what the first pass leaves.

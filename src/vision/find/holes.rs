@@ -81,6 +81,10 @@ impl Board<'_> {
         if [X, Y].map(reaches) == [[false; 2]; 2] || [X, Y].map(reaches).contains(&[true; 2]) {
             return false;
         }
+        // One cell in the middle of a side says too little: two effects may mirror each other.
+        if group.len() == 1 && [X, Y].map(reaches).contains(&[false; 2]) {
+            return false;
+        }
         let is_mirrored = |axis: usize| {
             group.iter().all(|&(mut image)| {
                 image[axis] = counts[axis] - 1 - image[axis];
