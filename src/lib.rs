@@ -12,9 +12,13 @@ mod cli;
 mod config;
 mod draw;
 mod files;
+mod follow;
+mod lang;
+mod page;
 mod practice;
 mod show;
 mod solver;
+mod store;
 mod vision;
 
 pub use cli::run;

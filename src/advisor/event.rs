@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::follow::{Cause, Theory};
 use crate::capture::{Frame, Lost, SourceSpec};
 use crate::files::{FileError, TextError};
+use crate::follow::{Cause, Theory};
 use crate::game::{Cell, Drops, Move, Position, SetupError, Turn};
 use crate::solver::{Advice, SolveError};
-use crate::vision::{FindError, Lattice, Templates, TemplatesError, Unread};
+use crate::vision::{FindError, Lattice, Unread};
 
 pub enum Event {
     /// Once for each position.
@@ -108,7 +108,7 @@ pub enum Notice {
     ConfigApplied(PathBuf),
     ConfigBroken(TextError),
     /// Templates were loaded, and these of their files were left out.
-    Skipped(Templates),
-    TemplatesBroken(TemplatesError),
+    Skipped(crate::lang::Text),
+    TemplatesBroken(crate::store::TemplatesError),
     CannotSave(FileError),
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
-use super::follow::Sight;
 use crate::capture::Frame;
+use crate::follow::Observation;
 use crate::game::regions;
 use crate::vision::{FindError, Found, Lattice, Look, Reader, Reading, Rect};
 
@@ -50,8 +50,8 @@ pub struct View {
 }
 
 impl View {
-    pub fn sight(&self) -> Sight {
-        Sight::of(&self.reading)
+    pub fn observation(&self) -> Observation {
+        Observation::of(&self.reading)
     }
 
     fn is_clean(&self) -> bool {
@@ -110,7 +110,7 @@ impl Eyes {
         self.searched = false;
         let reading = self.reader.read(&frame.image, &view.found);
         let before = std::mem::replace(&mut view.reading, reading);
-        let changed = !Sight::of(&before).reads_as(&view.sight());
+        let changed = !Observation::of(&before).reads_as(&view.observation());
         if changed {
             self.restart(now);
         }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::follow::{Cause, Followed, Follower, Sight};
 use super::journal::{Journal, Line};
 use super::thinker::Thought;
 use super::{Advisor, Event, Hint, Notice, Waiting, archive};
 use crate::files::{FileError, GameChoices};
+use crate::follow::{Cause, Followed, Follower, Observation};
 use crate::game::{Move, Position};
 use crate::solver::{Advice, HIDDEN_DROPS_TIME, Options, SolveError, Strategy};
 
@@ -47,13 +47,13 @@ impl Game {
 }
 
 impl Advisor {
-    pub(super) fn begin(&mut self, sight: Sight) {
+    pub(super) fn begin(&mut self, observation: Observation) {
         let mut game = self.settings.game(&GameChoices::default());
-        let recalled = archive::recall_cycle(&self.settings.journals_folder(), &sight.board);
+        let recalled = archive::recall_cycle(&self.settings.journals_folder(), &observation.board);
         let recalled = recalled.filter(|cycle| game.drops.is_empty() && cycle.len() == game.cycle);
         let is_retry = recalled.is_some();
         game.drops = recalled.unwrap_or(game.drops);
-        let follower = Follower::new(sight, &game);
+        let follower = Follower::new(observation, &game);
         self.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
         self.game = Some(Game { follower, stage: Stage::Stuck(Waiting::Moving), journal: None });
         self.advise();
@@ -65,16 +65,16 @@ impl Advisor {
     }
 
     /// The board is the one that the game already has.
-    pub(super) fn stay(&mut self, sight: Sight) {
+    pub(super) fn stay(&mut self, observation: Observation) {
         let Some(game) = &mut self.game else { return };
         let steps = game.follower.steps();
-        game.follower.look_again(sight);
+        game.follower.look_again(observation);
         if game.follower.steps() == steps { self.present() } else { self.advise() }
     }
 
     /// The board is the same, but the player has changed how it is read.
-    pub(super) fn correct(&mut self, sight: Sight) {
-        self.game.iter_mut().for_each(|game| game.follower.correct(sight.clone()));
+    pub(super) fn correct(&mut self, observation: Observation) {
+        self.game.iter_mut().for_each(|game| game.follower.correct(observation.clone()));
         self.advise();
     }
 
@@ -88,7 +88,7 @@ impl Advisor {
         if after.drops().fully_known() && !before.drops().fully_known() {
             self.notify(Notice::CycleKnown(after.drops()));
         }
-        if before.steps() == 0 && after.sight().counter.is_none() {
+        if before.steps() == 0 && after.observation().counter.is_none() {
             let steps = self.settings.game(&GameChoices::default()).steps;
             after.assume_steps(steps);
             self.notify(Notice::StepsRestarted(steps));

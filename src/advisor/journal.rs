@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::Hint;
-use super::follow::{Cause, Followed, Follower};
 use crate::files::{BoardFile, Existing, FileError, write_whole};
+use crate::follow::{Cause, Followed, Follower};
 use crate::game::{Board, Drops, Move, Position, Setup, Turn, parse_drop};
 
 const VERSION: u32 = 1;
@@ -53,7 +53,7 @@ impl Line {
             cause: followed.cause,
             played: followed.turns.iter().map(|turn| turn.played.to_string()).collect(),
             drawn: followed.turns.iter().flat_map(Turn::drops).map(|cell| cell.to_string()).collect(),
-            seen: after.sight().board.to_string().lines().map(str::to_owned).collect(),
+            seen: after.observation().board.to_string().lines().map(str::to_owned).collect(),
             score_after: after.score(),
             steps_after: after.steps(),
         }

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::eyes::{Settled, View};
-use super::follow::{Cause, Followed, Follower, Sight};
 use super::lesson::Lesson;
 use super::links::{self, Rename};
 use super::reload::Watched;
 use super::{Advisor, Notice, Waiting, archive};
-use crate::files::FileError;
+use crate::follow::{Cause, Followed, Follower, Observation};
 use crate::game::{Cell, Position, Setup};
 use crate::vision::{NewLook, Templates};
 
@@ -43,30 +42,30 @@ impl Advisor {
     }
 
     fn judge_clean(&mut self, correcting: bool, now: Instant) {
-        let Some(sight) = self.eyes.view().map(|view| view.sight()) else { return };
-        let last = self.game.as_ref().map(|game| game.follower.sight().clone());
+        let Some(observation) = self.eyes.view().map(|view| view.observation()) else { return };
+        let last = self.game.as_ref().map(|game| game.follower.observation().clone());
         match &last {
-            Some(last) if !sight.differs_from(last) => return self.stay(sight),
-            Some(last) if correcting && last.board.size() == sight.board.size() => {
-                return self.correct(sight);
+            Some(last) if !observation.differs_from(last) => return self.stay(observation),
+            Some(last) if correcting && last.board.size() == observation.board.size() => {
+                return self.correct(observation);
             }
             _ => {}
         }
-        let step = self.step_to(&sight, &[]);
+        let step = self.step_to(&observation, &[]);
         if !step.as_ref().is_some_and(Step::is_plain_move) {
-            if last.as_ref().is_some_and(|last| last.board.same_cells(&sight.board)) {
-                return self.stay(sight);
+            if last.as_ref().is_some_and(|last| last.board.same_cells(&observation.board)) {
+                return self.stay(observation);
             }
             // What no move explains may be a board that has shifted, or part of a larger one.
             if self.eyes.search(now) {
                 return;
             }
             let same_game = step.as_ref().is_some_and(|step| step.followed.is_some());
-            if same_game && last.is_some_and(|last| lost_a_card(&last, &sight)) {
+            if same_game && last.is_some_and(|last| lost_a_card(&last, &observation)) {
                 return self.wait(Waiting::CardLifted);
             }
         }
-        self.take(sight, step, &[]);
+        self.take(observation, step, &[]);
     }
 
     fn judge_doubtful(&mut self, correcting: bool) {
@@ -75,26 +74,26 @@ impl Advisor {
             let refusal = Position::new(Setup::new(view.reading.board.clone())).err();
             return refusal.into_iter().for_each(|error| self.give_up(Waiting::Unplayable(error)));
         };
-        let last = self.game.as_ref().map(|game| game.follower.sight().clone());
-        let covered = last.as_ref().is_some_and(|last| !unread.all && is_covered(last, &view.sight()));
+        let last = self.game.as_ref().map(|game| game.follower.observation().clone());
+        let covered = last.as_ref().is_some_and(|last| !unread.all && is_covered(last, &view.observation()));
         // A tile that the player has just had forgotten must not be learnt straight back.
         let lesson =
             if covered || correcting { None } else { Lesson::draft(&frame.image, view, &self.eyes.reader) };
         let Some(lesson) = lesson else { return self.give_up(Waiting::Unread(unread)) };
 
-        let step = self.step_to(&lesson.sight, &lesson.looks);
+        let step = self.step_to(&lesson.observation, &lesson.looks);
         if step.as_ref().is_some_and(Step::is_plain_move)
             || lesson.stands_alone(last.as_ref().map(|last| &last.board), self.refused.as_ref())
         {
-            self.take(lesson.sight, step, &lesson.looks);
+            self.take(lesson.observation, step, &lesson.looks);
         } else {
             self.refused = Some(lesson);
             self.give_up(Waiting::Unread(unread));
         }
     }
 
-    /// How the game would go on to `sight`, with guessed names put right if that makes it a move.
-    fn step_to(&self, sight: &Sight, new: &[NewLook]) -> Option<Step> {
+    /// How the game would go on to `observation`, with guessed names put right if that makes it a move.
+    fn step_to(&self, observation: &Observation, new: &[NewLook]) -> Option<Step> {
         let game = self.game.as_ref()?;
         let plan = game.plan();
         let attempt = |renames: Vec<Rename>| {
@@ -104,19 +103,19 @@ impl Advisor {
                 before.rename(&name);
             }
             let mut after = before.clone();
-            let followed = after.follow(&sight.renamed(name), plan);
+            let followed = after.follow(&observation.renamed(name), plan);
             Step { before, after, followed, renames }
         };
         let step = attempt(Vec::new());
-        let change = game.follower.change_to(sight, plan);
+        let change = game.follower.change_to(observation, plan);
         if step.is_plain_move() || game.follower.move_behind(&change).is_some() {
             return Some(step);
         }
         Some(links::explain(&game.follower, &change, self.eyes.reader.templates(), new).map_or(step, attempt))
     }
 
-    /// Believes `sight`: stores what it taught, and moves the game on or starts another.
-    pub(super) fn take(&mut self, sight: Sight, step: Option<Step>, new: &[NewLook]) {
+    /// Believes `observation`: stores what it taught, and moves the game on or starts another.
+    pub(super) fn take(&mut self, observation: Observation, step: Option<Step>, new: &[NewLook]) {
         self.refused = None;
         let renames = step.as_ref().map_or(Vec::new(), |step| step.renames.clone());
         self.store(new, &renames);
@@ -127,8 +126,12 @@ impl Advisor {
             }
             // The preview may show tiles that have only now been learnt.
             _ => {
-                let reread = self.eyes.view().map(View::sight).filter(|it| it.board.same_cells(&sight.board));
-                self.begin(reread.unwrap_or(sight));
+                let reread = self
+                    .eyes
+                    .view()
+                    .map(View::observation)
+                    .filter(|it| it.board.same_cells(&observation.board));
+                self.begin(reread.unwrap_or(observation));
             }
         }
     }
@@ -143,8 +146,8 @@ impl Advisor {
             }
         }
         self.edit_templates(|templates| {
-            new.iter().try_for_each(|new| templates.add(new.cell, &new.look, false))?;
-            renames.iter().try_for_each(|rename| rename.store(templates))
+            new.iter().for_each(|new| templates.add(new.cell, &new.look, false));
+            renames.iter().for_each(|rename| rename.store(templates))
         });
         let learnt: BTreeSet<Cell> = new.iter().map(|look| links::renamed(renames, look.cell)).collect();
         if !learnt.is_empty() {
@@ -156,7 +159,9 @@ impl Advisor {
     /// Records what a move has proved: guessed names, and the digits of the counter.
     fn confirm(&mut self, before: &Follower, after: &Follower, followed: &Followed) {
         let (Cause::Move, [turn]) = (followed.cause, &followed.turns[..]) else { return };
-        for cell in links::proved(turn, &before.change_to(after.sight(), &[]), self.eyes.reader.templates()) {
+        for cell in
+            links::proved(turn, &before.change_to(after.observation(), &[]), self.eyes.reader.templates())
+        {
             self.edit_templates(|templates| templates.confirm(cell));
         }
         let counted_down = before.sure_steps().and_then(|steps| steps.checked_sub(u32::from(!turn.free)));
@@ -168,17 +173,14 @@ impl Advisor {
     pub(super) fn learn_counter(&mut self, steps: u32) {
         let (Some(frame), Some(view)) = (self.eyes.frame().cloned(), self.eyes.view()) else { return };
         let counter = self.eyes.reader.layout().counter.beside(view.found.lattice.rect);
-        self.edit_templates(|templates| templates.learn_digits(&frame.image, counter, steps).map(|_| ()));
+        self.edit_templates(|templates| _ = templates.learn_digits(&frame.image, counter, steps));
     }
 
     /// If the folder cannot be written, learning goes on in memory.
-    fn edit_templates(&mut self, edit: impl Fn(&mut Templates) -> Result<(), FileError>) {
-        let before = self.eyes.reader.templates().clone();
-        if let Err(error) = edit(self.eyes.reader.templates_mut()) {
+    fn edit_templates(&mut self, edit: impl Fn(&mut Templates)) {
+        edit(self.eyes.reader.templates_mut());
+        if let Err(error) = self.folder.save(self.eyes.reader.templates()) {
             self.cannot_save(error);
-            let templates = self.eyes.reader.templates_mut();
-            *templates = before.in_memory();
-            let _ = edit(templates);
         }
         // Our own writing is no reason to load the folder again.
         self.templates_folder = Watched::new(&self.settings.templates_folder());
@@ -197,7 +199,7 @@ impl Advisor {
 }
 
 /// Whether `now` is `last` with some cells hidden.
-fn is_covered(last: &Sight, now: &Sight) -> bool {
+fn is_covered(last: &Observation, now: &Observation) -> bool {
     !now.moved_on_from(last)
         && now
             .board
@@ -206,7 +208,7 @@ fn is_covered(last: &Sight, now: &Sight) -> bool {
 }
 
 /// A card in the player's hand leaves scenery behind, which reads as a hole.
-fn lost_a_card(last: &Sight, now: &Sight) -> bool {
+fn lost_a_card(last: &Observation, now: &Observation) -> bool {
     !now.moved_on_from(last)
         && last.board.tiles().any(|(square, _)| now.board.get(square) == Some(Cell::Hole))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use image::RgbImage;
 
 use super::eyes::View;
-use super::follow::Sight;
+use crate::follow::Observation;
 use crate::game::{Board, Cell, MAX_FAMILIES, Square, Tier, Tile, regions};
 use crate::vision::{Look, NewLook, Reader, work_out};
 
@@ -19,7 +19,7 @@ const SAME_PATTERN: f32 = 0.8;
 /// A board whose unread cells have been given names, which nothing has confirmed yet.
 #[derive(Clone)]
 pub struct Lesson {
-    pub sight: Sight,
+    pub observation: Observation,
     pub looks: Vec<NewLook>,
     /// The cells that were unread, as they looked.
     unread: Vec<(Square, Look)>,
@@ -37,13 +37,13 @@ impl Lesson {
         let unread: Vec<(Square, Look)> = view.reading.board.unknown().into_iter().map(look_at).collect();
         let cards = view.reading.board.tiles().count()
             + unread.iter().filter(|(_, look)| look.card_tier().is_some()).count();
-        Some(Lesson { sight: Sight { board, ..view.sight() }, looks, unread, cards })
+        Some(Lesson { observation: Observation { board, ..view.observation() }, looks, unread, cards })
     }
 
     /// Whether the new looks can be believed with no move to vouch for them. `last_board` is the last
     /// one believed, and `earlier` the last lesson that was refused.
     pub fn stands_alone(&self, last_board: Option<&Board>, earlier: Option<&Lesson>) -> bool {
-        let board = &self.sight.board;
+        let board = &self.observation.board;
         let cells = board.cells().filter(|&(_, cell)| cell != Cell::Hole).count();
         if self.cards * 3 < cells * 2 || board.families().len() > MAX_FAMILIES {
             return false;
@@ -59,12 +59,15 @@ impl Lesson {
     }
 
     fn squares_of(&self, cell: Cell) -> impl Iterator<Item = Square> + Clone {
-        self.unread.iter().map(|(square, _)| *square).filter(move |&square| self.sight.board[square] == cell)
+        self.unread
+            .iter()
+            .map(|(square, _)| *square)
+            .filter(move |&square| self.observation.board[square] == cell)
     }
 
     /// New looks that a patch of dialog or effect would give as readily as a tile would.
     fn odd_looks(&self) -> usize {
-        let has_white = |family| self.sight.board.tiles().any(|(_, tile)| tile == Tile::white(family));
+        let has_white = |family| self.observation.board.tiles().any(|(_, tile)| tile == Tile::white(family));
         let is_odd = |new: &&NewLook| match new.cell {
             Cell::Tile(tile) => {
                 self.squares_of(new.cell).count() == 1
@@ -91,13 +94,13 @@ impl Lesson {
         let was_read =
             |square: Square| self.unread.iter().chain(&earlier.unread).all(|(unread, _)| *unread != square);
         let changed = |&(square, cell): &(Square, Cell)| {
-            was_read(square) && earlier.sight.board.get(square) != Some(cell)
+            was_read(square) && earlier.observation.board.get(square) != Some(cell)
         };
         let stones_and_whites = |(square, _): &&(Square, Look)| {
-            self.sight.board[*square].tile().is_none_or(|tile| tile.tier == Tier::White)
+            self.observation.board[*square].tile().is_none_or(|tile| tile.tier == Tier::White)
         };
         self.unread.len() <= MOST_LASTING_CELLS
-            && self.sight.board.cells().filter(changed).count() >= 2
+            && self.observation.board.cells().filter(changed).count() >= 2
             && self.unread.iter().any(was_there)
             && self.unread.iter().filter(stones_and_whites).all(was_there)
     }

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::follow::{Change, Follower};
-use crate::files::FileError;
+use crate::follow::{Change, Follower};
 use crate::game::{Board, Cell, Square, Tier, Tile, Turn};
 use crate::vision::{NewLook, Templates};
 
@@ -27,7 +26,7 @@ impl Rename {
         }
     }
 
-    pub fn store(self, templates: &mut Templates) -> Result<(), FileError> {
+    pub fn store(self, templates: &mut Templates) {
         match self {
             Rename::Exchange(a, b) => templates.exchange(a, b),
             Rename::Join { from, to } => templates.rename(from, to),

@@ -10,7 +10,7 @@ use crate::capture::SourceSpec;
 use crate::config::Choices;
 use crate::files::{FileError, GameChoices, TextError, rules_entry, yaml};
 use crate::game::{Cell, Preset, RuleChoice, Size, Square};
-use crate::show::Lang;
+use crate::lang::Lang;
 use crate::vision::{Look, Rect, Region, Templates};
 
 /// `None` hands the matter back to the advisor.
@@ -87,9 +87,9 @@ impl Advisor {
                 }
                 self.teach(|templates| {
                     if join {
-                        templates.rename(from, to)?
+                        templates.rename(from, to)
                     } else {
-                        templates.exchange(from, to)?
+                        templates.exchange(from, to)
                     };
                     templates.confirm(to)
                 })?;
@@ -102,7 +102,7 @@ impl Advisor {
                 let lesson =
                     Lesson::draft(&frame.image, view, &self.eyes.reader).ok_or(MendError::NothingToLearn)?;
                 self.teach(|templates| {
-                    lesson.looks.iter().try_for_each(|new| templates.add(new.cell, &new.look, false))
+                    lesson.looks.iter().for_each(|new| templates.add(new.cell, &new.look, false))
                 })?;
             }
             Mend::Pause(paused) => {
@@ -149,17 +149,15 @@ impl Advisor {
             let others = board.cells().filter(|&(_, other)| other != old && other != Cell::Unknown);
             let kinds: BTreeMap<Cell, Square> = others.map(|(square, other)| (other, square)).collect();
             self.teach(|templates| {
-                kinds.into_iter().try_for_each(|(other, square)| templates.relabel(&look_at(square), other))
+                kinds.into_iter().for_each(|(other, square)| templates.relabel(&look_at(square), other))
             })?;
         }
         Ok(())
     }
 
-    fn teach<T>(
-        &mut self,
-        edit: impl FnOnce(&mut Templates) -> Result<T, FileError>,
-    ) -> Result<T, MendError> {
+    fn teach<T>(&mut self, edit: impl FnOnce(&mut Templates) -> T) -> Result<T, MendError> {
         let outcome = edit(self.eyes.reader.templates_mut());
+        let outcome = self.folder.save(self.eyes.reader.templates()).map(|()| outcome);
         self.templates_folder = Watched::new(&self.settings.templates_folder());
         self.look_anew(false);
         outcome.map_err(MendError::File)

@@ -8,7 +8,6 @@ mod archive;
 mod event;
 mod eyes;
 mod feed;
-pub mod follow;
 mod game;
 pub mod journal;
 mod judge;
@@ -19,17 +18,18 @@ mod reload;
 pub mod table;
 mod thinker;
 pub mod trial;
+mod wording;
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
+use crate::follow::Follower;
 pub use event::{Event, Hint, Mark, Notice, Waiting};
 use eyes::Eyes;
 pub use eyes::View;
 use feed::Feed;
 pub use feed::Origin;
-use follow::Follower;
 use game::{Game, Stage};
 pub use lesson::Lesson;
 pub use mend::{Mend, MendError};
@@ -98,6 +98,7 @@ pub struct Advisor {
     paused: bool,
     quitting: bool,
     said_cannot_save: bool,
+    folder: crate::store::TemplateFolder,
     config_file: Watched,
     templates_folder: Watched,
 }
@@ -105,14 +106,14 @@ pub struct Advisor {
 impl Advisor {
     pub fn new(
         settings: Settings,
-        templates: Templates,
+        (folder, templates): (crate::store::TemplateFolder, Templates),
         origin: Origin,
         handle: Handle,
         listener: impl FnMut(Event) + Send + 'static,
     ) -> Advisor {
         let mut advisor = Advisor {
             feed: Feed::start(origin, handle.clone()),
-            eyes: Eyes::new(Reader::new(templates.clone(), settings.layout()), Instant::now()),
+            eyes: Eyes::new(Reader::new(templates, settings.layout()), Instant::now()),
             config_file: Watched::new(&settings.path),
             templates_folder: Watched::new(&settings.templates_folder()),
             settings,
@@ -130,8 +131,9 @@ impl Advisor {
             paused: false,
             quitting: false,
             said_cannot_save: false,
+            folder,
         };
-        advisor.report_skipped(&templates);
+        advisor.report_skipped();
         advisor
     }
 
@@ -197,7 +199,7 @@ impl Advisor {
     /// Whether the frame in hand shows the board that the game stands at.
     fn shows_the_game(&self) -> bool {
         let both = self.eyes.view().zip(self.game.as_ref());
-        both.is_some_and(|(view, game)| !view.sight().differs_from(game.follower.sight()))
+        both.is_some_and(|(view, game)| !view.observation().differs_from(game.follower.observation()))
     }
 
     /// Reads the frame in hand again, taking any difference for a correction.

@@ -8,8 +8,8 @@ use super::feed::{Feed, Origin};
 use super::{Advisor, Notice};
 use crate::config::Settings;
 use crate::files::GameChoices;
-use crate::show::Lang;
-use crate::vision::{Reader, Templates};
+use crate::lang::Lang;
+use crate::vision::Reader;
 
 /// How often the files are looked at.
 pub const CHECK_GAP: Duration = Duration::from_millis(250);
@@ -108,9 +108,10 @@ impl Advisor {
     }
 
     fn load_templates(&mut self) {
-        match self.settings.learning_templates() {
-            Ok(templates) => {
-                self.report_skipped(&templates);
+        match crate::store::TemplateFolder::for_learning(&self.settings) {
+            Ok((folder, templates)) => {
+                self.folder = folder;
+                self.report_skipped();
                 *self.eyes.reader.templates_mut() = templates;
                 self.look_anew(false);
             }
@@ -118,9 +119,9 @@ impl Advisor {
         }
     }
 
-    pub(super) fn report_skipped(&mut self, templates: &Templates) {
-        if !templates.skipped().is_empty() {
-            self.notify(Notice::Skipped(templates.clone()));
+    pub(super) fn report_skipped(&mut self) {
+        if !self.folder.skipped().is_empty() {
+            self.notify(Notice::Skipped(crate::lang::Text::lines(self.folder.skipped())));
         }
     }
 }

@@ -41,7 +41,7 @@ impl Source for TableSource {
             return Ok(None);
         }
         shared.table.advance(FRAME_TIME);
-        Ok(Some(Frame { image: shared.table.frame(), placement: None }))
+        Ok(Some(Frame { image: shared.table.frame().into(), placement: None }))
     }
 
     fn pace(&self) -> Duration {

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use image::{Rgb, RgbImage};
 
-use super::follow::Cause;
 use super::table::TableSource;
 use super::*;
 use crate::files::GameChoices;
+use crate::follow::Cause;
 use crate::game::{Board, Cell, Deal, Move, Position, Preset, Square};
 use crate::practice::{Scene, Skin, Table};
 
@@ -38,10 +38,14 @@ impl Rig {
         let (sender, events) = mpsc::channel();
         // Never asked for a frame: the tests hand frames over themselves.
         let idle = TableSource::new(Table::new(game.clone(), Skin::builtin(), WIDTH, HEIGHT));
-        let advisor =
-            Advisor::new(settings, templates, Origin::Given(Box::new(idle)), handle, move |event| {
-                drop(sender.send(event))
-            });
+        let (folder, _) = crate::store::TemplateFolder::for_learning(&settings).unwrap();
+        let advisor = Advisor::new(
+            settings,
+            (folder, templates),
+            Origin::Given(Box::new(idle)),
+            handle,
+            move |event| drop(sender.send(event)),
+        );
         Rig {
             advisor,
             inbox,
@@ -59,7 +63,7 @@ impl Rig {
 
     /// Shows `image` for `millis`, and returns the hints that came of it.
     fn show(&mut self, image: RgbImage, millis: u64) -> Vec<Arc<Hint>> {
-        let mut frame = Some(Frame { image, placement: None });
+        let mut frame = Some(Frame { image: image.into(), placement: None });
         for _ in 0..millis.div_ceil(20) {
             self.now = self.now.max(Instant::now()) + Duration::from_millis(20);
             self.advisor.grabbed(Ok(frame.take()), false, self.now);
@@ -183,11 +187,11 @@ fn merges_correct_links_that_were_guessed_wrong() {
     let mut templates = Templates::empty();
     for entry in Templates::builtin().entries() {
         let is_green = entry.cell.to_string().ends_with('2');
-        templates.add(entry.cell, &crate::vision::Look::of(&entry.picture), !is_green).unwrap();
+        templates.add(entry.cell, &crate::vision::Look::of(&entry.picture), !is_green);
     }
     let cell = |name: &str| name.parse::<Cell>().unwrap();
-    templates.exchange(cell("A2"), cell("B2")).unwrap();
-    templates.exchange(cell("B2"), cell("C2")).unwrap();
+    templates.exchange(cell("A2"), cell("B2"));
+    templates.exchange(cell("B2"), cell("C2"));
     let mut rig = Rig::new(dealt(2, 15), Skin::builtin(), templates);
     assert!(rig.play_out().iter().all(|(cell, name)| cell == name));
     assert!(["A2", "B2", "C2"].into_iter().all(|name| rig.advisor.templates().is_confirmed(cell(name))));
@@ -198,8 +202,8 @@ fn a_card_that_never_moves_when_it_should_becomes_a_stone() {
     let mut templates = Templates::builtin();
     let odd: Cell = "Q1".parse().unwrap();
     let stone = templates.entries().iter().find(|entry| entry.cell == Cell::Stone).unwrap().clone();
-    templates.remove(&stone.file).unwrap();
-    templates.add(odd, &crate::vision::Look::of(&stone.picture), false).unwrap();
+    templates.remove(&stone.file);
+    templates.add(odd, &crate::vision::Look::of(&stone.picture), false);
     let mut rig = Rig::new(dealt(1, 9), Skin::builtin(), templates);
     let truth = rig.table.position().clone();
     let above_a_tile = |&(square, cell): &(Square, Cell)| {

@@ -1,7 +1,7 @@
 //! Whole games played against a [`Follower`] with no pixels in between, for tests and benchmarks.
 
-use super::follow::{Cause, Follower, Sight};
-use crate::config::GameSettings;
+use crate::follow::GameSettings;
+use crate::follow::{Cause, Follower, Observation};
 use crate::game::{Move, Position, Preset};
 use crate::solver::{Aids, Options, solve};
 
@@ -96,8 +96,8 @@ impl Trial {
     }
 }
 
-fn screen(truth: &Position, preview: usize) -> Sight {
-    Sight {
+fn screen(truth: &Position, preview: usize) -> Observation {
+    Observation {
         board: truth.board().clone(),
         counter: Some(truth.steps()),
         preview: (0..preview).map(|ahead| truth.drops().peek(ahead)).collect(),

@@ -6,7 +6,7 @@ use super::tally::{Mean, Progress, Tally, effort};
 use super::{Figure, Table};
 use crate::advisor::trial::{PREVIEW, Trial};
 use crate::game::{Deal, Fill, Landing, Position, Preset, Rules, Stones};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::{Aids, Options, Strategy, solve};
 
 /// 6×6 games of three to five families and two to five stones.

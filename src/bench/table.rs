@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use crate::show::Text;
+use crate::lang::Text;
 
 pub struct Table {
     /// The suite's name, as on the command line.

@@ -1,6 +1,6 @@
 //! Counting a suite's games, and averaging their scores.
 
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::Options;
 
 /// Told how many of a suite's games are done, and how many there are.

@@ -10,8 +10,11 @@ mod lost;
 mod patient;
 mod shot;
 mod spec;
+mod survey_wording;
+mod wording;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use image::RgbImage;
@@ -26,7 +29,7 @@ pub use spec::{SourceSpec, SpecError};
 /// One picture of the game.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    pub image: RgbImage,
+    pub image: Arc<RgbImage>,
     /// Where the picture is on this desktop, if it is.
     pub placement: Option<Placement>,
 }
@@ -59,6 +62,18 @@ pub trait Source {
 
     /// False if each frame is a still that stands for itself, rather than a moment of an animation.
     fn is_live(&self) -> bool;
+
+    /// For a recording, the time of the last grab on its own clock.
+    #[allow(dead_code)]
+    fn clock(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Whether a recording has nothing more to show.
+    #[allow(dead_code)]
+    fn has_ended(&self) -> bool {
+        false
+    }
 }
 
 /// Never fails: the first [`Source::grab`] says what is wrong. `adb` is the program that the user named.

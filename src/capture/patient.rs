@@ -134,7 +134,7 @@ mod tests {
             prompt.send(frame).unwrap();
             std::iter::repeat_with(|| source.grab()).find_map(Result::ok).unwrap()
         };
-        let frame = Frame { image: RgbImage::new(3, 2), placement: None };
+        let frame = Frame { image: RgbImage::new(3, 2).into(), placement: None };
         assert!(answered(&mut source, Some(frame)).is_some());
         assert_eq!(source.grab().unwrap_err(), late);
         assert_eq!(answered(&mut source, None).unwrap().image.dimensions(), (3, 2));

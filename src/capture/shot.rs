@@ -82,7 +82,7 @@ impl Shot {
             Order::Rgbx => pairs.for_each(|(to, &[r, g, b, _])| *to = [r, g, b]),
             Order::Bgrx => pairs.for_each(|(to, &[b, g, r, _])| *to = [r, g, b]),
         }
-        Frame { image, placement: self.placement }
+        Frame { image: std::sync::Arc::new(image), placement: self.placement }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgAction, Parser, Subcommand};
 
 use super::*;
-use crate::show::{Lang, tr};
+use crate::lang::{Lang, tr};
 
 #[derive(Parser)]
 #[command(name = "zhaohe", version, about = tr(

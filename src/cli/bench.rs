@@ -13,7 +13,7 @@ use crate::bench::{Progress, Table};
 use crate::config::Choices;
 use crate::files::{Existing, write_whole};
 use crate::game::Preset;
-use crate::show::tr;
+use crate::lang::tr;
 use crate::solver::{self, Course, Model, Options};
 
 const MOST_GAMES: u64 = 100_000;

@@ -9,8 +9,9 @@ use super::{Context, Failure, note, output, print, print_json, warn};
 use crate::config::{Choices, limits};
 use crate::files::batch::{self, ANNOTATED, Screenshot};
 use crate::files::{BoardFile, Existing, FileError, GameChoices, encode_png, load_picture, write_whole};
+use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::{ReadingJson, annotated};
-use crate::show::{Say, Text, text, tr};
+use crate::store::TemplateFolder;
 use crate::vision::{Reader, Reading};
 
 /// Screenshots that each thread takes before their results are printed, in order.
@@ -59,8 +60,9 @@ impl Flags for Args {
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let settings = context.settings(&[&args, &args.read, &args.game])?;
-    let reader = settings.reader()?;
-    reader.templates().skipped().iter().for_each(warn);
+    let (folder, templates) = TemplateFolder::for_reading(&settings)?;
+    folder.skipped().iter().for_each(warn);
+    let reader = Reader::new(templates, settings.layout());
 
     let templates = settings.templates_folder();
     let avoid: Vec<&Path> = args.out.as_deref().into_iter().chain([&*templates]).collect();

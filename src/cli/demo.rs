@@ -12,8 +12,8 @@ use crate::advisor::{Advisor, Event, Handle, Notice, Origin, Waiting};
 use crate::config::Settings;
 use crate::files::{FileError, GameChoices};
 use crate::game::{Deal, Position, Size};
+use crate::lang::{text, tr};
 use crate::practice::{Skin, Table, deal_unknown_drops};
-use crate::show::{text, tr};
 use crate::vision::Templates;
 
 /// Long enough to play well, and short enough to watch.
@@ -53,10 +53,12 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let (handle, inbox) = Handle::new();
     quit_on_interrupt(handle.clone());
     let (sender, events) = mpsc::channel();
+    let (folder, _) = crate::store::TemplateFolder::for_learning(&settings)?;
     let origin = Origin::Given(Box::new(table.clone()));
-    let advisor = Advisor::new(settings, Templates::builtin(), origin, handle.clone(), move |event| {
-        drop(sender.send(event))
-    });
+    let advisor =
+        Advisor::new(settings, (folder, Templates::builtin()), origin, handle.clone(), move |event| {
+            drop(sender.send(event))
+        });
     let advising = std::thread::spawn(move || advisor.run(inbox));
     let outcome = play(&table, &events, patience, context.json);
     handle.quit();

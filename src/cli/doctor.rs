@@ -11,8 +11,9 @@ use super::{Context, Failure, print, print_json};
 use crate::capture::{self, AdbTrouble, Frame, Lost, Source, SourceSpec, Survey};
 use crate::config::Settings;
 use crate::files::{Existing, encode_png, write_whole};
+use crate::lang::{Say, Text, text, tr};
 use crate::show::terminal::{self, Marks};
-use crate::show::{Say, Text, text, tr};
+use crate::store::TemplateFolder;
 use crate::vision::{Reader, Reading};
 
 /// Time for adb to start its server and to run into its own time limit.
@@ -127,9 +128,9 @@ impl Report {
     }
 
     fn templates(&mut self, settings: &Settings) -> Option<Reader> {
-        let reader = self.step("templates", settings.reader())?;
-        reader.templates().skipped().iter().for_each(|skipped| self.add("templates", Verdict::Note, skipped));
-        Some(reader)
+        let (folder, templates) = self.step("templates", TemplateFolder::for_reading(settings))?;
+        folder.skipped().iter().for_each(|skipped| self.add("templates", Verdict::Note, skipped));
+        Some(Reader::new(templates, settings.layout()))
     }
 
     fn choose_source(&mut self, settings: &Settings, survey: &Survey) -> Option<SourceSpec> {

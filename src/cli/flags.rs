@@ -7,7 +7,7 @@ use crate::capture::SourceSpec;
 use crate::config::{Choices, limits};
 use crate::files::{GameChoices, value};
 use crate::game::{MAX_CYCLE, MAX_STEPS, Preset, Size, Tile, parse_drop, tokens};
-use crate::show::{Say, tr};
+use crate::lang::{Say, tr};
 use crate::solver::Strategy;
 use crate::vision::Rect;
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::{Failure, note, print, print_json};
 use crate::advisor::{Event, Handle, Waiting};
-use crate::show::{advice, terminal, text};
+use crate::lang::text;
+use crate::show::{advice, terminal};
 
 /// How many events wait for a blocked console before newer ones are dropped.
 const BACKLOG: usize = 4096;

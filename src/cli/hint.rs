@@ -12,10 +12,12 @@ use crate::advisor::Hint;
 use crate::config::Settings;
 use crate::files::{BoardFile, Existing, encode_png, load_picture, write_whole};
 use crate::game::Position;
+use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::ReadingJson;
-use crate::show::{Say, Text, advice, picture, terminal, text, tr};
+use crate::show::{advice, picture, terminal};
 use crate::solver::Advice;
-use crate::vision::Reading;
+use crate::store::TemplateFolder;
+use crate::vision::{Reader, Reading};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,8 +52,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let settings = context.settings(&[&args.read, &args.game, &args.search])?;
     let existing = Existing::replace_if(args.force);
     args.out.iter().try_for_each(|out| existing.check(out))?;
-    let reader = settings.reader()?;
-    reader.templates().skipped().iter().for_each(warn);
+    let (folder, templates) = TemplateFolder::for_reading(&settings)?;
+    folder.skipped().iter().for_each(warn);
+    let reader = Reader::new(templates, settings.layout());
     let path = args.image.as_path();
     let refuse = |reading: Option<&Reading>, cause: Text| refusal(path, reading, cause, context.json);
 

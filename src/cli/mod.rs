@@ -25,7 +25,7 @@ use output::{Failure, note, print, print_json, warn};
 use crate::config::{Choices, Settings};
 use crate::files::BoardFile;
 use crate::game::{DropsError, Position, SetupError};
-use crate::show::{Lang, Say, text};
+use crate::lang::{Lang, Say, text};
 
 /// Runs the `zhaohe` command with this process's arguments.
 ///

@@ -8,7 +8,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::show::{Say, Text, text};
+use crate::lang::{Say, Text, text};
 
 /// Why a command ended early.
 #[derive(Debug)]

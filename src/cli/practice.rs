@@ -14,8 +14,9 @@ use super::{Context, Failure, note, open_position, position_of, print, print_jso
 use crate::config::{Settings, limits};
 use crate::files::{BoardFile, Existing, GameChoices};
 use crate::game::{Deal, Drops, IllegalMove, MAX_FAMILIES, Position, Size, fold};
+use crate::lang::{Text, text, tr};
 use crate::practice::{Skin, Table, deal_unknown_drops, window};
-use crate::show::{Text, text, tr, windowing};
+use crate::show::windowing;
 
 const SPEEDS: RangeInclusive<f32> = 0.05..=100.0;
 /// Seeds that we pick are short enough to type again.

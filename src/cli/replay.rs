@@ -8,7 +8,8 @@ use super::flags::GameFlags;
 use super::{Context, Failure, open_position, print, print_json};
 use crate::advisor::journal::{self, Entry, JournalError};
 use crate::files::load_moves;
-use crate::show::{Say, terminal, text, tr};
+use crate::lang::{Say, text, tr};
+use crate::show::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

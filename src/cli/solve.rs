@@ -10,7 +10,8 @@ use crate::advisor::Hint;
 use crate::config::Settings;
 use crate::files::{Existing, write_whole};
 use crate::game::Position;
-use crate::show::{Say, Text, advice, gif, terminal, text, tr};
+use crate::lang::{Say, Text, text, tr};
+use crate::show::{advice, gif, terminal};
 use crate::solver::{Advice, Aids, SolveError, solve};
 
 /// A search that is over sooner needs no progress bar.

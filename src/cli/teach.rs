@@ -7,14 +7,15 @@ use image::RgbImage;
 
 use super::flags::ReadFlags;
 use super::{Context, Failure, note, output, print, print_json, warn};
-use crate::files::{BoardFile, Existing, FileError, encode_png, load_picture, write_whole};
+use crate::files::{BoardFile, FileError, encode_png, load_picture};
 use crate::game::Cell;
+use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::{ReadingJson, contact_sheet};
-use crate::show::{Say, Text, terminal, text, tr};
-use crate::vision::{Entry, Found, Guide, Layout, Reader, Reading, Templates, Trust, teach_labels, work_out};
-
-/// The subfolder of the templates for what a person should look over.
-const REVIEW: &str = "review";
+use crate::show::terminal;
+use crate::store::{OwnFiles, TemplateFolder};
+use crate::vision::{
+    Found, Guide, Layout, Reader, Reading, Template, Templates, Trust, teach_labels, work_out,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,14 +58,13 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         }
         layout.guide = Guide { size: Some(size), ..layout.guide };
     }
-    let folder = settings.templates_folder();
-    let templates = Templates::open(&folder)?;
-    templates.skipped().iter().for_each(warn);
+    let (folder, templates) = TemplateFolder::open(&settings.templates_folder())?;
+    folder.skipped().iter().for_each(warn);
     let before = templates.clone();
 
-    let review = args.out.clone().unwrap_or_else(|| folder.join(REVIEW));
+    let review = OwnFiles::review(folder.path(), args.out.as_deref());
     let trust = if args.force { Trust::Labels } else { Trust::Pictures };
-    let mut class = Class { reader: Reader::new(templates, layout), labels, trust, review };
+    let mut class = Class { reader: Reader::new(templates, layout), folder, labels, trust, review };
     let mut failures = 0;
     for path in &args.images {
         let outcome = class.teach(path);
@@ -83,16 +83,17 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         }
     }
     if failures < args.images.len() {
-        class.sum_up(&before, &folder)?;
+        class.sum_up(&before)?;
     }
     if failures == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
 struct Class {
     reader: Reader,
+    folder: TemplateFolder,
     labels: Option<BoardFile>,
     trust: Trust,
-    review: PathBuf,
+    review: OwnFiles,
 }
 
 impl Class {
@@ -104,6 +105,7 @@ impl Class {
             Some(labels) => self.by_labels(path, &picture, &found, &labels)?,
             None => self.by_guessing(path, &picture, &found).map_err(|error| error.say())?,
         };
+        self.folder.save(self.reader.templates()).map_err(|error| error.say())?;
         if let Some(unread) = reading.unread() {
             warn(text!(
                 "these cells still have no sure name: {squares}; label them with --labels, or delete one of two templates that show the same tile",
@@ -132,7 +134,7 @@ impl Class {
         let shown = self.reader.read(picture, found).steps;
         if shown.is_none_or(|shown| shown == steps) || self.trust == Trust::Labels {
             let counter = counter.beside(found.lattice.rect);
-            self.reader.templates_mut().learn_digits(picture, counter, steps).map_err(|error| error.say())?;
+            self.reader.templates_mut().learn_digits(picture, counter, steps);
         }
         let reading = self.reader.read(picture, found);
         let doubt = match reading.steps {
@@ -154,12 +156,12 @@ impl Class {
         let (_, new_looks) = work_out(picture, found, &self.reader);
         for new in &new_looks {
             // Even a white's letter is only ours, and gives way to the labels that come back.
-            self.reader.templates_mut().add(new.cell, &new.look, false)?;
+            self.reader.templates_mut().add(new.cell, &new.look, false);
         }
         let reading = self.reader.read(picture, found);
         let board = BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone());
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let labels = self.write_for_review(&stem, "yaml", board.to_string().as_bytes())?;
+        let labels = self.review.write(&format!("{stem}.yaml"), board.to_string().as_bytes())?;
         if self.reader.templates().entries().iter().any(|entry| !entry.confirmed) {
             note(text!(
                 "The names are guesses. Correct {labels} if need be, and teach {path} again with it as --labels.",
@@ -171,9 +173,9 @@ impl Class {
         Ok(reading)
     }
 
-    fn sum_up(&self, before: &Templates, folder: &Path) -> Result<(), FileError> {
-        let entries = self.reader.templates().entries();
-        let is_new = |entry: &&Entry| {
+    fn sum_up(&self, before: &Templates) -> Result<(), FileError> {
+        let (entries, folder) = (self.reader.templates().entries(), self.folder.path());
+        let is_new = |entry: &&Template| {
             !before.entries().iter().any(|old| old.file == entry.file && old.picture == entry.picture)
         };
         let added: Vec<Cell> = entries.iter().filter(is_new).map(|entry| entry.cell).collect();
@@ -190,26 +192,9 @@ impl Class {
             ),
         });
         if !entries.is_empty() {
-            let sheet =
-                self.write_for_review("contact-sheet", "png", &encode_png(&contact_sheet(entries)))?;
+            let sheet = self.review.write("contact-sheet.png", &encode_png(&contact_sheet(entries)))?;
             note(text!("Contact sheet: {sheet}", "模板总览图：{sheet}", sheet = sheet));
         }
         Ok(())
-    }
-
-    /// Writes under the first numbered name that is free, unless one holds these very bytes: an
-    /// earlier file may have the user's corrections in it.
-    fn write_for_review(&self, stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
-        let mut path = self.review.join(format!("{stem}.{extension}"));
-        for number in 2.. {
-            if !path.exists() {
-                write_whole(&path, bytes, Existing::Keep)?;
-            } else if std::fs::read(&path).ok().as_deref() != Some(bytes) {
-                path = self.review.join(format!("{stem}-{number}.{extension}"));
-                continue;
-            }
-            break;
-        }
-        Ok(path)
     }
 }

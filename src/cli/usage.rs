@@ -10,7 +10,7 @@ use super::args::Cli;
 use super::{Failure, print};
 use crate::config::{Choices, Settings};
 use crate::files::value;
-use crate::show::{Lang, Text, text, tr};
+use crate::lang::{Lang, Text, text, tr};
 
 /// The command to run; `None` when help or the version was asked for, and has been printed.
 pub fn parse() -> Result<Option<Cli>, Failure> {

@@ -12,8 +12,9 @@ use crate::advisor::{Advisor, Event, Handle, Mark, Origin};
 use crate::config::{data_folder, limits};
 use crate::files::{FileError, GameChoices};
 use crate::game::Drops;
-use crate::show::page::{Page, PageLock};
-use crate::show::{advice, overlay, text, tr};
+use crate::lang::{text, tr};
+use crate::page::{Page, PageLock};
+use crate::show::{advice, overlay};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -67,7 +68,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     settings.flags.overlay = args.overlay.then_some(true);
     let game = settings.game(&GameChoices::default());
     Drops::new(&game.drops, game.cycle).map_err(|error| bad_drops(error, &settings))?;
-    let templates = settings.learning_templates()?;
+    let templates = crate::store::TemplateFolder::for_learning(&settings)?;
 
     let (handle, inbox) = Handle::new();
     let served = match args.page {

@@ -6,7 +6,7 @@ use crate::capture::SourceSpec;
 use crate::files::yaml::{self, Entry};
 use crate::files::{Cause, Fault, GameChoices, value};
 use crate::game::Size;
-use crate::show::Lang;
+use crate::lang::Lang;
 use crate::solver::Strategy;
 use crate::vision::{Rect, Region};
 

@@ -11,9 +11,10 @@ pub use choices::limits;
 
 use crate::capture::SourceSpec;
 use crate::files::{GameChoices, MAX_TEXT_BYTES, TextError, load_text};
-use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Preset, RuleChoice, Setup};
+use crate::follow::GameSettings;
+use crate::game::{DEFAULT_STEPS, Preset};
 use crate::solver::Options;
-use crate::vision::{Guide, Layout, Reader, Region, Templates, TemplatesError};
+use crate::vision::{Guide, Layout, Region};
 
 const FILE_NAME: &str = "config.yaml";
 
@@ -127,22 +128,6 @@ impl Settings {
         }
     }
 
-    /// A reader of the folder that `--templates` names, which must exist; without that flag, of the
-    /// usual folder and the built-in tiles.
-    pub fn reader(&self) -> Result<Reader, TemplatesError> {
-        let templates = match &self.flags.templates {
-            Some(folder) => Templates::load(folder)?,
-            None => Templates::open(&self.templates_folder())?.or_builtin(),
-        };
-        Ok(Reader::new(templates, self.layout()))
-    }
-
-    /// As [`Settings::reader`]'s, but from a folder that need not exist yet.
-    pub fn learning_templates(&self) -> Result<Templates, TemplatesError> {
-        let templates = Templates::open(&self.templates_folder())?;
-        Ok(if self.flags.templates.is_some() { templates } else { templates.or_builtin() })
-    }
-
     /// The same game and search, with the screen layout left at its defaults and all files in `folder`.
     pub fn apart_in(&self, folder: &Path) -> Settings {
         let Options { strategy, width, threads, seed, .. } = self.options();
@@ -162,26 +147,5 @@ impl Settings {
 
     pub fn journals_folder(&self) -> PathBuf {
         self.chosen(|choices| &choices.journals).unwrap_or_else(|| data_folder().join("journals"))
-    }
-}
-
-/// [`GameChoices`] with every gap filled.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GameSettings {
-    pub rules: RuleChoice,
-    pub steps: u32,
-    /// 0 for never.
-    pub cycle: usize,
-    pub drops: Vec<Option<crate::game::Tile>>,
-}
-
-impl GameSettings {
-    pub fn setup(&self, board: Board) -> Result<Setup, DropsError> {
-        Ok(Setup {
-            board,
-            rules: self.rules.rules(),
-            steps: self.steps,
-            drops: Drops::new(&self.drops, self.cycle)?,
-        })
     }
 }

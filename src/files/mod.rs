@@ -7,6 +7,7 @@ mod picture;
 pub mod rules_entry;
 mod text;
 pub mod value;
+mod wording;
 mod write;
 pub mod yaml;
 

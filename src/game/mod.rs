@@ -26,6 +26,7 @@ mod rules;
 mod square;
 mod tile;
 mod turn;
+mod wording;
 
 pub use board::Board;
 pub use moves::Move;

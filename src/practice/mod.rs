@@ -12,6 +12,7 @@ mod scene;
 pub mod stock;
 mod table;
 pub mod window;
+mod wording;
 
 pub use art::Skin;
 pub use dealer::deal_unknown_drops;

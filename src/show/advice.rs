@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Text, text};
 use crate::advisor::{Event, Hint, Waiting};
 use crate::game::{Cell, Merge, Move, Position, Turn};
-use crate::show::Say;
+use crate::lang::Say;
+use crate::lang::{Text, text};
 use crate::solver::Advice;
 
 /// The move, with the tiles that it touches.

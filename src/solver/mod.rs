@@ -14,6 +14,7 @@ mod techniques;
 #[cfg(test)]
 mod tests;
 mod value;
+mod wording;
 mod workers;
 
 use std::sync::atomic::AtomicBool;

@@ -14,11 +14,13 @@ mod refine;
 mod resample;
 mod teaching;
 mod templates;
+mod wording;
 
+pub use digits::DigitLook;
 pub use find::{Found, Guide};
 pub use geometry::{Lattice, Rect, Region};
 pub use look::Look;
 pub use reader::{FindError, Layout, Reader, Reading, Unread};
 pub use resample::{bounds, cut};
 pub use teaching::{Against, Contradiction, LabelsError, NewLook, Trust, teach_labels, work_out};
-pub use templates::{Entry, Skipped, Templates, TemplatesError};
+pub use templates::{Template, Templates, cell_named_by};

@@ -6,7 +6,7 @@ use image::imageops::{flip_horizontal, huerotate};
 
 use crate::game::{Board, Cell, Family, Position, Setup, Size, Square, Tier, Tile};
 use crate::practice::{Scene, Skin};
-use crate::vision::{Entry, Lattice, Look, Templates};
+use crate::vision::{Lattice, Look, Template, Templates};
 
 /// Turns of hue, in degrees, that make a taught family's look-alikes.
 const RECOLOURINGS: [i32; 5] = [60, 120, 180, 240, 300];
@@ -17,12 +17,10 @@ const SKIN: u64 = 60;
 /// they are and mirrored, and then creatures of `practice` in every tier.
 pub fn among(count: usize, mut templates: Templates) -> Templates {
     let taught = templates.entries().to_vec();
-    let family = |entry: &Entry| entry.cell.tile().map(|tile| tile.family);
+    let family = |entry: &Template| entry.cell.tile().map(|tile| tile.family);
     let known: BTreeSet<Family> = taught.iter().filter_map(family).collect();
     let mut unused = templates.unused_families().take(count.saturating_sub(known.len()));
-    let mut add = |family, tier, look: &Look| {
-        templates.add(Cell::Tile(Tile { family, tier }), look, true).expect("these templates have no folder")
-    };
+    let mut add = |family, tier, look: &Look| templates.add(Cell::Tile(Tile { family, tier }), look, true);
 
     let changes = [false, true].into_iter().flat_map(|mirrored| RECOLOURINGS.map(|turn| (mirrored, turn)));
     let copies = changes.flat_map(|change| known.iter().map(move |&original| (original, change)));

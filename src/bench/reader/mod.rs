@@ -10,8 +10,9 @@ use std::collections::BTreeSet;
 
 use super::Progress;
 use super::screens::{Marks, Report, Screen};
-use crate::show::{Say, Text, text};
-use crate::vision::{Layout, Reader, Templates};
+use crate::lang::{Say, Text, text};
+use crate::store::TemplateFolder;
+use crate::vision::{Layout, Reader};
 
 /// How many worn copies are read, and the seed that makes them.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ pub fn measure(screen: &Screen, trials: Trials, progress: Progress) -> Result<Re
     if own.is_dir() {
         sets.push((
             text!("its templates folder", "自带的模板文件夹"),
-            Templates::load(&own).map_err(|error| error.say())?,
+            TemplateFolder::load(&own).map_err(|error| error.say())?.1,
         ));
     }
     sets.push((

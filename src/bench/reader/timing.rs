@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::Named;
 use crate::bench::screens::{Report, Screen};
 use crate::bench::{Figure, Table};
-use crate::show::text;
+use crate::lang::text;
 
 const FINDS: usize = 7;
 const READS: usize = 41;

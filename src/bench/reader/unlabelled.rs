@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::bench::screens::{Report, Screen};
 use crate::bench::{Figure, Table};
 use crate::game::{Cell, Family, Square, Tile};
-use crate::show::text;
+use crate::lang::text;
 use crate::vision::{Layout, Reader, Templates, work_out};
 
 pub fn measure(screen: &Screen, report: &mut Report) {

@@ -11,7 +11,7 @@ use crate::bench::Progress;
 use crate::bench::screens::{Marks, Report, Screen, Wear};
 use crate::bench::{Figure, Table};
 use crate::game::Cell;
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::vision::{Layout, Reader, Reading};
 
 /// What one worn copy came to.
@@ -115,7 +115,7 @@ fn lacking_a_kind(reader: &Reader, rng: &mut Rng) -> Reader {
     let kinds: BTreeSet<Cell> = entries.iter().map(|entry| entry.cell).collect();
     let kind = rng.choice(kinds);
     for entry in entries.iter().filter(|entry| Some(entry.cell) == kind) {
-        templates.remove(&entry.file).expect("these templates have no folder");
+        templates.remove(&entry.file);
     }
     Reader::new(templates, Layout::default())
 }

@@ -10,7 +10,7 @@ use super::{Report, Screen, Wear};
 use crate::bench::Progress;
 use crate::bench::{Figure, Table};
 use crate::game::{Board, Cell, Size, Square};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::vision::{Rect, bounds, cut};
 
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use image::RgbImage;
 
 use super::{Report, Screen};
 use crate::bench::{Figure, Table};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::vision::{Lattice, Layout, Reader, Templates};
 
 /// How far a side may be off, in cells.

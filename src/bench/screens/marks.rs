@@ -6,7 +6,7 @@ use std::ops::Add;
 use super::Screen;
 use crate::bench::Figure;
 use crate::game::Cell;
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::vision::{Reader, Reading};
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Marks, Report, Screen};
 use crate::bench::{Figure, Table};
-use crate::show::text;
+use crate::lang::text;
 use crate::vision::{Layout, Reader};
 
 /// Teaches each game's screenshot that has the most kinds, and reads its others.

@@ -1,7 +1,7 @@
 //! Tables, and the targets that their figures are held to.
 
 use crate::bench::{Figure, Table};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 
 #[derive(Default)]
 pub struct Report {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::files::{BoardFile, FileError, batch, load_picture};
 use crate::game::{Board, Square};
-use crate::show::{Say, Text, text};
+use crate::lang::{Say, Text, text};
 use crate::vision::{Guide, Lattice, Layout, Reader, Rect, Templates, Trust, teach_labels};
 
 /// `NN.png`, with its grid in `NN.yaml` and its rectangle in `NN.json`.

@@ -2,7 +2,7 @@
 
 use super::{Boards, Games, Mean, Progress, Tally, advise, effort};
 use crate::bench::{Figure, Table};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::{Insight, Options, Schedule, Techniques};
 
 pub fn ablation_known(boards: &Boards, options: &Options, progress: Progress) -> Table {

@@ -2,7 +2,7 @@
 
 use crate::files::BoardFile;
 use crate::game::{DEFAULT_STEPS, Deal, Drops, Position, Preset, Setup};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::{Options, Strategy, Techniques};
 
 /// The files of `fixtures/boards`, each with its name.

@@ -7,7 +7,7 @@ use super::boards::Game;
 use super::limits::article_within;
 use super::{Boards, Mean, Progress, Tally, advise};
 use crate::bench::{Figure, Table};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::{Insight, Options, Strategy, Techniques};
 
 /// The times measured, in thousandths of the longest.

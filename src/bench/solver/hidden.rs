@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Mean, Progress, Tally, advise, effort};
 use crate::bench::{Figure, Table};
 use crate::game::{Deal, Drops, Position, Preset, Setup};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::{Options, Strategy, Techniques};
 
 const FAMILIES: [usize; 2] = [3, 4];

@@ -2,7 +2,7 @@
 
 use super::{Boards, Mean, Progress, Tally, advise, effort};
 use crate::bench::{Figure, Table};
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::{Options, Strategy, Techniques};
 
 /// Each strategy's score as a multiple of the boards' baseline, by family count.

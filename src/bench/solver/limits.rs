@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Progress, Tally, advise};
 use crate::bench::{Figure, Table};
 use crate::game::{Deal, Drops, Position, Preset, Size};
-use crate::show::text;
+use crate::lang::text;
 use crate::solver::{Advice, Options, Strategy, Techniques};
 
 /// Side, families, steps, whether the drops are known, and hundredths of the budget.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Boards, Progress, Tally, advise};
 use crate::bench::{Figure, Table};
 use crate::game::Drops;
-use crate::show::{Text, text};
+use crate::lang::{Text, text};
 use crate::solver::{Options, Strategy, Techniques, instructions};
 
 /// The whole default search at `width`, on one thread and on `threads`. Each move counts once with

@@ -77,7 +77,7 @@ pub(super) mod tests {
     }
 
     fn read(bytes: &[u8]) -> Option<RgbImage> {
-        parse(bytes).map(|shot| shot.to_frame().image)
+        parse(bytes).map(|shot| shot.to_frame().image.as_ref().clone())
     }
 
     /// Small pictures that are rich in CR and LF.

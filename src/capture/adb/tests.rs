@@ -39,7 +39,7 @@ impl StandIn {
     }
 
     fn shoot(&self, serial: Option<&str>) -> Result<RgbImage, Lost> {
-        Ok(Phone::connect(self.adb(), serial, &[])?.shoot()?.unwrap().to_frame().image)
+        Ok(Phone::connect(self.adb(), serial, &[])?.shoot()?.unwrap().to_frame().image.as_ref().clone())
     }
 
     fn hung_child_is_gone(&self) -> bool {
@@ -59,7 +59,7 @@ fn raw_is_asked_for_first_and_png_only_where_it_fails() {
     adb.put("raw", mangled(&as_raw(&picture(), Some(1)), b"\r\n"));
     adb.put("shell-png", mangled(&encode_png(&picture()), b"\r\r\n"));
     let mut phone = Phone::connect(adb.adb(), None, &[]).unwrap();
-    assert_eq!(phone.shoot().unwrap().unwrap().to_frame().image, picture());
+    assert_eq!(*phone.shoot().unwrap().unwrap().to_frame().image, picture());
     adb.put("calls", "");
     phone.shoot().unwrap();
     assert_eq!(adb.text("calls"), "-s phone shell screencap -p\n", "what worked is kept");

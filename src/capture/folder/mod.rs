@@ -134,7 +134,7 @@ impl Folder {
         match loaded {
             Ok(image) => {
                 self.trouble = None;
-                Some(Frame { image, placement: None })
+                Some(Frame { image: Arc::new(image), placement: None })
             }
             Err(cause) => {
                 self.trouble = Some(Lost::BadPicture(BadPicture { file, cause: Arc::new(cause) }));

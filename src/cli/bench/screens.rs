@@ -9,7 +9,7 @@ use crate::cli::flags::number;
 use crate::cli::{Context, Failure};
 use crate::config::limits;
 use crate::game::MAX_STEPS;
-use crate::show::{Text, text, tr};
+use crate::lang::{Text, text, tr};
 
 const MOST_COPIES: u64 = 10_000;
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::show::Say;
+use crate::lang::Say;
 
 const PLAIN: &str = "\
 rules: {preset: boss, landing: stack-order}

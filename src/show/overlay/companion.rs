@@ -164,7 +164,7 @@ fn picture(hint: &Hint, width: u32, height: u32, withdrawn: bool) -> RgbImage {
     let fitted = |length: u32, room: u32| ((length as f32 * zoom).round() as u32).clamp(1, room);
     let (inner_width, inner_height) = (fitted(view.width, width), fitted(view.height, height));
     let (left, top) = ((width - inner_width) / 2, (height - inner_height) / 2);
-    let part = imageops::crop_imm(&hint.frame.image, view.x as u32, view.y as u32, view.width, view.height);
+    let part = imageops::crop_imm(&*hint.frame.image, view.x as u32, view.y as u32, view.width, view.height);
     let part = imageops::resize(&*part, inner_width, inner_height, imageops::FilterType::Triangle);
     let mut picture = RgbImage::from_pixel(width, height, BACKGROUND);
     imageops::replace(&mut picture, &part, left.into(), top.into());
@@ -191,7 +191,8 @@ mod tests {
     fn hint() -> Hint {
         let area = Area { x: -1600, y: 0, width: 1600, height: 900 };
         let image = RgbImage::from_fn(1600, 900, |x, y| if x < 300 && y < 300 { CARD } else { Rgb([0; 3]) });
-        let frame = Frame { image, placement: Some(Placement { area, sees_our_windows: true }) };
+        let frame =
+            Frame { image: Arc::new(image), placement: Some(Placement { area, sees_our_windows: true }) };
         let lattice = Lattice { rect: [0.0, 0.0, 300.0, 300.0].into(), size: "3x3".parse().unwrap() };
         Hint {
             frame: Arc::new(frame),

@@ -10,7 +10,7 @@ use serde::Serialize;
 pub use self::annotated::annotated;
 pub use self::sheet::contact_sheet;
 use crate::game::Cell;
-use crate::show::{Say, Text};
+use crate::lang::{Say, Text};
 use crate::vision::Reading;
 
 /// The JSON of `convert` and `teach`. `hint` flattens it into its own.

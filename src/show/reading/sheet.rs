@@ -4,7 +4,7 @@ use image::{Rgb, RgbImage, imageops};
 
 use crate::draw::{Colour, Lettering, paste};
 use crate::game::Cell;
-use crate::vision::{Entry, Look, bounds, cut};
+use crate::vision::{Look, Template, bounds, cut};
 
 const PAPER: Rgb<u8> = Rgb([0x22, 0x1a, 0x2e]);
 const GAP: u32 = 12;
@@ -14,9 +14,9 @@ const LETTERS: f32 = 13.0;
 const COLUMNS: usize = 10;
 
 /// A guessed name is gold and ends in a question mark.
-pub fn contact_sheet(entries: &[Entry]) -> RgbImage {
-    let family = |entry: &Entry| entry.cell.tile().map(|tile| tile.family);
-    let rows: Vec<&[Entry]> =
+pub fn contact_sheet(entries: &[Template]) -> RgbImage {
+    let family = |entry: &Template| entry.cell.tile().map(|tile| tile.family);
+    let rows: Vec<&[Template]> =
         entries.chunk_by(|a, b| family(a) == family(b)).flat_map(|looks| looks.chunks(COLUMNS)).collect();
     let columns = rows.iter().map(|row| row.len()).max().unwrap_or(0) as u32;
     let (across, down) = (Look::SIDE + GAP, Look::SIDE + CAPTION + GAP / 2);
@@ -29,7 +29,7 @@ pub fn contact_sheet(entries: &[Entry]) -> RgbImage {
     sheet
 }
 
-fn draw_entry(sheet: &mut RgbImage, entry: &Entry, x: u32, y: u32) {
+fn draw_entry(sheet: &mut RgbImage, entry: &Template, x: u32, y: u32) {
     let (width, height) = entry.picture.dimensions();
     let [width, height] = [width, height].map(|side| (side * Look::SIDE / width.max(height)).max(1));
     let picture = cut(&entry.picture, bounds(&entry.picture), width, height);

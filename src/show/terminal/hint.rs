@@ -4,8 +4,8 @@ use anstyle::Style;
 
 use super::{Marks, board};
 use crate::advisor::Hint;
+use crate::lang::text;
 use crate::show::advice::{gain, projection, what_to_do};
-use crate::show::text;
 
 /// The board with the move marked, the move in words, and what it is worth.
 pub fn hint(hint: &Hint) -> String {

@@ -1,9 +1,9 @@
 //! A saved game.
 
 use super::{Marks, board, turn_in_waves};
-use crate::advisor::follow::Cause;
 use crate::advisor::journal::Entry;
-use crate::show::{Say, Text, text};
+use crate::follow::Cause;
+use crate::lang::{Say, Text, text};
 
 /// Each change with the hint that stood, the moves made, and where the screen differed from the prediction.
 pub fn journal(entries: &[Entry]) -> String {

@@ -2,8 +2,8 @@
 
 use super::{Marks, board};
 use crate::game::{Board, Position, Turn};
+use crate::lang::text;
 use crate::show::advice::merged;
-use crate::show::text;
 
 /// The move on the board before it, then each wave with its regions, landing cells and points.
 pub fn turn_in_waves(number: usize, before: &Position, turn: &Turn) -> String {

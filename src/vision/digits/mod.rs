@@ -9,22 +9,16 @@ mod spell;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
-
 use image::buffer::ConvertBuffer;
 use image::{RgbImage, imageops};
 
 use self::badge::Badge;
 use self::counter::Plate;
 use self::glyph::{Blot, Glyph};
-use self::spell::{Look, Mark, Spelling, likeliest};
+pub use self::spell::DigitLook;
+use self::spell::{Mark, Spelling, likeliest};
 use super::Rect;
-use crate::files::{Existing, FileError, PictureError, encode_png, load_picture, write_whole};
 
-/// The folder of learned looks, inside a folder of templates.
-const FOLDER: &str = "digits";
-/// The most looks kept of each digit.
-const MAX_LOOKS: usize = 6;
 /// A look this like a known one adds nothing.
 const KNOWN_LOOK: f32 = 0.985;
 /// A look is not learned as a digit that it is less like than this.
@@ -37,39 +31,16 @@ const RIVAL_MARGIN_OF_ONE: f32 = 0.08;
 /// A reader of numbers up to 999. It knows the digits' shapes, and can learn one font's exactly.
 #[derive(Clone, Debug, Default)]
 pub struct Digits {
-    learned: Vec<Look>,
+    learned: Vec<DigitLook>,
 }
 
 impl Digits {
-    /// With the looks saved under the folder `templates`, if there are any.
-    pub fn load(templates: &Path) -> Result<Digits, PictureError> {
-        let mut digits = Digits::default();
-        for (digit, number) in (0..10).flat_map(|digit| (1..=MAX_LOOKS).map(move |number| (digit, number))) {
-            let path = look_path(templates, digit, number);
-            if path.is_file() {
-                digits.learned.extend(load_look(&path, digit)?);
-            }
-        }
-        Ok(digits)
+    pub fn knowing(learned: Vec<DigitLook>) -> Digits {
+        Digits { learned }
     }
 
-    /// Adds the looks that the folder `templates` lacks and has room for. No file is replaced.
-    pub fn save(&self, templates: &Path) -> Result<(), FileError> {
-        for look in &self.learned {
-            let mut picture = look.blot.mask();
-            imageops::invert(&mut picture);
-            let png = encode_png(&picture.convert());
-            let paths = || (1..=MAX_LOOKS).map(|number| look_path(templates, look.digit, number));
-            let holds_it = |path: PathBuf| {
-                load_look(&path, look.digit).is_ok_and(|old| old.is_some_and(|old| look.repeats(&old)))
-            };
-            if !paths().any(holds_it)
-                && let Some(free) = paths().find(|path| !path.exists())
-            {
-                write_whole(&free, &png, Existing::Keep)?;
-            }
-        }
-        Ok(())
+    pub fn looks(&self) -> &[DigitLook] {
+        &self.learned
     }
 
     /// The number that stands alone in `area`, on a plain plate. None if there is any doubt.
@@ -101,9 +72,9 @@ impl Digits {
             return false;
         }
         for (mark, digit) in marks.iter().zip(digits) {
-            let look = Look { digit, ..mark.look.clone() };
+            let look = DigitLook { digit, ..mark.look.clone() };
             let known = || self.learned.iter().filter(|known| known.digit == digit);
-            if known().count() < MAX_LOOKS && !known().any(|known| look.repeats(known)) {
+            if known().count() < DigitLook::MOST && !known().any(|known| look.repeats(known)) {
                 self.learned.push(look);
             }
         }
@@ -123,8 +94,29 @@ impl Digits {
     }
 }
 
-impl Look {
-    fn repeats(&self, other: &Look) -> bool {
+impl DigitLook {
+    /// The most looks kept of each digit.
+    pub const MOST: usize = 6;
+
+    /// The dark pixels of a picture. None if it has none.
+    pub fn of_picture(digit: u8, picture: &RgbImage) -> Option<DigitLook> {
+        let mut mask = imageops::grayscale(picture);
+        imageops::invert(&mut mask);
+        Blot::of(&mask).map(|blot| DigitLook { digit, glyph: Glyph::of(&blot), blot })
+    }
+
+    pub fn digit(&self) -> u8 {
+        self.digit
+    }
+
+    /// Black on white.
+    pub fn picture(&self) -> RgbImage {
+        let mut picture = self.blot.mask();
+        imageops::invert(&mut picture);
+        picture.convert()
+    }
+
+    pub fn repeats(&self, other: &DigitLook) -> bool {
         self.glyph.likeness(&other.glyph) >= KNOWN_LOOK
     }
 }
@@ -137,15 +129,4 @@ fn agreed(spellings: &[Spelling]) -> Option<u32> {
         other.value() != best.value() && other.likeness() > best.likeness() - margin && other.has_its_loops()
     };
     (!spellings.iter().any(rival)).then(|| best.value())
-}
-
-fn look_path(templates: &Path, digit: u8, number: usize) -> PathBuf {
-    templates.join(FOLDER).join(format!("{digit}-{number}.png"))
-}
-
-/// The dark pixels of a picture. None if it has none.
-fn load_look(path: &Path, digit: u8) -> Result<Option<Look>, PictureError> {
-    let mut mask = imageops::grayscale(&load_picture(path)?);
-    imageops::invert(&mut mask);
-    Ok(Blot::of(&mask).map(|blot| Look { digit, glyph: Glyph::of(&blot), blot }))
 }

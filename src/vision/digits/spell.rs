@@ -26,7 +26,7 @@ const MAX_DIGITS: usize = 3;
 
 /// A digit as one screen showed it.
 #[derive(Clone, Debug)]
-pub struct Look {
+pub struct DigitLook {
     pub digit: u8,
     pub blot: Blot,
     pub glyph: Glyph,
@@ -36,12 +36,12 @@ pub struct Look {
 #[derive(Clone)]
 pub struct Mark {
     /// With the digit that it is most like.
-    pub look: Look,
+    pub look: DigitLook,
     pub likeness: [f32; 10],
 }
 
 impl Mark {
-    fn new(blot: Blot, learned: &[Look]) -> Mark {
+    fn new(blot: Blot, learned: &[DigitLook]) -> Mark {
         let glyph = Glyph::of(&blot);
         let mut likeness = [0.0f32; 10];
         let drawn = SHAPES.iter().map(|(digit, shape)| (*digit, glyph.likeness(shape)));
@@ -53,7 +53,7 @@ impl Mark {
             }
         }
         let digit = (0..10).max_by(|&a, &b| likeness[a].total_cmp(&likeness[b])).unwrap_or(0) as u8;
-        Mark { look: Look { digit, blot, glyph }, likeness }
+        Mark { look: DigitLook { digit, blot, glyph }, likeness }
     }
 
     pub fn best(&self) -> f32 {
@@ -88,7 +88,7 @@ pub struct Spelling(pub Vec<Mark>);
 
 impl Spelling {
     /// The best way to read `line`, if it is laid out as a number is.
-    pub fn of(line: &[Blot], learned: &[Look]) -> Option<Spelling> {
+    pub fn of(line: &[Blot], learned: &[DigitLook]) -> Option<Spelling> {
         if line.is_empty() || line.len() > MAX_DIGITS {
             return None;
         }
@@ -150,7 +150,7 @@ fn worst(marks: &[Mark]) -> f32 {
 }
 
 /// `blot` as one digit, or as up to `most` that touch, whichever reads best.
-fn part(blot: Blot, most: usize, learned: &[Look]) -> Vec<Mark> {
+fn part(blot: Blot, most: usize, learned: &[DigitLook]) -> Vec<Mark> {
     let mut best = vec![Mark::new(blot.clone(), learned)];
     if most < 2
         || best[0].leads(PLAIN_LIKENESS, PLAIN_LEAD)

@@ -6,7 +6,6 @@ use std::ffi::OsString;
 use image::RgbImage;
 
 use super::{COVERED, Kind};
-use crate::files::FileError;
 use crate::game::{Board, Cell, Family, Square, Tier};
 use crate::vision::matching::Lighting;
 use crate::vision::{Lattice, Look, Templates};
@@ -45,7 +44,6 @@ pub enum Against {
 pub enum LabelsError {
     /// So many cells are labelled unlike their equals.
     AnotherBoard(usize),
-    File(FileError),
 }
 
 /// What to do about a label that contradicts a picture.
@@ -72,7 +70,7 @@ pub fn teach_labels(
     lesson.check_templates(templates);
     lesson.check_cards();
     lesson.check_strangers();
-    lesson.store(templates).map_err(LabelsError::File)?;
+    lesson.store(templates);
     lesson.contradictions.sort_by_key(|contradiction| contradiction.square);
     Ok(lesson.contradictions)
 }
@@ -198,7 +196,7 @@ impl Lesson<'_> {
         }
     }
 
-    fn store(&mut self, templates: &mut Templates) -> Result<(), FileError> {
+    fn store(&mut self, templates: &mut Templates) {
         self.kinds.sort_by_key(|kind| std::cmp::Reverse(kind.0.len()));
         // Every wrong name goes before any right one comes, so that the plain file names are free.
         for kind in &self.kinds {
@@ -206,7 +204,7 @@ impl Lesson<'_> {
                 while let Some(entry) = templates.nearest(look).filter(|entry| {
                     entry.cell != self.label(kind) && (!entry.confirmed || self.trust == Trust::Labels)
                 }) {
-                    templates.remove(entry.file)?;
+                    templates.remove(entry.file);
                 }
             }
         }
@@ -215,12 +213,11 @@ impl Lesson<'_> {
             for (_, look) in &kind.0 {
                 match templates.claims(look, Lighting::AsTaught).into_iter().next() {
                     Some((entry, difference)) if entry.cell == label && difference <= COVERED => {
-                        templates.confirm_file(&entry.file)?;
+                        templates.confirm_file(&entry.file);
                     }
-                    _ => templates.add(label, look, true)?,
+                    _ => templates.add(label, look, true),
                 }
             }
         }
-        Ok(())
     }
 }

@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Entry;
-use crate::files::decode_picture;
+use super::Template;
 
 /// Each template's name and bytes: every tier of the given families, and the stone.
 macro_rules! pictures {
@@ -26,12 +25,13 @@ macro_rules! pictures {
 
 const PICTURES: &[(&str, &[u8])] = pictures!("A" "B" "C" "D" "E" "F" "G" "H");
 
-pub fn entries() -> &'static [Entry] {
-    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+pub fn entries() -> &'static [Template] {
+    static ENTRIES: LazyLock<Vec<Template>> = LazyLock::new(|| {
         let entry = |&(name, bytes): &(&str, &[u8])| {
             let cell = name.parse().expect("built-in templates are named for cells");
-            let picture = decode_picture(bytes).expect("built-in templates are whole pictures");
-            Entry::whole(format!("{name}.png").into(), cell, picture, true)
+            let picture =
+                image::load_from_memory(bytes).expect("built-in templates are whole pictures").into_rgb8();
+            Template::whole(format!("{name}.png").into(), cell, picture, true)
         };
         PICTURES.iter().map(entry).collect()
     });

@@ -1,29 +1,28 @@
-//! The pictures that tiles are known by, kept the same in memory and in their folder.
+//! The pictures that tiles are known by. `store` keeps them in a folder.
 
 mod builtin;
-mod folder;
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use image::RgbImage;
 
 use super::card::Card;
-use super::digits::Digits;
+use super::digits::{DigitLook, Digits};
 use super::matching::{Leeway, Lighting, Loose, Matches, Patch, Pattern, Whole, match_cells};
 use super::{Look, Rect, bounds, cores, cut};
-use crate::files::{FileError, PictureError};
-use crate::game::{Cell, Family};
-use folder::Folder;
+use crate::game::{Cell, Family, fold};
 
 /// A template is shrunk to this many pixels across, so that a stray screenshot costs nothing.
 const LARGEST_SIDE: u32 = 256;
+/// What the files of a hole are called, since its token is no file name.
+const HOLE: &str = "hole";
 
 /// One picture of one kind of cell. Cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Template {
     /// Its name in the folder, such as `A1-2.png`.
     pub file: OsString,
     pub cell: Cell,
@@ -33,11 +32,11 @@ pub struct Entry {
     pattern: Arc<Pattern>,
 }
 
-impl Entry {
-    fn new(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Entry {
+impl Template {
+    pub fn new(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Template {
         let (width, height) = picture.dimensions();
         if (width, height) == (Look::SIDE, Look::SIDE) {
-            return Entry::whole(file, cell, picture, confirmed);
+            return Template::whole(file, cell, picture, confirmed);
         }
         let shrunk = |side: u32| {
             (u64::from(side) * u64::from(LARGEST_SIDE) / u64::from(width.max(height))).max(1) as u32
@@ -48,45 +47,25 @@ impl Entry {
             picture
         });
         let pattern = Arc::new(Pattern::Loose(Loose::new(picture.clone())));
-        Entry { file, cell, picture, confirmed, pattern }
+        Template { file, cell, picture, confirmed, pattern }
     }
 
-    fn whole(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Entry {
+    fn whole(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Template {
         let patch = Patch::cut(&picture, bounds(&picture));
         let pattern = Arc::new(Pattern::Whole(Whole::new(&patch, &Card::of(&picture, &patch))));
-        Entry { file, cell, picture: Arc::new(picture), confirmed, pattern }
+        Template { file, cell, picture: Arc::new(picture), confirmed, pattern }
     }
-}
-
-/// Why a folder of templates cannot be used.
-#[derive(Debug)]
-pub enum TemplatesError {
-    Missing(PathBuf),
-    File(FileError),
-}
-
-/// A picture in the folder that is not used.
-#[derive(Debug)]
-pub enum Skipped {
-    Misnamed(PathBuf),
-    Unreadable(PathBuf, PictureError),
-    /// Too small or too narrow to show a tile.
-    Sliver(PathBuf),
-    Digits(PathBuf, PictureError),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Templates {
-    entries: Vec<Entry>,
+    entries: Vec<Template>,
     /// Looks that read a board which `entries` do not. They are never listed or changed.
-    fallback: &'static [Entry],
+    fallback: &'static [Template],
     digits: Digits,
-    folder: Folder,
-    skipped: Arc<Vec<Skipped>>,
 }
 
 impl Templates {
-    /// No templates, and no folder: what is added stays in memory.
     pub fn empty() -> Templates {
         Templates::default()
     }
@@ -96,23 +75,9 @@ impl Templates {
         Templates { entries: builtin::entries().to_vec(), ..Templates::default() }
     }
 
-    /// The templates in a folder that must exist.
-    pub fn load(path: &Path) -> Result<Templates, TemplatesError> {
-        if !path.exists() {
-            return Err(TemplatesError::Missing(path.to_owned()));
-        }
-        Templates::open(path)
-    }
-
-    /// The templates in a folder that the first change creates if need be.
-    pub fn open(path: &Path) -> Result<Templates, TemplatesError> {
-        let folder = Folder::at(path);
-        let (entries, mut skipped) = folder.read().map_err(TemplatesError::File)?;
-        let digits = Digits::load(path).unwrap_or_else(|error| {
-            skipped.push(Skipped::Digits(path.join("digits"), error));
-            Digits::default()
-        });
-        Ok(Templates { entries, fallback: &[], digits, folder, skipped: Arc::new(skipped) })
+    pub fn new(mut entries: Vec<Template>, digits: Vec<DigitLook>) -> Templates {
+        entries.sort_by_key(|entry| entry.cell);
+        Templates { entries, fallback: &[], digits: Digits::knowing(digits) }
     }
 
     /// These templates, with the built-in ones for a board that only they can read.
@@ -120,19 +85,14 @@ impl Templates {
         Templates { fallback: builtin::entries(), ..self }
     }
 
-    /// These templates, with no folder: changes stay in memory from here on.
-    pub fn in_memory(self) -> Templates {
-        Templates { folder: Folder::default(), ..self }
-    }
-
     /// In the order of their cells.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[Template] {
         &self.entries
     }
 
-    /// What was left out on loading, for the user to be told.
-    pub fn skipped(&self) -> &[Skipped] {
-        &self.skipped
+    /// The counter's digits, as learnt.
+    pub fn digit_looks(&self) -> &[DigitLook] {
+        self.digits.looks()
     }
 
     /// The families that no template belongs to, in the order in which names are handed out.
@@ -148,53 +108,46 @@ impl Templates {
         looks.peek().is_none() || looks.any(|entry| entry.confirmed)
     }
 
-    /// Stores a look of `cell` under a file name that is free. A look of `??` is not stored.
-    pub fn add(&mut self, cell: Cell, look: &Look, confirmed: bool) -> Result<(), FileError> {
-        if cell == Cell::Unknown {
-            return Ok(());
+    /// Adds a look of `cell` under a file name that is free. A look of `??` is not added.
+    pub fn add(&mut self, cell: Cell, look: &Look, confirmed: bool) {
+        if cell != Cell::Unknown {
+            let file = self.free_name(cell, OsStr::new("png"));
+            self.entries.push(Template::whole(file, cell, look.picture().clone(), confirmed));
+            self.sort();
         }
-        let file = self.folder.free_name(cell, OsStr::new("png"), &self.entries);
-        self.folder.write(&file, look.picture())?;
-        self.entries.push(Entry::whole(file, cell, look.picture().clone(), confirmed));
-        self.changed()
     }
 
     /// Gives every look of `from` the name `to`, beside any that `to` has already.
-    pub fn rename(&mut self, from: Cell, to: Cell) -> Result<(), FileError> {
-        self.move_looks(&self.looks_of(from), to)?;
-        self.changed()
+    pub fn rename(&mut self, from: Cell, to: Cell) {
+        self.move_looks(&self.looks_of(from), to);
+        self.sort();
     }
 
     /// Gives the looks of each the other's name.
-    pub fn exchange(&mut self, first: Cell, second: Cell) -> Result<(), FileError> {
+    pub fn exchange(&mut self, first: Cell, second: Cell) {
         let (firsts, seconds) = (self.looks_of(first), self.looks_of(second));
-        self.move_looks(&firsts, second)?;
-        self.move_looks(&seconds, first)?;
+        self.move_looks(&firsts, second);
+        self.move_looks(&seconds, first);
         // The plain names were still taken when these moved.
-        self.move_looks(&firsts, second)?;
-        self.changed()
+        self.move_looks(&firsts, second);
+        self.sort();
     }
 
-    pub fn confirm(&mut self, cell: Cell) -> Result<(), FileError> {
+    pub fn confirm(&mut self, cell: Cell) {
         self.entries.iter_mut().filter(|entry| entry.cell == cell).for_each(|entry| entry.confirmed = true);
-        self.changed()
     }
 
-    /// Moves a template into `removed/`, and returns whether there was one of that name.
-    pub fn remove(&mut self, file: impl AsRef<OsStr>) -> Result<bool, FileError> {
-        let Some(index) = self.entries.iter().position(|entry| entry.file == file.as_ref()) else {
-            return Ok(false);
-        };
-        self.folder.set_aside(file.as_ref())?;
-        self.entries.remove(index);
-        self.changed().map(|()| true)
+    /// Returns whether there was a template of that name.
+    pub fn remove(&mut self, file: impl AsRef<OsStr>) -> bool {
+        let index = self.entries.iter().position(|entry| entry.file == file.as_ref());
+        index.map(|index| self.entries.remove(index)).is_some()
     }
 
     /// Makes `look` read as `cell` from now on, on a user's word.
-    pub fn relabel(&mut self, look: &Look, cell: Cell) -> Result<(), FileError> {
+    pub fn relabel(&mut self, look: &Look, cell: Cell) {
         let claims = self.claims(look, Lighting::Any);
         for (entry, _) in claims.iter().filter(|(entry, _)| entry.cell != cell) {
-            self.remove(&entry.file)?;
+            self.remove(&entry.file);
         }
         match claims.iter().find(|(entry, _)| entry.cell == cell) {
             Some((entry, _)) => self.confirm_file(&entry.file),
@@ -202,32 +155,22 @@ impl Templates {
         }
     }
 
-    /// Learns the digits of a counter known to show `value`, and returns whether that added any.
-    pub fn learn_digits(
-        &mut self,
-        screenshot: &RgbImage,
-        counter: Rect,
-        value: u32,
-    ) -> Result<bool, FileError> {
-        let learnt = self.digits.learn(screenshot, counter, value);
-        match self.folder.path() {
-            Some(path) if learnt => self.digits.save(path).map(|()| true),
-            _ => Ok(learnt),
-        }
+    /// Learns the digits of a counter known to show `value`. False if it plainly shows something else.
+    pub fn learn_digits(&mut self, screenshot: &RgbImage, counter: Rect, value: u32) -> bool {
+        self.digits.learn(screenshot, counter, value)
     }
 
-    pub(super) fn confirm_file(&mut self, file: &OsStr) -> Result<(), FileError> {
+    pub(super) fn confirm_file(&mut self, file: &OsStr) {
         self.entries.iter_mut().filter(|entry| entry.file == file).for_each(|entry| entry.confirmed = true);
-        self.changed()
     }
 
     /// The nearest template that `look` would pass for.
-    pub(super) fn nearest(&self, look: &Look) -> Option<Entry> {
+    pub(super) fn nearest(&self, look: &Look) -> Option<Template> {
         self.claims(look, Lighting::Any).into_iter().next().map(|(entry, _)| entry)
     }
 
     /// The templates that `look` would pass for, the nearest first, and how far it differs from each.
-    pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Entry, f32)> {
+    pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Template, f32)> {
         let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting);
         matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
@@ -258,23 +201,37 @@ impl Templates {
         (0..self.entries.len()).filter(|&index| self.entries[index].cell == cell).collect()
     }
 
-    fn move_looks(&mut self, looks: &[usize], to: Cell) -> Result<(), FileError> {
+    fn move_looks(&mut self, looks: &[usize], to: Cell) {
         for &index in looks.iter().filter(|_| to != Cell::Unknown) {
-            let old = Path::new(&self.entries[index].file);
-            let file = self.folder.free_name(to, old.extension().unwrap_or_default(), &self.entries);
-            self.folder.rename(old.as_os_str(), &file)?;
+            let file =
+                self.free_name(to, Path::new(&self.entries[index].file).extension().unwrap_or_default());
             (self.entries[index].file, self.entries[index].cell) = (file, to);
         }
-        Ok(())
     }
 
-    fn changed(&mut self) -> Result<(), FileError> {
+    /// `A1.png`, or else the first of `A1-2.png`, `A1-3.png` and so on that no template has.
+    fn free_name(&self, cell: Cell, extension: &OsStr) -> OsString {
+        let stem = if cell == Cell::Hole { HOLE.to_owned() } else { cell.to_string() };
+        let stems = std::iter::once(stem.clone()).chain((2..).map(|number: u32| format!("{stem}-{number}")));
+        stems
+            .map(|stem| Path::new(&stem).with_extension(extension).into_os_string())
+            .find(|name| self.entries.iter().all(|entry| !entry.file.eq_ignore_ascii_case(name)))
+            .expect("there are fewer templates than numbers")
+    }
+
+    fn sort(&mut self) {
         self.entries.sort_by_key(|entry| entry.cell);
-        self.folder.record_guesses(&self.entries)
     }
 }
 
-fn match_against(entries: &[Entry], cells: &[(&Patch, Leeway)], lighting: Lighting) -> Vec<Matches> {
+/// The cell of a file such as `A1.png`, `b2-night.jpg`, `C3 (1).png` or `hole.png`.
+pub fn cell_named_by(file: &OsStr) -> Option<Cell> {
+    let file = fold(&file.to_string_lossy());
+    let name = file.split(|letter: char| !letter.is_ascii_alphanumeric()).next()?;
+    if name.eq_ignore_ascii_case(HOLE) { Some(Cell::Hole) } else { name.parse().ok() }
+}
+
+fn match_against(entries: &[Template], cells: &[(&Patch, Leeway)], lighting: Lighting) -> Vec<Matches> {
     let patterns: Vec<(Cell, &Pattern)> = entries.iter().map(|entry| (entry.cell, &*entry.pattern)).collect();
     match_cells(cells, &patterns, lighting)
 }

@@ -1,7 +1,5 @@
 mod fonts;
 
-use std::fs;
-
 use fastrand::Rng;
 use image::Rgb;
 
@@ -147,20 +145,13 @@ fn odd_seven() -> RgbImage {
 }
 
 #[test]
-fn a_learned_look_is_read_and_survives_in_the_folder() {
+fn a_learned_look_is_read_and_survives_as_a_picture() {
     let mut digits = Digits::default();
     assert_eq!(digits.read_counter(&odd_seven(), AREA), None);
     assert!(digits.learn(&odd_seven(), AREA, 7));
 
-    let folder = tempfile::tempdir().unwrap();
-    digits.save(folder.path()).unwrap();
-    let loaded = Digits::load(folder.path()).unwrap();
-    assert_eq!(loaded.read_counter(&odd_seven(), AREA), Some(7));
-
-    loaded.save(folder.path()).unwrap();
-    let files: Vec<_> =
-        fs::read_dir(folder.path().join(FOLDER)).unwrap().map(|file| file.unwrap().file_name()).collect();
-    assert_eq!(files, ["7-1.png"]);
+    let looks = digits.looks().iter().filter_map(|look| DigitLook::of_picture(look.digit(), &look.picture()));
+    assert_eq!(Digits::knowing(looks.collect()).read_counter(&odd_seven(), AREA), Some(7));
 }
 
 #[test]
@@ -187,5 +178,5 @@ fn learning_keeps_a_bounded_number_of_looks() {
         });
         digits.learn(&zero, AREA, 0);
     }
-    assert_eq!(digits.learned.len(), MAX_LOOKS);
+    assert_eq!(digits.learned.len(), DigitLook::MOST);
 }

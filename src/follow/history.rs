@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::belief::Belief;
+use super::observation::Change;
 use super::retrace::{Cause, Retraced, any_drops};
-use super::sight::Change;
 use super::theory::Theory;
 use crate::game::{Cell, RuleChoice};
 

@@ -1,22 +1,11 @@
+//! This module's types and errors in both languages. An error names the cause and the mend.
+
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::files::{Access, Cause, Fault, FileError, TextError, Wanted};
+use crate::files::{Access, Cause, Fault, FileError, MAX_MEGAPIXELS, PictureError, TextError, Wanted};
 use crate::game::Rules;
-use crate::show::{Say, Text, text};
-
-/// A path, with any character that would steer a terminal replaced.
-impl Say for &Path {
-    fn say(&self) -> Text {
-        Text::verbatim(self.to_string_lossy().replace(char::is_control, "\u{fffd}"))
-    }
-}
-
-impl Say for PathBuf {
-    fn say(&self) -> Text {
-        self.as_path().say()
-    }
-}
+use crate::lang::{Say, Text, text};
 
 impl Say for FileError {
     fn say(&self) -> Text {
@@ -47,22 +36,6 @@ impl Say for FileError {
             ),
         };
         cause.in_file(&self.path, None)
-    }
-}
-
-impl Text {
-    /// This message, with the file and line that it is about.
-    pub fn in_file(self, path: &Path, line: Option<usize>) -> Text {
-        let path = if path == Path::new("-") { text!("standard input", "标准输入") } else { path.say() };
-        match line {
-            Some(line) => text!(
-                "{path}, line {line}: {cause}",
-                "{path} 第 {line} 行：{cause}",
-                path = path,
-                cause = self
-            ),
-            None => text!("{path}: {cause}", "{path}：{cause}", path = path, cause = self),
-        }
     }
 }
 
@@ -150,6 +123,40 @@ impl Say for Wanted {
                 "请写四个数 X,Y,W,H（左、上、宽、高），宽和高须大于 0"
             ),
             Wanted::OneLine => text!("write its value on one line", "请把它的值写在一行内"),
+        }
+    }
+}
+
+impl Say for PictureError {
+    fn say(&self) -> Text {
+        match self {
+            PictureError::File(error) => error.say(),
+            PictureError::Empty => text!("it is empty; take the screenshot again", "文件是空的；请重新截图"),
+            PictureError::NotAPicture => text!(
+                "it is not a PNG, JPEG, WebP or BMP picture; save it as one of those",
+                "不是 PNG、JPEG、WebP 或 BMP 图片；请另存为其中一种格式"
+            ),
+            PictureError::TooLarge { width, height } => text!(
+                "it has {width}×{height} pixels, past the limit of {MAX_MEGAPIXELS} megapixels; crop or shrink it",
+                "图片有 {width}×{height} 像素，超过 {MAX_MEGAPIXELS} 百万像素的上限；请裁剪或缩小"
+            ),
+            PictureError::Truncated => {
+                text!("the picture is cut short; copy or save it again", "图片不完整；请重新复制或保存")
+            }
+            PictureError::Damaged(cause) => text!(
+                "the picture is damaged ({cause}); copy or save it again",
+                "图片已损坏（{cause}）；请重新复制或保存"
+            ),
+        }
+    }
+}
+
+impl PictureError {
+    /// The message with the file's name before it, once.
+    pub fn in_file(&self, path: &Path) -> Text {
+        match self {
+            PictureError::File(error) => error.say(),
+            _ => text!("{path}: {cause}", "{path}：{cause}", path = path, cause = self),
         }
     }
 }

@@ -137,8 +137,11 @@ fn a_new_deal_or_a_retry_is_another_game_with_or_without_a_counter() {
         for next in [seed, seed + 12] {
             for counter in [Some(50), None] {
                 let board = deal(Preset::King.rules(), next).position(next).board().clone();
-                let sight = Sight { board, counter, preview: Vec::new() };
-                assert!(trial.follower.clone().follow(&sight, &[]).is_none(), "seeds {seed} and {next}");
+                let observation = Observation { board, counter, preview: Vec::new() };
+                assert!(
+                    trial.follower.clone().follow(&observation, &[]).is_none(),
+                    "seeds {seed} and {next}"
+                );
             }
         }
     }

@@ -1,5 +1,7 @@
+//! This module's types and errors in both languages. An error names the cause and the mend.
+
 use crate::game::MAX_FAMILIES;
-use crate::show::{Say, Text, text};
+use crate::lang::{Say, Text, text};
 use crate::solver::SolveError;
 
 impl Say for SolveError {

@@ -1,5 +1,7 @@
+//! This module's types and errors in both languages. An error names the cause and the mend.
+
+use crate::lang::{Say, Text, text};
 use crate::practice::window::WindowError;
-use crate::show::{Say, Text, text};
 
 impl Say for WindowError {
     fn say(&self) -> Text {

@@ -7,16 +7,16 @@ use crate::vision::Reading;
 
 /// A board at rest that was read whole, and what stood beside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sight {
+pub struct Observation {
     pub board: Board,
     pub counter: Option<u32>,
     /// Next first; empty where there is no preview.
     pub preview: Vec<Option<Tile>>,
 }
 
-impl Sight {
-    pub fn of(reading: &Reading) -> Sight {
-        Sight {
+impl Observation {
+    pub fn of(reading: &Reading) -> Observation {
+        Observation {
             board: reading.board.clone(),
             counter: reading.steps,
             preview: reading.drops.clone().unwrap_or_default(),
@@ -24,7 +24,7 @@ impl Sight {
     }
 
     /// Whether the two are the same but for badges.
-    pub fn reads_as(&self, other: &Sight) -> bool {
+    pub fn reads_as(&self, other: &Observation) -> bool {
         self.board.same_cells(&other.board)
             && (self.counter, &self.preview) == (other.counter, &other.preview)
     }
@@ -36,12 +36,12 @@ impl Sight {
     }
 
     /// Whether anything differs that was readable both times.
-    pub fn differs_from(&self, other: &Sight) -> bool {
+    pub fn differs_from(&self, other: &Observation) -> bool {
         !self.board.same_cells(&other.board) || self.moved_on_from(other)
     }
 
     /// Whether the counter or the preview says that the game has gone on since `other`.
-    pub fn moved_on_from(&self, other: &Sight) -> bool {
+    pub fn moved_on_from(&self, other: &Observation) -> bool {
         fn clash<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
             a.is_some() && b.is_some() && a != b
         }
@@ -49,12 +49,12 @@ impl Sight {
             || self.preview.iter().zip(&other.preview).any(|(&a, &b)| clash(a, b))
     }
 
-    /// The same sight with every cell called by another name.
-    pub fn renamed(&self, name: impl Fn(Cell) -> Cell) -> Sight {
+    /// The same observation with every cell called by another name.
+    pub fn renamed(&self, name: impl Fn(Cell) -> Cell) -> Observation {
         let preview = self.preview.iter().map(|&drop| name(drop.into()).tile()).collect();
         let mut board = self.board.clone();
         self.board.cells().for_each(|(square, cell)| board.put(square, name(cell), self.board.bonus(square)));
-        Sight { board, counter: self.counter, preview }
+        Observation { board, counter: self.counter, preview }
     }
 
     /// The board as a game with steps to spare, to try moves on. `None` if it holds a match.
@@ -63,11 +63,11 @@ impl Sight {
     }
 }
 
-/// Two sights in a row.
+/// Two observations in a row.
 #[derive(Clone, Debug)]
 pub struct Change {
-    pub before: Sight,
-    pub after: Sight,
+    pub before: Observation,
+    pub after: Observation,
     /// The hint that stood in between, and the moves planned after it.
     pub plan: Vec<Move>,
     /// Every family seen in this game.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::advisor::Mend;
 use crate::files::value;
 use crate::game::{Cell, MAX_STEPS, NotationError, Preset};
-use crate::show::{Lang, Say, Text, text};
+use crate::lang::{Lang, Say, Text, text};
 use crate::vision::Rect;
 
 #[derive(Deserialize)]

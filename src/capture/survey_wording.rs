@@ -1,6 +1,7 @@
-use super::capture::foreign;
+//! The list of sources in both languages.
+
 use crate::capture::{Area, Device, Emulator, SourceSpec, Survey, Window};
-use crate::show::{Say, Text, text};
+use crate::lang::{Say, Text, foreign, text};
 
 /// Four lists, in which each source is written as `--source` takes it.
 impl Say for Survey {

@@ -4,13 +4,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Value, json};
 
-use crate::advisor::follow::Cause;
 use crate::advisor::{Advisor, Hint, Waiting, journal};
 use crate::files::GameChoices;
+use crate::follow::Cause;
 use crate::game::{Board, Move, Position, Turn};
+use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
-use crate::show::{Lang, Say, Text, text};
-use crate::vision::{Entry, FindError, Reading};
+use crate::vision::{FindError, Reading, Template};
 
 /// More of a plan than anyone reads ahead.
 const PLAN_SHOWN: usize = 80;
@@ -23,7 +23,7 @@ pub fn of(advisor: &Advisor) -> Value {
         shown["preview"] = json!(layout.preview.beside(view.found.lattice.rect));
         shown
     });
-    let tile = |entry: &Entry| json!({"id": tile_id(entry), "file": entry.file.to_string_lossy(), "name": entry.cell.to_string(), "confirmed": entry.confirmed});
+    let tile = |entry: &Template| json!({"id": tile_id(entry), "file": entry.file.to_string_lossy(), "name": entry.cell.to_string(), "confirmed": entry.confirmed});
     let (status, message) = status(advisor);
     json!({
         "lang": Lang::current(),
@@ -46,7 +46,7 @@ pub fn of(advisor: &Advisor) -> Value {
 }
 
 /// Changes whenever the picture behind it may have, so that the browser loads it again.
-pub fn tile_id(entry: &Entry) -> String {
+pub fn tile_id(entry: &Template) -> String {
     let mut hasher = DefaultHasher::new();
     (&entry.file, std::sync::Arc::as_ptr(&entry.picture)).hash(&mut hasher);
     format!("{:x}", hasher.finish())

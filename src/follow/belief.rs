@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::sight::{Change, Sight};
+use super::observation::{Change, Observation};
 use super::target::Target;
 use super::theory::Theory;
 use super::unseen::{Budget, Search};
@@ -50,16 +50,16 @@ pub enum Verdict {
 }
 
 impl Belief {
-    /// What `sight` alone shows.
-    pub fn fresh(theory: Theory, sight: &Sight, score: u64, drawn: Option<usize>) -> Belief {
+    /// What `observation` alone shows.
+    pub fn fresh(theory: Theory, observation: &Observation, score: u64, drawn: Option<usize>) -> Belief {
         let blank = Drops::repeating(vec![None; theory.cycle.unwrap_or(0)]);
-        let drops = blank.knowing(&sight.preview).unwrap_or(blank);
+        let drops = blank.knowing(&observation.preview).unwrap_or(blank);
         Belief { theory, worlds: vec![World { drops, drawn, score, weight: 1.0 }] }
     }
 
     /// A first board whose drops were told or remembered. They are believed unless the preview differs.
-    pub fn told(theory: Theory, sight: &Sight, listed: &[Option<Tile>]) -> Belief {
-        let mut belief = Belief::fresh(theory, sight, 0, Some(0));
+    pub fn told(theory: Theory, observation: &Observation, listed: &[Option<Tile>]) -> Belief {
+        let mut belief = Belief::fresh(theory, observation, 0, Some(0));
         if let Some(drops) = belief.worlds[0].drops.knowing(listed) {
             belief.worlds[0].drops = drops;
         }
@@ -91,9 +91,9 @@ impl Belief {
     }
 
     /// After a change that drew an unknown number of drops: the cycle holds, but our place in it is lost.
-    pub fn adrift(&self, sight: &Sight, points: u64) -> Belief {
+    pub fn adrift(&self, observation: &Observation, points: u64) -> Belief {
         let shifted = |world: &World, by: usize| {
-            let drops = world.drops.skipping(by).knowing(&sight.preview)?;
+            let drops = world.drops.skipping(by).knowing(&observation.preview)?;
             Some(World {
                 drops,
                 drawn: world.drawn.map(|drawn| drawn + by),
@@ -104,30 +104,40 @@ impl Belief {
         let shifts = 0..self.theory.cycle.unwrap_or(0);
         let worlds = self.worlds.iter().flat_map(|world| shifts.clone().filter_map(|by| shifted(world, by)));
         self.with_worlds(worlds.collect())
-            .unwrap_or_else(|| Belief::fresh(self.theory, sight, self.score() + points, None))
+            .unwrap_or_else(|| Belief::fresh(self.theory, observation, self.score() + points, None))
     }
 
-    /// The known cycle, at whichever places in it `sight` allows.
-    pub fn anywhere_in_cycle(&self, sight: &Sight, score: u64, drawn: Option<usize>) -> Option<Belief> {
+    /// The known cycle, at whichever places in it `observation` allows.
+    pub fn anywhere_in_cycle(
+        &self,
+        observation: &Observation,
+        score: u64,
+        drawn: Option<usize>,
+    ) -> Option<Belief> {
         let cycle = self.drops();
         let world = |by| {
-            Some(World { drops: cycle.skipping(by).knowing(&sight.preview)?, drawn, score, weight: 1.0 })
+            Some(World {
+                drops: cycle.skipping(by).knowing(&observation.preview)?,
+                drawn,
+                score,
+                weight: 1.0,
+            })
         };
         self.with_worlds((0..self.theory.cycle?).filter_map(world).collect())
     }
 
     /// The same board again, with more of its preview read.
-    pub fn previewing(&self, sight: &Sight) -> Belief {
+    pub fn previewing(&self, observation: &Observation) -> Belief {
         let worlds = self
             .worlds
             .iter()
-            .filter_map(|world| Some(World { drops: world.drops.knowing(&sight.preview)?, ..*world }));
+            .filter_map(|world| Some(World { drops: world.drops.knowing(&observation.preview)?, ..*world }));
         self.with_worlds(worlds.collect())
-            .unwrap_or_else(|| Belief::fresh(self.theory, sight, self.score(), None))
+            .unwrap_or_else(|| Belief::fresh(self.theory, observation, self.score(), None))
     }
 
     /// After a move that nobody saw the end of. `None` unless all that it drew is known.
-    pub fn after_unseen(&self, before: &Sight, played: Move) -> Option<(Belief, Sight, Turn)> {
+    pub fn after_unseen(&self, before: &Observation, played: Move) -> Option<(Belief, Observation, Turn)> {
         let mut position = before.trial(self.theory.rules, self.drops())?;
         let turn =
             position.play(played).ok().filter(|turn| turn.drops().all(|cell| cell.tile().is_some()))?;
@@ -139,7 +149,7 @@ impl Belief {
         };
         let belief = Belief { theory: self.theory, worlds: self.worlds.iter().map(moved).collect() };
         let counter = before.counter.map(|steps| steps.saturating_sub(u32::from(!turn.free)));
-        Some((belief, Sight { board: position.board().clone(), counter, preview: Vec::new() }, turn))
+        Some((belief, Observation { board: position.board().clone(), counter, preview: Vec::new() }, turn))
     }
 
     /// Looks for every single move, with its drops, that gives `change`.

@@ -4,22 +4,24 @@
 
 mod belief;
 mod history;
+mod observation;
 mod retrace;
-mod sight;
+mod settings;
 mod target;
 mod theory;
 mod unseen;
+mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use belief::Belief;
 use history::History;
+pub use observation::{Change, Observation};
 pub use retrace::Cause;
 use retrace::any_drops;
-pub use sight::{Change, Sight};
+pub use settings::GameSettings;
 pub use theory::Theory;
 
-use crate::config::GameSettings;
 use crate::game::{
     Board, Cell, Drops, Family, Move, Position, RuleChoice, Setup, SetupError, Tier, Tile, Turn,
 };
@@ -34,7 +36,7 @@ const PRIOR_DROPS: u32 = 12;
 pub struct Follower {
     choice: RuleChoice,
     first: Board,
-    sight: Sight,
+    observation: Observation,
     steps: u32,
     /// Whether `steps` goes back to a counter that was read, or to the player's word.
     steps_are_sure: bool,
@@ -52,24 +54,24 @@ pub struct Followed {
 }
 
 impl Follower {
-    /// Starts on `sight`. The drops in `game` are believed unless the screen contradicts them.
-    pub fn new(sight: Sight, game: &GameSettings) -> Follower {
+    /// Starts on `observation`. The drops in `game` are believed unless the screen contradicts them.
+    pub fn new(observation: Observation, game: &GameSettings) -> Follower {
         let theory = Theory { rules: game.rules.rules(), cycle: Some(game.cycle).filter(|&cycle| cycle > 0) };
         Follower {
             choice: game.rules,
-            first: sight.board.clone(),
-            steps: sight.counter.unwrap_or(game.steps),
-            steps_are_sure: sight.counter.is_some(),
-            belief: Belief::told(theory, &sight, &game.drops),
+            first: observation.board.clone(),
+            steps: observation.counter.unwrap_or(game.steps),
+            steps_are_sure: observation.counter.is_some(),
+            belief: Belief::told(theory, &observation, &game.drops),
             history: History::default(),
-            families: sight.families(),
+            families: observation.families(),
             dropped: BTreeMap::new(),
-            sight,
+            observation,
         }
     }
 
-    pub fn sight(&self) -> &Sight {
-        &self.sight
+    pub fn observation(&self) -> &Observation {
+        &self.observation
     }
 
     pub fn first_board(&self) -> &Board {
@@ -117,7 +119,7 @@ impl Follower {
             return Vec::new();
         }
         let mut odds = self.dropped.clone();
-        for family in self.sight.families() {
+        for family in self.observation.families() {
             *odds.entry(Tile::white(family)).or_default() += PRIOR_DROPS;
         }
         odds.into_iter().collect()
@@ -126,7 +128,7 @@ impl Follower {
     /// The game as it stands, with the score so far left out.
     pub fn setup(&self) -> Setup {
         Setup {
-            board: self.sight.board.clone(),
+            board: self.observation.board.clone(),
             rules: self.theory().rules,
             steps: self.steps,
             drops: self.drops(),
@@ -137,9 +139,9 @@ impl Follower {
         Position::new(self.setup())
     }
 
-    pub fn change_to(&self, after: &Sight, plan: &[Move]) -> Change {
+    pub fn change_to(&self, after: &Observation, plan: &[Move]) -> Change {
         Change {
-            before: self.sight.clone(),
+            before: self.observation.clone(),
             after: after.clone(),
             plan: plan.iter().copied().take(PLAN_MOVES_KEPT).collect(),
             families: self.families.union(&after.families()).copied().collect(),
@@ -152,20 +154,23 @@ impl Follower {
     }
 
     /// Takes in the board it already has, where more was read beside it or the counter caught up late.
-    pub fn look_again(&mut self, sight: Sight) {
-        if let Some(counter) = sight.counter {
+    pub fn look_again(&mut self, observation: Observation) {
+        if let Some(counter) = observation.counter {
             self.set_steps(counter);
         }
-        self.belief = self.belief.previewing(&sight);
-        self.sight = Sight { counter: sight.counter.or(self.sight.counter), ..sight };
+        self.belief = self.belief.previewing(&observation);
+        self.observation =
+            Observation { counter: observation.counter.or(self.observation.counter), ..observation };
     }
 
-    /// Moves on to `sight`, with `plan` being what was advised. `None` if it is another game's board,
+    /// Moves on to `observation`, with `plan` being what was advised. `None` if it is another game's board,
     /// which leaves this follower as it was.
-    pub fn follow(&mut self, sight: &Sight, plan: &[Move]) -> Option<Followed> {
-        let change = self.change_to(sight, plan);
+    pub fn follow(&mut self, observation: &Observation, plan: &[Move]) -> Option<Followed> {
+        let change = self.change_to(observation, plan);
         let gained_steps = change.counted().is_some_and(|spent| spent < 0);
-        if sight.board.size() != self.first.size() || (gained_steps && sight.board.same_cells(&self.first)) {
+        if observation.board.size() != self.first.size()
+            || (gained_steps && observation.board.same_cells(&self.first))
+        {
             return None;
         }
         let mut retraced = self.belief.retrace(&change);
@@ -195,8 +200,8 @@ impl Follower {
         }
         self.families = change.families.into_iter().collect();
         self.belief = retraced.belief;
-        self.sight = change.after;
-        if let Some(counter) = sight.counter {
+        self.observation = change.after;
+        if let Some(counter) = observation.counter {
             self.set_steps(counter);
         }
         Some(Followed { cause: retraced.cause, turns: retraced.turns })
@@ -226,11 +231,11 @@ impl Follower {
     /// Calls cells by other names from the start of the game on, and reads the game again.
     pub fn rename(&mut self, name: &impl Fn(Cell) -> Cell) {
         self.first =
-            Sight { board: self.first.clone(), counter: None, preview: Vec::new() }.renamed(name).board;
-        self.sight = self.sight.renamed(name);
+            Observation { board: self.first.clone(), counter: None, preview: Vec::new() }.renamed(name).board;
+        self.observation = self.observation.renamed(name);
         self.history.rename(name);
-        self.families =
-            &sight::renamed_families(self.families.iter().copied(), name) | &self.sight.families();
+        self.families = &observation::renamed_families(self.families.iter().copied(), name)
+            | &self.observation.families();
         self.dropped = self
             .dropped
             .iter()
@@ -238,20 +243,20 @@ impl Follower {
             .collect();
         self.belief = match self.history.read_as(self.theory(), f32::INFINITY) {
             Some((_, retraced)) => retraced.belief,
-            None => Belief::fresh(self.theory(), &self.sight, self.score(), Some(0)),
+            None => Belief::fresh(self.theory(), &self.observation, self.score(), Some(0)),
         };
     }
 
-    /// Takes `sight` for the present board, after the player corrected how it is read.
-    pub fn correct(&mut self, sight: Sight) {
+    /// Takes `observation` for the present board, after the player corrected how it is read.
+    pub fn correct(&mut self, observation: Observation) {
         if self.history.is_empty() {
-            self.first = sight.board.clone();
+            self.first = observation.board.clone();
         }
         self.history.forget();
-        self.families = sight.families();
+        self.families = observation.families();
         self.belief =
-            Belief::fresh(self.theory(), &sight, self.score(), self.history.is_empty().then_some(0));
-        self.look_again(sight);
+            Belief::fresh(self.theory(), &observation, self.score(), self.history.is_empty().then_some(0));
+        self.look_again(observation);
     }
 }
 

@@ -12,7 +12,7 @@ use super::{Site, locked, mends, state, upload};
 use crate::advisor::{Advisor, journal};
 use crate::capture;
 use crate::files::encode_png;
-use crate::show::{Say, text};
+use crate::lang::{Say, text};
 use crate::vision::{bounds, cut};
 
 const MAX_MEND_BYTES: u64 = 16 * 1024;

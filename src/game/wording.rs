@@ -1,10 +1,12 @@
+//! This module's types and errors in both languages. An error names the cause and the mend.
+
 use std::fmt;
 
 use crate::game::{
     Cell, DropsError, IllegalMove, MAX_CYCLE, MAX_STEPS, Move, NotationError, Preset, SetupError, Square,
     Tier, Tile,
 };
-use crate::show::{Say, Text, text};
+use crate::lang::{Say, Text, text};
 
 impl Say for Square {
     fn say(&self) -> Text {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::belief::{Belief, Verdict};
-use super::sight::Change;
+use super::observation::Change;
 use super::theory::Theory;
 use crate::game::{Drops, Move, Turn};
 
@@ -82,14 +82,14 @@ impl Belief {
         let unhinted = unhinted
             .into_iter()
             .take(UNSEEN_MOVES_TRIED)
-            .map(|(belief, sight, turn)| (belief, sight, vec![turn]));
+            .map(|(belief, observation, turn)| (belief, observation, vec![turn]));
 
         let start = (self.clone(), change.before.clone(), Vec::new());
-        let planned = change.plan.iter().scan(start, |(belief, sight, turns), &played| {
+        let planned = change.plan.iter().scan(start, |(belief, observation, turns), &played| {
             let turn;
-            (*belief, *sight, turn) = belief.after_unseen(sight, played)?;
+            (*belief, *observation, turn) = belief.after_unseen(observation, played)?;
             turns.push(turn);
-            Some((belief.clone(), sight.clone(), turns.clone()))
+            Some((belief.clone(), observation.clone(), turns.clone()))
         });
 
         planned.chain(unhinted).find_map(|(belief, before, mut turns)| {

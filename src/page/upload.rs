@@ -7,7 +7,8 @@ use crate::advisor::{Hint, Lesson, View};
 use crate::config::Settings;
 use crate::files::{BoardFile, decode_picture};
 use crate::game::Position;
-use crate::show::{Say, Text, advice, text};
+use crate::lang::{Say, Text, text};
+use crate::show::advice;
 use crate::solver::{Aids, solve};
 use crate::vision::{Guide, Layout, Reader, Reading, Templates};
 
@@ -27,7 +28,7 @@ pub fn advise(bytes: &[u8], settings: &Settings, templates: Templates) -> Result
     let lesson = lesson.filter(|lesson| lesson.stands_alone(None, None));
     let guessed = lesson.is_some();
     let reading = match lesson {
-        Some(lesson) => Reading { board: lesson.sight.board, ..view.reading },
+        Some(lesson) => Reading { board: lesson.observation.board, ..view.reading },
         None => view.reading,
     };
 

@@ -1,8 +1,10 @@
-use crate::advisor::follow::{Cause, Theory};
+//! This module's types and errors in both languages. An error names the cause and the mend.
+
 use crate::advisor::journal::JournalError;
 use crate::advisor::{MendError, Notice, Waiting};
+use crate::follow::Theory;
 use crate::game::{Fill, Landing, Stones};
-use crate::show::{Say, Text, text};
+use crate::lang::{Say, Text, text};
 
 impl Say for Waiting {
     fn say(&self) -> Text {
@@ -25,29 +27,6 @@ impl Say for Waiting {
                 text!("the game is over, with {score} points", "本局结束，得分 {score}")
             }
             Waiting::Paused => text!("paused", "已暂停"),
-        }
-    }
-}
-
-impl Say for Cause {
-    fn say(&self) -> Text {
-        match self {
-            Cause::Move => text!("The move went as the rules predict.", "这一步符合规则。"),
-            Cause::Untraced => text!(
-                "That cascade was too long to retrace, so its points are an estimate.",
-                "这次连锁太长，无法完整还原，得分为估计值。"
-            ),
-            Cause::Skipped => {
-                text!("Several moves went by at once; they have been retraced.", "一次走了多步，已还原。")
-            }
-            Cause::OddDrops => text!(
-                "The drops were not the expected ones, so they are being learnt again.",
-                "掉落与预期不符，正在重新学习。"
-            ),
-            Cause::Surprise => text!(
-                "The board changed in a way that the rules do not predict; going on from the screen.",
-                "棋盘的变化不符合已知规则；以画面为准继续。"
-            ),
         }
     }
 }
@@ -108,7 +87,7 @@ impl Say for Notice {
                     error = error
                 )
             }
-            Notice::Skipped(templates) => Text::lines(templates.skipped()),
+            Notice::Skipped(words) => words.clone(),
             Notice::TemplatesBroken(error) => {
                 text!(
                     "{error}. The last good templates stay in use.",

@@ -1,12 +1,9 @@
+//! This module's types and errors in both languages. An error names the cause and the mend.
+
 use std::io::ErrorKind;
 
 use crate::capture::{AdbTrouble, Brand, DeviceState, Lost, SourceSpec, SpecError, is_wayland};
-use crate::show::{Say, Text, text};
-
-/// Another program's words, with any character that would steer a terminal replaced.
-pub fn foreign(words: &str) -> String {
-    words.replace(char::is_control, "\u{fffd}")
-}
+use crate::lang::{Say, Text, foreign, text};
 
 impl Say for SourceSpec {
     fn say(&self) -> Text {

@@ -18,9 +18,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use http::{Request, Response, Status};
 pub use lock::PageLock;
 
-use super::{Say, Text, text};
 use crate::advisor::{Handle, Notice};
 use crate::capture::SourceSpec;
+use crate::lang::{Say, Text, text};
 
 const TOKEN_BYTES: usize = 16;
 /// Far more than a browser opens.

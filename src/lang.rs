@@ -1,5 +1,6 @@
 //! Words in both languages.
 
+use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use serde::Serialize;
@@ -52,8 +53,8 @@ pub struct Text {
 /// string gets them in its own language; anything else is captured as `format!` captures it.
 macro_rules! text {
     ($en:literal, $zh:literal $(, $name:ident = $value:expr)* $(,)?) => {{
-        let [$($name),*]: [$crate::show::Text; _] = [$($crate::show::Say::say(&$value)),*];
-        $crate::show::Text {
+        let [$($name),*]: [$crate::lang::Text; _] = [$($crate::lang::Say::say(&$value)),*];
+        $crate::lang::Text {
             en: format!($en $(, $name = $name.en)*),
             zh: format!($zh $(, $name = $name.zh)*),
         }
@@ -116,5 +117,38 @@ pub fn tr(en: &'static str, zh: &'static str) -> &'static str {
     match Lang::current() {
         Lang::En => en,
         Lang::Zh => zh,
+    }
+}
+
+/// Another program's words, with any character that would steer a terminal replaced.
+pub fn foreign(words: &str) -> String {
+    words.replace(char::is_control, "\u{fffd}")
+}
+
+impl Say for &Path {
+    fn say(&self) -> Text {
+        Text::verbatim(foreign(&self.to_string_lossy()))
+    }
+}
+
+impl Say for PathBuf {
+    fn say(&self) -> Text {
+        self.as_path().say()
+    }
+}
+
+impl Text {
+    /// This message, with the file and line that it is about.
+    pub fn in_file(self, path: &Path, line: Option<usize>) -> Text {
+        let path = if path == Path::new("-") { text!("standard input", "标准输入") } else { path.say() };
+        match line {
+            Some(line) => text!(
+                "{path}, line {line}: {cause}",
+                "{path} 第 {line} 行：{cause}",
+                path = path,
+                cause = self
+            ),
+            None => text!("{path}: {cause}", "{path}：{cause}", path = path, cause = self),
+        }
     }
 }

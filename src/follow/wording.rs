@@ -1,0 +1,27 @@
+//! This module's types and errors in both languages. An error names the cause and the mend.
+
+use super::Cause;
+use crate::lang::{Say, Text, text};
+
+impl Say for Cause {
+    fn say(&self) -> Text {
+        match self {
+            Cause::Move => text!("The move went as the rules predict.", "这一步符合规则。"),
+            Cause::Untraced => text!(
+                "That cascade was too long to retrace, so its points are an estimate.",
+                "这次连锁太长，无法完整还原，得分为估计值。"
+            ),
+            Cause::Skipped => {
+                text!("Several moves went by at once; they have been retraced.", "一次走了多步，已还原。")
+            }
+            Cause::OddDrops => text!(
+                "The drops were not the expected ones, so they are being learnt again.",
+                "掉落与预期不符，正在重新学习。"
+            ),
+            Cause::Surprise => text!(
+                "The board changed in a way that the rules do not predict; going on from the screen.",
+                "棋盘的变化不符合已知规则；以画面为准继续。"
+            ),
+        }
+    }
+}
