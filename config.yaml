@@ -16,6 +16,10 @@ steps: 50
 # 掉落每多少个循环一次；0 表示不循环。默认由游戏模式决定。
 #cycle: 12
 
+# The drops that a game starts with, next first; ?? for one unknown. By default they are learnt.
+# 开局后的掉落顺序，先掉的在前；未知的写 ??。默认自动学习。
+#drops: B1 A1 ?? C1
+
 # What `watch` looks at: window:TITLE, monitor:N, adb:SERIAL or folder:DIR. By default it finds an emulator.
 # 画面来源：window:窗口标题、monitor:编号、adb:设备、folder:文件夹。默认自动寻找模拟器。
 #source: window:MuMu
