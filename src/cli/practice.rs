@@ -15,7 +15,7 @@ use crate::config::{Settings, limits};
 use crate::files::{BoardFile, Existing, GameChoices};
 use crate::game::{Deal, Drops, IllegalMove, MAX_FAMILIES, Position, Size, fold};
 use crate::lang::{Text, text, tr};
-use crate::practice::{Skin, Table, deal_unknown_drops, window};
+use crate::practice::{Effect, Effects, Skin, Table, deal_unknown_drops, window};
 use crate::show::windowing;
 
 const SPEEDS: RangeInclusive<f32> = 0.05..=100.0;
@@ -65,6 +65,9 @@ pub struct Args {
     #[arg(long, help = tr("Hide the next four drops", "不显示接下来的四个掉落"))]
     no_preview: bool,
 
+    #[arg(long, value_name = "NAME,…", value_parser = said(effects), help = effects_help().to_string())]
+    effects: Option<EffectList>,
+
     /// Draws the project's templates/ and fixtures/screens/ under DIR, and opens no window.
     #[arg(long, value_name = "DIR", hide = true, conflicts_with = "board")]
     export_art: Option<PathBuf>,
@@ -80,6 +83,30 @@ fn controls() -> Text {
         "交换：把棋子拖到另一个上，或依次点击两个棋子。拖出：把棋子拖到棋盘外松开。\n\
          按键：U 撤销，R 重来，N 新一局，Esc 放回棋子，Q 退出。"
     )
+}
+
+/// One flag's worth, which clap would take for several flags if it were a plain `Vec`.
+#[derive(Clone, Default)]
+struct EffectList(Vec<Effect>);
+
+fn effect_names() -> String {
+    Effect::all().map(Effect::name).collect::<Vec<_>>().join(", ")
+}
+
+fn effects_help() -> Text {
+    let names = effect_names();
+    text!("Keep the screen restless, with any of: {names}", "给画面加上动态效果，可选：{names}")
+}
+
+fn effects(typed: &str) -> Result<EffectList, Text> {
+    let (typed, names) = (fold(typed).to_lowercase(), effect_names());
+    let named = |name: &str| {
+        Effect::all().find(|effect| effect.name() == name).ok_or_else(|| {
+            text!("there is no effect `{name}`; choose from {names}", "没有 `{name}` 这种效果；可选：{names}")
+        })
+    };
+    let listed = typed.split([',', '、', ' ']).filter(|name| !name.is_empty());
+    listed.map(named).collect::<Result<_, _>>().map(EffectList)
 }
 
 fn speed(typed: &str) -> Result<f32, Text> {
@@ -103,6 +130,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let seed = args.seed.or(settings.config.seed).unwrap_or_else(|| fastrand::u64(..PICKED_SEEDS));
     let skin = args.skin.map_or_else(Skin::builtin, Skin::from_seed);
     let mut table = Table::new(games.game(seed), skin, window::SIZE.0, window::SIZE.1);
+    table.set_effects(Effects::new(&args.effects.unwrap_or_default().0, seed));
     if args.no_preview {
         table.show_preview(false);
     }

@@ -9,5 +9,5 @@ mod shape;
 pub use colour::Colour;
 pub use font::{Lettering, text_width};
 pub use pen::Pen;
-pub use raster::{blank, flatten, paste, paste_below, resized};
+pub use raster::{blank, flatten, letterboxed, paste, paste_below, resized};
 pub use shape::Shape;

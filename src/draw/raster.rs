@@ -1,6 +1,6 @@
 //! Moving pixels between pixmaps, which have alpha, and pictures, which do not.
 
-use image::RgbImage;
+use image::{RgbImage, imageops};
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
 /// A transparent pixmap, of at least one pixel.
@@ -43,6 +43,19 @@ pub fn paste_below(picture: &mut RgbImage, sprite: &Pixmap, x: i32, y: i32, ceil
             }
         }
     }
+}
+
+/// `picture` in the top left corner of a black one of this size, shrunk if it does not fit.
+pub fn letterboxed(picture: RgbImage, width: u32, height: u32) -> RgbImage {
+    if picture.dimensions() == (width, height) {
+        return picture;
+    }
+    let scale = (width as f32 / picture.width() as f32).min(height as f32 / picture.height() as f32).min(1.0);
+    let [across, down] =
+        [picture.width(), picture.height()].map(|side| ((side as f32 * scale) as u32).max(1));
+    let mut boxed = RgbImage::new(width, height);
+    imageops::replace(&mut boxed, &imageops::thumbnail(&picture, across, down), 0, 0);
+    boxed
 }
 
 /// A copy `scale` times the size, with an opacity from 0 to 1.

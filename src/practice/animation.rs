@@ -1,5 +1,5 @@
-//! A move as a run of short phases. Something is moving in every moment of every one, so that
-//! whoever watches the screen cannot take a board in between for one at rest.
+//! A move as a run of short phases. Unless the move stalls, something is moving in every moment of
+//! every one.
 
 use std::time::Duration;
 
@@ -12,6 +12,8 @@ const PHASE: Duration = Duration::from_millis(250);
 const LONGEST: Duration = Duration::from_secs(10);
 /// The share of a merge in which the cards gather, before the new one appears.
 const GATHERING: f32 = 0.6;
+/// The phases for which a stalling move holds its gaps on screen.
+const STALLED_PHASES: usize = 3;
 /// How much larger a card looks in the hand.
 pub const LIFTED: f32 = 1.14;
 
@@ -71,8 +73,9 @@ pub struct Animation {
 }
 
 impl Animation {
-    /// `turn` as played on `board`. Its first card starts from `hand` if it was let go there.
-    pub fn of_turn(board: &Board, turn: &Turn, hand: Option<Spot>) -> Animation {
+    /// `turn` as played on `board`. Its first card starts from `hand` if it was let go there. If it
+    /// `stalls`, it holds still before each merge and after it.
+    pub fn of_turn(board: &Board, turn: &Turn, hand: Option<Spot>, stalls: bool) -> Animation {
         let mut script = Script { board: board.clone(), earned: 0, phases: Vec::new() };
         match turn.played {
             Move::Swap(a, b) => script.swap(a, b, hand),
@@ -80,7 +83,9 @@ impl Animation {
         }
         for wave in &turn.waves {
             let points = wave.merges.iter().map(|merge| floating(merge.points, merge.landing));
+            script.hold(&[], usize::from(stalls));
             script.merge(&wave.merges);
+            script.hold(&Merge::emptied(&wave.merges), usize::from(stalls) * STALLED_PHASES);
             script.fall(&Merge::emptied(&wave.merges), &wave.falls, points.collect());
         }
         Animation { phases: script.phases, elapsed: Duration::ZERO }
@@ -130,6 +135,10 @@ impl Script {
         let still = Piece::all_on(&self.board, busy).into_iter().map(Tween::still);
         let tweens = behind.into_iter().chain(still).chain(in_front).collect();
         self.phases.push(Phase { tweens, earned: self.earned });
+    }
+
+    fn hold(&mut self, gaps: &[Square], phases: usize) {
+        (0..phases).for_each(|_| self.phase(gaps, vec![], vec![]));
     }
 
     fn lifted(&self, square: Square, hand: Option<Spot>) -> Piece {

@@ -53,6 +53,10 @@ impl Layout {
         (side(across, size.cols()), side(down, size.rows()))
     }
 
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
     pub fn pitch(&self) -> f32 {
         self.pitch
     }

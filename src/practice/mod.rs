@@ -5,6 +5,7 @@
 mod animation;
 mod art;
 mod dealer;
+mod effects;
 mod hand;
 mod layout;
 mod panel;
@@ -16,5 +17,6 @@ mod wording;
 
 pub use art::Skin;
 pub use dealer::deal_unknown_drops;
+pub use effects::{Effect, Effects};
 pub use scene::Scene;
 pub use table::Table;

@@ -5,23 +5,28 @@ use std::time::Duration;
 use image::RgbImage;
 
 use super::animation::{Animation, LIFTED};
+use super::effects::{Clock, Effect, Effects};
 use super::hand::{Gesture, Hand};
 use super::layout::{Point, Spot, spot_of};
 use super::panel::Panel;
 use super::scene::{Face, Piece};
 use super::{Scene, Skin};
-use crate::game::{IllegalMove, Move, Position};
+use crate::game::{IllegalMove, Move, Position, Turn};
 
 pub struct Table {
     scene: Scene,
     start: Position,
     /// The moves since `start`. Undoing replays them, which is cheaper than keeping each position.
-    history: Vec<Move>,
+    history: Vec<Turn>,
     position: Position,
     preview: bool,
     hand: Hand,
     /// With the panel as it was when the animation began.
     animation: Option<(Animation, Panel)>,
+    effects: Effects,
+    /// All the time that has been told, and the part of it since the last animation ended.
+    now: Duration,
+    rested: Duration,
 }
 
 impl Table {
@@ -35,7 +40,14 @@ impl Table {
             position,
             hand: Hand::default(),
             animation: None,
+            effects: Effects::default(),
+            now: Duration::ZERO,
+            rested: Duration::ZERO,
         }
+    }
+
+    pub fn set_effects(&mut self, effects: Effects) {
+        self.effects = effects;
     }
 
     pub fn show_preview(&mut self, shown: bool) {
@@ -60,6 +72,11 @@ impl Table {
         self.animation.is_some()
     }
 
+    /// Whether the frame changes with time alone.
+    pub(super) fn needs_frames(&self) -> bool {
+        self.is_animating() || !self.effects.is_empty()
+    }
+
     /// Starts a move, cutting short the animation of the one before.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         self.play_from(played, None)
@@ -68,26 +85,36 @@ impl Table {
     fn play_from(&mut self, played: Move, hand: Option<Spot>) -> Result<(), IllegalMove> {
         let (board, panel) = (self.position.board().clone(), self.panel());
         let turn = self.position.play(played)?;
-        self.history.push(played);
         self.hand = Hand::default();
-        self.animation = Some((Animation::of_turn(&board, &turn, hand), panel));
+        let stalls = self.effects.has(Effect::Stall);
+        self.animation = Some((Animation::of_turn(&board, &turn, hand, stalls), panel));
+        self.history.push(turn);
         Ok(())
     }
 
     pub fn advance(&mut self, time: Duration) {
+        self.now = self.now.saturating_add(time);
+        self.rested = if self.is_animating() { Duration::ZERO } else { self.rested.saturating_add(time) };
         self.animation.take_if(|(animation, _)| !animation.advance(time));
     }
 
     pub fn frame(&self) -> RgbImage {
+        let (pieces, panel) = self.showing();
+        let clock =
+            Clock { now: self.now, rested: self.at_rest().then_some(self.rested), turns: &self.history };
+        self.effects.frame(pieces, self.scene.layout(), clock, |pieces| self.scene.compose(pieces, &panel))
+    }
+
+    fn showing(&self) -> (Vec<Piece>, Panel) {
         let Some((animation, before)) = &self.animation else {
-            return self.scene.compose(&self.pieces_at_hand(), &self.panel());
+            return (self.pieces_at_hand(), self.panel());
         };
         // The counter and the preview change in mid-swap, so that neither the first frames nor the
         // last ones show a board that looks finished beside the other board's numbers.
         let moment = animation.moment();
         let panel = if moment.just_begun { *before } else { self.panel() };
         let panel = Panel { score: before.score + moment.earned, game_over: false, ..panel };
-        self.scene.compose(&moment.pieces, &panel)
+        (moment.pieces, panel)
     }
 
     fn panel(&self) -> Panel {
@@ -154,7 +181,7 @@ impl Table {
         let mut history = std::mem::take(&mut self.history);
         history.pop();
         self.restart();
-        for &played in &history {
+        for &Turn { played, .. } in &history {
             self.position.play(played).expect("the same move was legal in the same position before");
         }
         self.history = history;

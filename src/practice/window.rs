@@ -15,6 +15,7 @@ use winit::window::{Window, WindowId};
 
 use super::Table;
 use super::layout::Point;
+use crate::draw::letterboxed;
 use crate::game::{IllegalMove, Position};
 
 const TITLE: &str = "zhaohe practice";
@@ -86,7 +87,7 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         // Told before anything starts, or an animation would be charged with the sleep before it.
         let now = Instant::now();
-        if !self.table.is_animating() {
+        if !self.table.needs_frames() {
             self.clock = now;
         }
         match event {
@@ -119,11 +120,11 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let next_frame = self.clock + FRAME_TIME;
-        let due = self.table.is_animating() && Instant::now() >= next_frame;
+        let due = self.table.needs_frames() && Instant::now() >= next_frame;
         if due {
             self.redraw();
         }
-        let waiting = self.table.is_animating() && !due;
+        let waiting = self.table.needs_frames() && !due;
         events.set_control_flow(if waiting { ControlFlow::WaitUntil(next_frame) } else { ControlFlow::Wait });
     }
 }
@@ -191,8 +192,10 @@ impl App<'_> {
             self.unreported = true;
         }
 
-        let mut buffer = screen.buffer_mut()?;
-        for (shown, &[r, g, b]) in buffer.iter_mut().zip(self.table.frame().as_chunks().0) {
+        let (mut buffer, frame) = (screen.buffer_mut()?, self.table.frame());
+        // An effect may have turned or cut the frame.
+        let frame = letterboxed(frame, size.width, size.height);
+        for (shown, &[r, g, b]) in buffer.iter_mut().zip(frame.as_chunks().0) {
             *shown = u32::from_be_bytes([0, r, g, b]);
         }
         buffer.present()?;

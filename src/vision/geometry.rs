@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Size, Square};
 
+/// A cell smaller than this many pixels shows too little to be read.
+pub const SMALLEST_CELL: f32 = 12.0;
+
 /// A rectangle in pixels, whole or not. In JSON it is `[x, y, w, h]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f32; 4]", into = "[f32; 4]")]

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::reader::SMALLEST_CELL;
+use super::geometry::SMALLEST_CELL;
 use super::{Rect, Region, bounds};
 
 /// The most tiles that a preview shows.

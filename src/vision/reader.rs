@@ -4,30 +4,10 @@ use std::cmp::Reverse;
 
 use image::RgbImage;
 
-use super::find::{self, Found, Guide};
+use super::find::Found;
 use super::matching::{Leeway, Matches};
-use super::{Lattice, Look, Rect, Region, Templates, bounds, cores, preview, refine};
+use super::{Lattice, Layout, Look, Rect, Templates, cores, preview};
 use crate::game::{Board, Cell, MAX_STEPS, Square, Tile};
-
-/// A cell smaller than this many pixels shows too little to be read.
-pub(super) const SMALLEST_CELL: f32 = 12.0;
-/// The share of a cell by which a rectangle that the user gave may pass the picture's edge.
-const OVERHANG: f32 = 0.5;
-
-/// Where things are on the screen, as far as that is known beforehand.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Layout {
-    pub guide: Guide,
-    pub counter: Region,
-    /// A row or a column of square slots, the next drop leftmost or on top.
-    pub preview: Region,
-}
-
-impl Default for Layout {
-    fn default() -> Layout {
-        Layout { guide: Guide::default(), counter: Region::COUNTER, preview: Region::PREVIEW }
-    }
-}
 
 /// What a screen showed. It may hold doubts and matches, so it is no position yet.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,20 +36,6 @@ impl Reading {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum FindError {
-    NoBoard,
-    /// None in the rectangle, or of the size, that the user gave.
-    NoSuchBoard(Guide),
-    /// The rectangle that the user gave is not inside a picture of this size.
-    RectOutside {
-        rect: Rect,
-        width: u32,
-        height: u32,
-    },
-    CellsTooSmall,
-}
-
 #[derive(Clone, Debug)]
 pub struct Reader {
     templates: Templates,
@@ -91,26 +57,6 @@ impl Reader {
 
     pub fn layout(&self) -> &Layout {
         &self.layout
-    }
-
-    /// The board in a screenshot. Of several, it is the one whose tiles have been taught.
-    pub fn find(&self, screenshot: &RgbImage) -> Result<Found, FindError> {
-        let guide = self.layout.guide;
-        if let Some(rect) = guide.rect {
-            let cells = guide.size.map_or(6, |size| size.rows().max(size.cols())) as f32;
-            if !bounds(screenshot).contains(rect.scaled(1.0 - 2.0 * OVERHANG / cells)) {
-                return Err(FindError::RectOutside {
-                    rect,
-                    width: screenshot.width(),
-                    height: screenshot.height(),
-                });
-            }
-        }
-        let candidates = find::boards(screenshot, &guide);
-        let none = if guide == Guide::default() { FindError::NoBoard } else { FindError::NoSuchBoard(guide) };
-        let found = refine::choose(screenshot, candidates, &guide, &self.templates).ok_or(none)?;
-        let cell = found.lattice.cell(Square::new(0, 0));
-        if cell.w.min(cell.h) < SMALLEST_CELL { Err(FindError::CellsTooSmall) } else { Ok(found) }
     }
 
     pub fn read(&self, screenshot: &RgbImage, found: &Found) -> Reading {
