@@ -7,9 +7,9 @@ use super::lesson::Lesson;
 use super::reload::Watched;
 use super::{Advisor, Waiting};
 use crate::capture::SourceSpec;
-use crate::config::Choices;
-use crate::files::{FileError, GameChoices, TextError, rules_entry, yaml};
-use crate::game::{Cell, Preset, RuleChoice, Size, Square};
+use crate::config::Setting;
+use crate::files::{FileError, TextError};
+use crate::game::{Cell, Preset, Size, Square};
 use crate::lang::Lang;
 use crate::vision::{Look, Rect, Region, Templates};
 
@@ -51,30 +51,13 @@ pub enum MendError {
 impl Advisor {
     pub fn mend(&mut self, mend: Mend) -> Result<(), MendError> {
         match mend {
-            Mend::Source(spec) => self.save(
-                |flags| flags.source = None,
-                &[("source", spec.map(|spec| yaml::quote(&spec.to_string())))],
-            )?,
-            Mend::Mode(preset) => {
-                let rules = RuleChoice { preset, ..self.settings.game(&GameChoices::default()).rules };
-                self.save(|flags| flags.game.rules = None, &[("rules", Some(rules_entry::write(&rules)))])?;
-            }
-            Mend::Overlay(shown) => {
-                self.save(|flags| flags.overlay = None, &[("overlay", Some(shown.to_string()))])?
-            }
-            Mend::Lang(lang) => {
-                self.save(|flags| flags.lang = None, &[("lang", Some(lang.name().to_owned()))])?
-            }
-            Mend::Board(place) => {
-                let rect = place.map(|(rect, _)| format!("{:?}", rect.rounded()));
-                let size = place.map(|(_, size)| size.to_string());
-                self.save(
-                    |flags| (flags.rect, flags.size) = (None, None),
-                    &[("rect", rect), ("size", size)],
-                )?;
-            }
-            Mend::Counter(rect) => self.save_region("counter", rect)?,
-            Mend::Preview(rect) => self.save_region("preview", rect)?,
+            Mend::Source(spec) => self.save(Setting::Source(spec))?,
+            Mend::Mode(preset) => self.save(Setting::Mode(preset))?,
+            Mend::Overlay(shown) => self.save(Setting::Overlay(shown))?,
+            Mend::Lang(lang) => self.save(Setting::Lang(lang))?,
+            Mend::Board(place) => self.save(Setting::Board(place))?,
+            Mend::Counter(rect) => self.save(Setting::Counter(self.region(rect)?))?,
+            Mend::Preview(rect) => self.save(Setting::Preview(self.region(rect)?))?,
             Mend::Steps(steps) => {
                 self.game.as_mut().ok_or(MendError::NoGame)?.follower.set_steps(steps);
                 self.learn_counter(steps);
@@ -113,28 +96,16 @@ impl Advisor {
         Ok(())
     }
 
-    /// Saves to the config, and drops the flag that would otherwise beat it.
-    fn save(
-        &mut self,
-        unflag: impl FnOnce(&mut Choices),
-        changes: &[(&str, Option<String>)],
-    ) -> Result<(), MendError> {
+    fn save(&mut self, setting: Setting) -> Result<(), MendError> {
         let mut settings = self.settings.clone();
-        unflag(&mut settings.flags);
-        settings.save(changes).map_err(MendError::Config)?;
+        settings.save(&setting).map_err(MendError::Config)?;
         self.apply(settings);
         Ok(())
     }
 
-    fn save_region(&mut self, key: &str, rect: Option<Rect>) -> Result<(), MendError> {
+    fn region(&self, rect: Option<Rect>) -> Result<Option<Region>, MendError> {
         let board = self.eyes.view().map(|view| view.found.lattice.rect);
-        let region = rect
-            .map(|rect| board.map(|board| Region::of(rect, board)).ok_or(MendError::NoBoard))
-            .transpose()?;
-        self.save(
-            |_| {},
-            &[(key, region.map(|Region(Rect { x, y, w, h })| format!("[{x:.3}, {y:.3}, {w:.3}, {h:.3}]")))],
-        )
+        rect.map(|rect| board.map(|board| Region::of(rect, board)).ok_or(MendError::NoBoard)).transpose()
     }
 
     fn name_cell(&mut self, square: Square, cell: Cell) -> Result<(), MendError> {

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use crate::capture::SourceSpec;
-use crate::files::yaml::{self, Entry};
-use crate::files::{Cause, Fault, GameChoices, value};
+use crate::files::yaml::{self, Field};
+use crate::files::{FaultKind, Fault, GameChoices, value};
 use crate::game::Size;
-use crate::lang::Lang;
+use crate::lang::{Lang, Say};
 use crate::solver::Strategy;
 use crate::vision::{Rect, Region};
 
-const KEYS: &[&str] = &[
+pub(super) const KEYS: &[&str] = &[
     "rules",
     "steps",
     "cycle",
@@ -33,15 +33,21 @@ const KEYS: &[&str] = &[
     "lang",
 ];
 
+/// The keys whose values are paths or titles, which [`Field::literal`] reads.
+pub(super) const LITERAL_KEYS: &[&str] = &["source", "adb", "templates", "journals"];
+
 /// What numbers may be, as flags and in the config alike.
 pub mod limits {
     use std::ops::RangeInclusive;
 
     /// Up to a day.
     pub const TIME_MS: RangeInclusive<u64> = 0..=86_400_000;
+    /// The solver narrows a beam that would not fit in memory, so this only catches slips of the hand.
     pub const WIDTH: RangeInclusive<u64> = 1..=10_000_000;
+    /// More cores than a desktop has.
     pub const THREADS: RangeInclusive<u64> = 1..=256;
     pub const SEED: RangeInclusive<u64> = 0..=u64::MAX;
+    /// Up to 100 GB.
     pub const KEEP_UNREAD_MB: RangeInclusive<u64> = 0..=100_000;
 }
 
@@ -71,33 +77,39 @@ impl Choices {
     /// A config file's text. Its paths count from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Choices, Fault> {
         let mut choices = Choices::default();
-        for entry in yaml::entries(text, KEYS)? {
-            if !choices.game.take(&entry)? {
-                choices.take(&entry, folder)?;
-            }
-        }
+        choices.read(text, folder)?;
         Ok(choices)
     }
 
-    fn take(&mut self, entry: &Entry, folder: &Path) -> Result<(), Fault> {
-        let number = |range| entry.read(|typed| value::number(typed, range));
-        let rect = || entry.read(value::rect).map(Rect::from);
-        let path = || entry.literal().map(|typed| locate(&typed, folder));
-        match entry.key.as_str() {
+    /// Takes over the settings that `text` has, and keeps the others.
+    pub(super) fn read(&mut self, text: &str, folder: &Path) -> Result<(), Fault> {
+        for field in yaml::fields(text, KEYS)? {
+            if !self.game.take(&field)? {
+                self.take(&field, folder)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, field: &Field, folder: &Path) -> Result<(), Fault> {
+        let number = |range| field.read(|typed| value::number(typed, range));
+        let rect = || field.read(value::rect).map(Rect::from);
+        let path = || field.literal().map(|typed| locate(&typed, folder));
+        match field.key.as_str() {
             "source" => {
-                self.source = Some(source(&entry.literal()?, folder).map_err(|cause| cause.at(entry.line))?)
+                self.source = Some(source(&field.literal()?, folder).map_err(|cause| cause.at(field.line))?)
             }
             "strategy" => {
-                self.strategy = Some(entry.read(|typed| value::one_of(typed, Strategy::ALL, Strategy::name))?)
+                self.strategy = Some(field.read(|typed| value::one_of(typed, Strategy::ALL, Strategy::name))?)
             }
             // A bare name is a program on the PATH.
-            "adb" if !entry.literal()?.contains(['/', '\\']) => self.adb = Some(entry.literal()?.into()),
+            "adb" if !field.literal()?.contains(['/', '\\']) => self.adb = Some(field.literal()?.into()),
             "adb" => self.adb = Some(path()?),
-            "overlay" => self.overlay = Some(entry.read(value::switch)?),
+            "overlay" => self.overlay = Some(field.read(value::switch)?),
             "rect" => self.rect = Some(rect()?),
             "size" => {
-                let size = entry.node()?.flat().parse();
-                self.size = Some(size.map_err(|error| Cause::Notation(error).at(entry.line))?);
+                let size = field.node()?.flat().parse();
+                self.size = Some(size.map_err(|error| FaultKind::Notation(error).at(field.line))?);
             }
             "counter" => self.counter = Some(Region(rect()?)),
             "preview" => self.preview = Some(Region(rect()?)),
@@ -108,15 +120,15 @@ impl Choices {
             "templates" => self.templates = Some(path()?),
             "journals" => self.journals = Some(path()?),
             "keep_unread_mb" => self.keep_unread_mb = Some(number(limits::KEEP_UNREAD_MB)?),
-            "lang" => self.lang = Some(entry.read(|typed| value::one_of(typed, Lang::ALL, Lang::name))?),
-            key => return Err(Cause::UnknownKey { key: key.to_owned(), known: KEYS }.at(entry.line)),
+            "lang" => self.lang = Some(field.read(|typed| value::one_of(typed, Lang::ALL, Lang::name))?),
+            key => return Err(FaultKind::UnknownKey { key: key.to_owned(), known: KEYS }.at(field.line)),
         }
         Ok(())
     }
 }
 
-fn source(typed: &str, folder: &Path) -> Result<SourceSpec, Cause> {
-    Ok(match typed.parse().map_err(Cause::Source)? {
+fn source(typed: &str, folder: &Path) -> Result<SourceSpec, FaultKind> {
+    Ok(match typed.parse::<SourceSpec>().map_err(|error| FaultKind::Refused(error.say()))? {
         SourceSpec::Folder(path) => SourceSpec::Folder(folder.join(path)),
         other => other,
     })
@@ -132,15 +144,6 @@ fn locate(typed: &str, folder: &Path) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::edit::TEMPLATE;
-
-    #[test]
-    fn every_example_in_the_shipped_config_reads_and_shows_the_real_default() {
-        let is_example = |line: &&str| line.starts_with('#') && !line.starts_with("# ");
-        let examples: Vec<&str> = TEMPLATE.lines().filter(is_example).map(|line| &line[1..]).collect();
-        let choices = Choices::parse(&examples.join("\n"), Path::new("")).unwrap();
-        assert_eq!((choices.counter, choices.preview), (Some(Region::COUNTER), Some(Region::PREVIEW)));
-    }
 
     #[test]
     fn paths_keep_their_backslashes_and_punctuation() {
@@ -148,6 +151,7 @@ mod tests {
             (r#""C:\new\模板（旧）" # mine"#, r"C:\new\模板（旧）"),
             (r"C:\a#1\b  # mine", r"C:\a#1\b"),
             (r"'it''s # here'", "it's # here"),
+            ("'a' ＃ 我的", "a"),
             (r#""D:\\x""#, r"D:\x"),
         ] {
             let choices = Choices::parse(&format!("Templates： {typed}"), Path::new("")).unwrap();

@@ -1,13 +1,13 @@
 //! Settings: flags over the board file or screen, over `config.yaml`, over the defaults.
 
 mod choices;
-mod edit;
+mod setting;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use choices::Choices;
-pub use choices::limits;
+pub use choices::{Choices, limits};
+pub use setting::Setting;
 
 use crate::capture::SourceSpec;
 use crate::files::{GameChoices, MAX_TEXT_BYTES, TextError, load_text};
@@ -56,9 +56,14 @@ impl Settings {
 
     /// Reads the config file again. A broken one changes nothing.
     pub fn reload(&mut self) -> Result<(), TextError> {
-        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let folder = self.config_folder();
         self.config = load_text(&self.path, MAX_TEXT_BYTES, |text| Choices::parse(text, folder))?;
         Ok(())
+    }
+
+    /// Where the config's paths count from.
+    fn config_folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
     }
 
     /// A flag's value, else the config's.

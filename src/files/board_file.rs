@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use super::yaml::{self, Entry, Node};
-use super::{Cause, Fault, MAX_TEXT_BYTES, TextError, load_text, rules_entry, value};
+use super::yaml::{self, Field, Node};
+use super::{FaultKind, Fault, MAX_TEXT_BYTES, TextError, load_text, rules_entry, value};
 use crate::game::{
     Board, Drops, MAX_CYCLE, MAX_STEPS, Move, NotationError, RuleChoice, Setup, Tile, parse_drop, parse_row,
     tokens,
@@ -24,21 +24,21 @@ pub struct GameChoices {
 }
 
 impl GameChoices {
-    /// Reads `entry` if it is one of these keys, and returns whether it was.
-    pub fn take(&mut self, entry: &Entry) -> Result<bool, Fault> {
-        match entry.key.as_str() {
-            "rules" => self.rules = Some(rules_entry::read(entry)?),
+    /// Reads `field` if it is one of these keys, and returns whether it was.
+    pub fn take(&mut self, field: &Field) -> Result<bool, Fault> {
+        match field.key.as_str() {
+            "rules" => self.rules = Some(rules_entry::read(field)?),
             "steps" => {
-                self.steps = Some(entry.read(|typed| value::number(typed, 0..=MAX_STEPS.into()))? as u32)
+                self.steps = Some(field.read(|typed| value::number(typed, 0..=MAX_STEPS.into()))? as u32)
             }
             "cycle" => {
-                self.cycle = Some(entry.read(|typed| value::number(typed, 0..=MAX_CYCLE as u64))? as usize)
+                self.cycle = Some(field.read(|typed| value::number(typed, 0..=MAX_CYCLE as u64))? as usize)
             }
             "drops" => {
                 let drop = |token: &String| {
-                    parse_drop(token).map_err(|error| Cause::Notation(error).at(entry.line_of(token)))
+                    parse_drop(token).map_err(|error| FaultKind::Notation(error).at(field.line_of(token)))
                 };
-                self.drops = Some(tokens(&entry.node()?.flat()).iter().map(drop).collect::<Result<_, _>>()?);
+                self.drops = Some(tokens(&field.node()?.flat()).iter().map(drop).collect::<Result<_, _>>()?);
             }
             _ => return Ok(false),
         }
@@ -108,18 +108,18 @@ impl BoardFile {
         let mut drops_line = None;
         let mut rows = Vec::new();
         if yaml::content_lines(text).any(|(_, line)| yaml::tidy(line).contains(':')) {
-            for entry in yaml::entries(text, KEYS)? {
-                if !game.take(&entry)? {
-                    rows = grid_rows(&entry)?;
-                } else if entry.key == "drops" {
-                    drops_line = Some(entry.line);
+            for field in yaml::fields(text, KEYS)? {
+                if !game.take(&field)? {
+                    rows = grid_rows(&field)?;
+                } else if field.key == "drops" {
+                    drops_line = Some(field.line);
                 }
             }
         } else {
             rows = yaml::content_lines(text).map(|(number, line)| (number, yaml::tidy(line))).collect();
         }
         if let (Some(drops), Some(cycle), Some(line)) = (&game.drops, game.cycle, drops_line) {
-            Drops::new(drops, cycle).map_err(|error| Cause::Drops(error).at(line))?;
+            Drops::new(drops, cycle).map_err(|error| FaultKind::Drops(error).at(line))?;
         }
         rows.retain(|(_, row)| !tokens(row).is_empty());
         let lines = Lines { rows: rows.iter().map(|(number, _)| *number).collect(), drops: drops_line };
@@ -128,17 +128,17 @@ impl BoardFile {
 }
 
 /// The text of each row, with its line.
-fn grid_rows(entry: &Entry) -> Result<Vec<(usize, String)>, Fault> {
+fn grid_rows(field: &Field) -> Result<Vec<(usize, String)>, Fault> {
     let mut lines: Vec<(usize, String)> =
-        entry.lines.iter().map(|(number, line)| (*number, yaml::tidy(line))).collect();
-    if !entry.tidied().trim_start().starts_with(['[', '-', '"', '\'']) {
+        field.lines.iter().map(|(number, line)| (*number, yaml::tidy(line))).collect();
+    if !field.tidied().trim_start().starts_with(['[', '-', '"', '\'']) {
         // A row a line, whether or not the `|` that YAML needs for that was typed.
         if lines[0].1.trim_start().starts_with(['|', '>']) {
             lines[0].1 = lines[0].1.trim_start_matches([' ', '|', '>', '-', '+', '2', '4']).to_owned();
         }
         return Ok(lines);
     }
-    let rows: Vec<String> = match entry.node()? {
+    let rows: Vec<String> = match field.node()? {
         Node::List(rows) => rows.iter().map(Node::flat).collect(),
         text => text.flat().lines().map(str::to_owned).collect(),
     };
@@ -148,7 +148,7 @@ fn grid_rows(entry: &Entry) -> Result<Vec<(usize, String)>, Fault> {
         lines.iter().flat_map(|(number, line)| std::iter::repeat_n(*number, cells_in(line))).collect();
     let mut before = 0;
     let numbered = rows.into_iter().map(|row| {
-        let number = line_of_cell.get(before).copied().unwrap_or(entry.line);
+        let number = line_of_cell.get(before).copied().unwrap_or(field.line);
         before += cells_in(&row);
         (number, row)
     });
@@ -156,15 +156,15 @@ fn grid_rows(entry: &Entry) -> Result<Vec<(usize, String)>, Fault> {
 }
 
 fn board(rows: &[(usize, String)]) -> Result<Board, Fault> {
-    let &(first_line, _) = rows.first().ok_or(Cause::NoGrid.at(1))?;
+    let &(first_line, _) = rows.first().ok_or(FaultKind::NoGrid.at(1))?;
     let cells =
-        rows.iter().map(|(line, row)| parse_row(row).map_err(|error| Cause::Notation(error).at(*line)));
+        rows.iter().map(|(line, row)| parse_row(row).map_err(|error| FaultKind::Notation(error).at(*line)));
     Board::from_rows(&cells.collect::<Result<Vec<_>, _>>()?).map_err(|error| {
         let line = match error {
             NotationError::Ragged { row, .. } => rows[row].0,
             _ => first_line,
         };
-        Cause::Notation(error).at(line)
+        FaultKind::Notation(error).at(line)
     })
 }
 
@@ -193,7 +193,7 @@ pub fn load_moves(path: &Path) -> Result<Vec<(usize, Move)>, TextError> {
         let numbered =
             |(number, line): (usize, &str)| match yaml::tidy(line).trim_start_matches([' ', '-']).parse() {
                 Ok(played) => Ok((number, played)),
-                Err(error) => Err(Cause::Notation(error).at(number)),
+                Err(error) => Err(FaultKind::Notation(error).at(number)),
             };
         yaml::content_lines(text).map(numbered).collect()
     })

@@ -1,17 +1,17 @@
 //! What can be wrong inside a board, moves or config file.
 
-use crate::capture::SpecError;
 use crate::game::{DropsError, NotationError};
+use crate::lang::Text;
 
-/// A mistake, and the line that it is on, from 1.
+/// A mistake in a file, and the line that it is on, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub line: usize,
-    pub cause: Cause,
+    pub cause: FaultKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum FaultKind {
     /// The YAML parser's own words.
     Syntax(String),
     /// Text where a `key: value` line should start.
@@ -29,7 +29,10 @@ pub enum Cause {
     NoGrid,
     Notation(NotationError),
     Drops(DropsError),
-    Source(SpecError),
+    /// A value that another folder reads, such as a source, and why that refused it.
+    Refused(Text),
+    /// Saving this key would have changed others too.
+    Uneditable(&'static str),
 }
 
 /// What a value should have been.
@@ -42,7 +45,7 @@ pub enum Wanted {
     OneLine,
 }
 
-impl Cause {
+impl FaultKind {
     pub fn at(self, line: usize) -> Fault {
         Fault { line, cause: self }
     }

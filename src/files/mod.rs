@@ -15,12 +15,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use board_file::{BoardFile, GameChoices, load_moves};
-pub use fault::{Cause, Fault, Wanted};
+pub use fault::{FaultKind, Fault, Wanted};
 pub use picture::{
     MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension, holds_picture,
     load_picture,
 };
-pub use text::{MAX_TEXT_BYTES, TextError, load_text};
+#[cfg(test)]
+pub use text::tests::ENCODINGS;
+pub use text::{MAX_TEXT_BYTES, TextError, TextFile, load_text};
 pub use write::{Existing, write_whole};
 
 /// A file that the system would not read or write.

@@ -1,25 +1,25 @@
 //! The `rules` key of board and config files: a preset's name, or a map that overrides one.
 
-use super::yaml::{Entry, Node};
-use super::{Cause, Fault, Wanted, value};
+use super::yaml::{Field, Node};
+use super::{FaultKind, Fault, Wanted, value};
 use crate::game::{Fill, Landing, Preset, RuleChoice, Rules, Scoring, Stones, Tier, tokens};
 
 const KEYS: &[&str] = &["preset", "landing", "scoring", "fill", "stones", "drag", "points", "free_drag_tier"];
 
-pub fn read(entry: &Entry) -> Result<RuleChoice, Fault> {
-    let Node::Map(pairs) = entry.node()? else {
-        return entry.read(|typed| value::one_of(typed, Preset::ALL, Preset::name)).map(RuleChoice::from);
+pub fn read(field: &Field) -> Result<RuleChoice, Fault> {
+    let Node::Map(pairs) = field.node()? else {
+        return field.read(|typed| value::one_of(typed, Preset::ALL, Preset::name)).map(RuleChoice::from);
     };
     let mut choice = RuleChoice::from(Preset::King);
     for (index, (key, node)) in pairs.iter().enumerate() {
-        let (key, typed, line) = (key.clone(), node.flat(), entry.line_of(key));
+        let (key, typed, line) = (key.clone(), node.flat(), field.line_of(key));
         if pairs[..index].iter().any(|(earlier, _)| *earlier == key) {
-            return Err(Cause::RepeatedKey(key).at(line));
+            return Err(FaultKind::RepeatedKey(key).at(line));
         }
         match set(&mut choice, &key, &typed) {
             Ok(true) => {}
-            Ok(false) => return Err(Cause::UnknownKey { key, known: KEYS }.at(line)),
-            Err(wanted) => return Err(Cause::Value { key, typed, wanted }.at(line)),
+            Ok(false) => return Err(FaultKind::UnknownKey { key, known: KEYS }.at(line)),
+            Err(wanted) => return Err(FaultKind::Value { key, typed, wanted }.at(line)),
         }
     }
     Ok(choice)

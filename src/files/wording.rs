@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use crate::files::{Access, Cause, Fault, FileError, MAX_MEGAPIXELS, PictureError, TextError, Wanted};
+use crate::files::{Access, FaultKind, Fault, FileError, MAX_MEGAPIXELS, PictureError, TextError, Wanted};
 use crate::game::Rules;
 use crate::lang::{Say, Text, text};
 
@@ -61,39 +61,43 @@ impl Say for TextError {
     }
 }
 
-impl Say for Cause {
+impl Say for FaultKind {
     fn say(&self) -> Text {
         match self {
-            Cause::Syntax(words) => text!(
+            FaultKind::Syntax(words) => text!(
                 "this is not valid YAML ({words}); check the brackets, quotes and indents",
                 "YAML 格式有误（{words}）；请检查括号、引号和缩进"
             ),
-            Cause::Stray(typed) => text!(
+            FaultKind::Stray(typed) => text!(
                 "{typed:?} belongs to no key; write `key: value`, put rows under `grid: |`, or start it with # to make it a comment",
                 "{typed:?} 不属于任何设置项；请写成“名称: 值”，棋盘写在 grid: | 之下，注释以 # 开头"
             ),
-            Cause::UnknownKey { key, known } => text!(
+            FaultKind::UnknownKey { key, known } => text!(
                 "unknown key {key:?}; the keys here are {known}",
                 "没有 {key:?} 这个设置项；可用的有 {known}",
                 known = Text::list(known.iter().map(Text::verbatim))
             ),
-            Cause::RepeatedKey(key) => {
+            FaultKind::RepeatedKey(key) => {
                 text!("{key:?} is given twice; remove one", "{key:?} 出现了两次；请删掉一个")
             }
-            Cause::Value { key, typed, wanted } => {
+            FaultKind::Value { key, typed, wanted } => {
                 text!(
                     "`{key}` cannot be {typed:?}; {wanted}",
                     "{key} 不能是 {typed:?}；{wanted}",
                     wanted = wanted
                 )
             }
-            Cause::NoGrid => text!(
+            FaultKind::NoGrid => text!(
                 "there is no grid; write `grid: |` and under it the rows, such as `A1 B1 C2`",
                 "没有棋盘；请写 grid: |，并在下面逐行写出棋子，例如 A1 B1 C2"
             ),
-            Cause::Notation(error) => error.say(),
-            Cause::Drops(error) => error.say(),
-            Cause::Source(error) => error.say(),
+            FaultKind::Notation(error) => error.say(),
+            FaultKind::Drops(error) => error.say(),
+            FaultKind::Refused(reason) => reason.clone(),
+            FaultKind::Uneditable(key) => text!(
+                "`{key}` cannot be saved here without changing other settings; edit it in the file",
+                "无法在不改动其他设置的情况下保存 {key}；请直接在文件中修改"
+            ),
         }
     }
 }

@@ -1,15 +1,20 @@
 //! YAML as people type it. The only user of `serde_yaml`.
 //!
 //! A YAML parser alone gives no line for a bad value, and refuses tabs, `steps：50` and rows that
-//! lost their indent. So a document is first cut into its top-level entries, line by line, and the
+//! lost their indent. So a document is first cut into its top-level fields, line by line, and the
 //! parser sees one tidied value at a time.
+
+mod edit;
+mod span;
 
 use serde_yaml::Value;
 
-use super::{Cause, Fault, Wanted};
+pub use edit::{Editor, NewValue};
+
+use super::{FaultKind, Fault, Wanted};
 use crate::game::fold;
 
-/// YAML takes `?` for an indicator inside brackets, so `??` travels under another name.
+/// YAML takes `?` for an indicator inside brackets, so the parser is given this word in place of `??`.
 const UNKNOWN_ALIAS: &str = "_unknown_";
 
 /// A parsed value. Numbers and switches stay text, for their readers to judge.
@@ -22,7 +27,7 @@ pub enum Node {
 
 /// A top-level key and the lines of its value.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Field {
     pub key: String,
     pub line: usize,
     /// Each with its number, as typed. The first is what follows the colon.
@@ -34,17 +39,17 @@ pub fn tidy(line: &str) -> String {
     fold(line).split('#').next().unwrap_or_default().replace('\t', "  ")
 }
 
-/// The lines that say something, each with its number.
+/// The lines that hold more than a comment or a separator, each with its number.
 pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     // A spreadsheet pads an empty row with commas, and a chat fences what is pasted from it.
-    let says_something = |line: &str| {
+    let has_content = |line: &str| {
         let line = tidy(line);
         !matches!(line.trim_matches([' ', ',', ';']), "" | "---" | "...") && !line.trim().starts_with("```")
     };
-    (1..).zip(text.lines()).filter(move |(_, line)| says_something(line))
+    (1..).zip(text.lines()).filter(move |(_, line)| has_content(line))
 }
 
-/// The key that `line` starts with, spelled as our tables spell it, and the rest of the line.
+/// The key that `line` starts with, in lower case with `_` for `-`, and the rest of the line.
 pub fn split_key(line: &str) -> Option<(String, &str)> {
     let (key, rest) = line.split_once([':', '：'])?;
     let key = key_name(key);
@@ -55,50 +60,52 @@ fn key_name(typed: &str) -> String {
     fold(typed).trim().trim_matches(['"', '\'']).to_lowercase().replace('-', "_")
 }
 
-/// The entries of a document that may have the `known` keys, without those left empty.
-pub fn entries(text: &str, known: &'static [&'static str]) -> Result<Vec<Entry>, Fault> {
-    let is_one_flow_map =
-        content_lines(text).next().is_some_and(|(_, line)| tidy(line).trim().starts_with('{'));
-    let mut entries = if is_one_flow_map { flow_entries(text)? } else { block_entries(text, known)? };
-    for (index, entry) in entries.iter().enumerate() {
-        if !known.contains(&entry.key.as_str()) {
-            return Err(Cause::UnknownKey { key: entry.key.clone(), known }.at(entry.line));
+/// The fields of a document that may have the `known` keys, without those left empty.
+pub fn fields(text: &str, known: &'static [&'static str]) -> Result<Vec<Field>, Fault> {
+    let mut fields = if is_in_braces(text) { fields_in_braces(text)? } else { fields_on_lines(text, known)? };
+    for (index, field) in fields.iter().enumerate() {
+        if !known.contains(&field.key.as_str()) {
+            return Err(FaultKind::UnknownKey { key: field.key.clone(), known }.at(field.line));
         }
-        if entries[..index].iter().any(|earlier| earlier.key == entry.key) {
-            return Err(Cause::RepeatedKey(entry.key.clone()).at(entry.line));
+        if fields[..index].iter().any(|earlier| earlier.key == field.key) {
+            return Err(FaultKind::RepeatedKey(field.key.clone()).at(field.line));
         }
     }
-    entries.retain(|entry| !matches!(entry.tidied().trim(), "" | "~" | "null" | "\"\"" | "''"));
-    Ok(entries)
+    fields.retain(|field| !matches!(field.tidied().trim(), "" | "~" | "null" | "\"\"" | "''"));
+    Ok(fields)
 }
 
-fn block_entries(text: &str, known: &[&str]) -> Result<Vec<Entry>, Fault> {
-    let mut entries: Vec<Entry> = Vec::new();
+/// Whether the whole document is one map in braces, as JSON is.
+fn is_in_braces(text: &str) -> bool {
+    content_lines(text).next().is_some_and(|(_, line)| tidy(line).trim().starts_with('{'))
+}
+
+fn fields_on_lines(text: &str, known: &[&str]) -> Result<Vec<Field>, Fault> {
+    let mut fields: Vec<Field> = Vec::new();
     for (number, line) in content_lines(text) {
         let indented = line.starts_with(char::is_whitespace);
         // No nested key shares a name with a top-level one, so a stray indent can be forgiven.
         let start = split_key(line)
-            .filter(|(key, _)| !indented || entries.is_empty() || known.contains(&key.as_str()));
-        match (start, entries.last_mut()) {
+            .filter(|(key, _)| !indented || fields.is_empty() || known.contains(&key.as_str()));
+        match (start, fields.last_mut()) {
             (Some((key, rest)), _) => {
-                entries.push(Entry { key, line: number, lines: vec![(number, rest.to_owned())] })
+                fields.push(Field { key, line: number, lines: vec![(number, rest.to_owned())] })
             }
-            (None, Some(entry)) => entry.lines.push((number, line.to_owned())),
-            (None, None) => return Err(Cause::Stray(line.trim().to_owned()).at(number)),
+            (None, Some(field)) => field.lines.push((number, line.to_owned())),
+            (None, None) => return Err(FaultKind::Stray(line.trim().to_owned()).at(number)),
         }
     }
-    Ok(entries)
+    Ok(fields)
 }
 
-/// A document in braces, as JSON is.
-fn flow_entries(text: &str) -> Result<Vec<Entry>, Fault> {
+fn fields_in_braces(text: &str) -> Result<Vec<Field>, Fault> {
     let map: serde_yaml::Mapping = serde_yaml::from_str(text).map_err(|error| syntax(&error, |line| line))?;
-    let entry = |(key, value): (Value, Value)| {
+    let field = |(key, value): (Value, Value)| {
         let key = key_name(&Node::from(key).flat());
         let line = line_holding(content_lines(text), &key).unwrap_or(1);
-        Entry { key, line, lines: vec![(line, serde_json::to_string(&value).unwrap_or_default())] }
+        Field { key, line, lines: vec![(line, serde_json::to_string(&value).unwrap_or_default())] }
     };
-    Ok(map.into_iter().map(entry).collect())
+    Ok(map.into_iter().map(field).collect())
 }
 
 fn line_holding<'a>(mut lines: impl Iterator<Item = (usize, &'a str)>, word: &str) -> Option<usize> {
@@ -107,12 +114,26 @@ fn line_holding<'a>(mut lines: impl Iterator<Item = (usize, &'a str)>, word: &st
 }
 
 fn syntax(error: &serde_yaml::Error, line_in_file: impl Fn(usize) -> usize) -> Fault {
-    // The parser's own places count from the start of what it was given.
+    // The parser counts lines from the start of the one value that it was given, so its place is cut off.
     let words = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-    Cause::Syntax(words).at(line_in_file(error.location().map_or(1, |place| place.line())))
+    FaultKind::Syntax(words).at(line_in_file(error.location().map_or(1, |place| place.line())))
 }
 
-impl Entry {
+/// How much of `typed` comes before its comment, given that a path or a title may hold a `#`.
+fn literal_length(typed: &str) -> usize {
+    let mut ends = typed.match_indices(['#', '＃']).map(|(at, _)| at).chain([typed.len()]);
+    let after_quotes = ends.find(|&end| unquote(&typed[..end]).is_some());
+    let after_space = || [" #", "\t#"].iter().filter_map(|mark| typed.find(mark)).min();
+    after_quotes.or_else(after_space).unwrap_or(typed.len())
+}
+
+fn unquote(typed: &str) -> Option<String> {
+    let text: String = typed.starts_with(['"', '\'']).then(|| serde_yaml::from_str(typed).ok())??;
+    // "C:\new" is a path with a backslash in it, whatever YAML makes of `\n`.
+    (!text.contains(char::is_control)).then_some(text)
+}
+
+impl Field {
     pub fn tidied(&self) -> String {
         self.lines.iter().map(|(_, line)| tidy(line)).collect::<Vec<_>>().join("\n")
     }
@@ -139,17 +160,12 @@ impl Entry {
         if let Some((number, extra)) = lines.next() {
             return Err(Fault { line: *number, ..self.unwanted(extra.trim().to_owned(), Wanted::OneLine) });
         }
-        // "C:\new" is a path with a backslash in it, whatever YAML makes of `\n`.
-        let quoted =
-            typed.starts_with(['"', '\'']).then(|| serde_yaml::from_str::<String>(typed).ok()).flatten();
-        Ok(quoted.filter(|text| !text.contains(char::is_control)).unwrap_or_else(|| {
-            let bare = typed.split(" #").next().and_then(|bare| bare.split("\t#").next()).unwrap_or_default();
-            bare.trim().trim_matches(['"', '“', '”']).to_owned()
-        }))
+        let typed = typed[..literal_length(typed)].trim_end();
+        Ok(unquote(typed).unwrap_or_else(|| typed.trim_matches(['"', '“', '”']).to_owned()))
     }
 
     pub fn unwanted(&self, typed: String, wanted: Wanted) -> Fault {
-        Cause::Value { key: self.key.clone(), typed, wanted }.at(self.line)
+        FaultKind::Value { key: self.key.clone(), typed, wanted }.at(self.line)
     }
 
     /// The first line of the value that holds `word`, else the key's.
@@ -193,9 +209,4 @@ impl From<Value> for Node {
             }
         }
     }
-}
-
-/// `text` as a value that [`Entry::literal`] reads back unchanged, control characters aside.
-pub fn quote(text: &str) -> String {
-    format!("'{}'", text.replace(char::is_control, " ").replace('\'', "''"))
 }

@@ -1,0 +1,128 @@
+//! Saving one setting to the config file, and changing nothing else in it.
+
+use std::path::Path;
+
+use super::Settings;
+use super::choices::{Choices, KEYS, LITERAL_KEYS};
+use crate::capture::SourceSpec;
+use crate::files::yaml::{Editor, NewValue};
+use crate::files::{Existing, Fault, FaultKind, MAX_TEXT_BYTES, TextError, TextFile, write_whole};
+use crate::game::{Preset, RuleChoice, Size};
+use crate::lang::Lang;
+use crate::vision::{Rect, Region};
+
+/// The commented config that a user's own starts from.
+const COMMENTED_CONFIG: &str = include_str!("../../config.yaml");
+
+/// What a player can set on the page. `None` leaves it to be found.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    Source(Option<SourceSpec>),
+    /// The other keys of a rules map stay.
+    Mode(Preset),
+    Overlay(bool),
+    Lang(Lang),
+    Board(Option<(Rect, Size)>),
+    Counter(Option<Region>),
+    Preview(Option<Region>),
+}
+
+impl Settings {
+    /// Saves `setting` to the config, and drops the flag that would beat it. On an error nothing has changed.
+    pub fn save(&mut self, setting: &Setting) -> Result<(), TextError> {
+        let path = &self.path;
+        let mut file = match path.exists() {
+            true => TextFile::load(path, MAX_TEXT_BYTES)?,
+            false => TextFile::new(COMMENTED_CONFIG.into()),
+        };
+        let config =
+            setting.write(&mut file, self.config_folder()).map_err(|fault| TextError::Faulty(path.clone(), fault))?;
+        if file.bytes().len() > MAX_TEXT_BYTES {
+            return Err(TextError::TooLarge { path: path.clone(), limit: MAX_TEXT_BYTES });
+        }
+        write_whole(path, file.bytes(), Existing::Replace).map_err(TextError::File)?;
+        setting.clear(&mut self.flags);
+        self.config = config;
+        Ok(())
+    }
+}
+
+impl Setting {
+    /// Edits `file`, and gives what it says afterwards.
+    fn write(&self, file: &mut TextFile, folder: &Path) -> Result<Choices, Fault> {
+        let old = Choices::parse(&file.text(), folder)?;
+        let (mut wanted, fields) = (old.clone(), self.fields());
+        self.clear(&mut wanted);
+        for (key, value) in &fields {
+            let Some(value) = value else { continue };
+            wanted.read(&format!("{key}: {}", value.yaml()), folder)?;
+        }
+        if let (Setting::Mode(preset), Some(rules)) = (self, old.game.rules) {
+            wanted.game.rules = Some(RuleChoice { preset: *preset, ..rules });
+        }
+        if wanted == old {
+            return Ok(old);
+        }
+
+        match (self, old.game.rules) {
+            (Setting::Mode(preset), Some(rules)) => change_preset(file, rules.preset, *preset)?,
+            _ => {
+                for (key, value) in &fields {
+                    match value {
+                        Some(value) => editor(file)?.set(key, value),
+                        None => editor(file)?.remove(key),
+                    }
+                }
+            }
+        }
+        // YAML has corners, such as anchors, in which an edit reaches further than it was meant to.
+        let reread = Choices::parse(&TextFile::new(file.bytes().to_vec()).text(), folder);
+        reread.ok().filter(|new| *new == wanted).ok_or(FaultKind::Uneditable(fields[0].0).at(1))
+    }
+
+    /// Its keys in the config, each with the value to write or with none.
+    fn fields(&self) -> Vec<(&'static str, Option<NewValue>)> {
+        let word = |word: &str| Some(NewValue::Word(word.to_owned()));
+        // A thousandth of a board is under a pixel.
+        let region = |Region(Rect { x, y, w, h })| NewValue::Plain(format!("[{x:.3}, {y:.3}, {w:.3}, {h:.3}]"));
+        match self {
+            Setting::Source(spec) => vec![("source", spec.as_ref().map(|spec| NewValue::Literal(spec.to_string())))],
+            Setting::Mode(preset) => vec![("rules", word(preset.name()))],
+            Setting::Overlay(shown) => vec![("overlay", Some(NewValue::Plain(shown.to_string())))],
+            Setting::Lang(lang) => vec![("lang", word(lang.name()))],
+            Setting::Board(place) => vec![
+                ("rect", place.map(|(rect, _)| NewValue::Plain(format!("{:?}", rect.rounded())))),
+                ("size", place.and_then(|(_, size)| word(&size.to_string()))),
+            ],
+            Setting::Counter(place) => vec![("counter", place.map(region))],
+            Setting::Preview(place) => vec![("preview", place.map(region))],
+        }
+    }
+
+    fn clear(&self, choices: &mut Choices) {
+        match self {
+            Setting::Source(_) => choices.source = None,
+            Setting::Mode(_) => choices.game.rules = None,
+            Setting::Overlay(_) => choices.overlay = None,
+            Setting::Lang(_) => choices.lang = None,
+            Setting::Board(_) => (choices.rect, choices.size) = (None, None),
+            Setting::Counter(_) => choices.counter = None,
+            Setting::Preview(_) => choices.preview = None,
+        }
+    }
+}
+
+fn editor(file: &mut TextFile) -> Result<Editor<'_>, Fault> {
+    Editor::new(file, KEYS, LITERAL_KEYS)
+}
+
+/// No rule has a preset's name in its key or its values, so that word is the preset wherever it stands.
+fn change_preset(file: &mut TextFile, old: Preset, new: Preset) -> Result<(), Fault> {
+    if !editor(file)?.replace_word("rules", old.name(), new.name()) {
+        editor(file)?.add_to_map("rules", "preset", &NewValue::Word(new.name().to_owned()));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;
