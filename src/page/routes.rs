@@ -100,6 +100,10 @@ impl Site {
                     self.ask(|advisor| (advisor.settings().clone(), advisor.templates().clone()))?;
                 Ok(Response::json(&upload::advise(&bytes, &settings, templates).map_err(unprocessable)?))
             }
+            ("POST", ["api", "quit"]) => {
+                let advisor = self.advisor.clone();
+                Ok(Response::json(&()).then(move || advisor.quit()))
+            }
             _ => Err(not_found()),
         }
     }
