@@ -45,7 +45,10 @@ jobs:
             pkg-config libclang-dev libxcb1-dev libxrandr-dev libxcb-randr0-dev libdbus-1-dev \
             libpipewire-0.3-dev libwayland-dev libegl-dev libgbm-dev
       # The real screenshots are their publishers' art, and are not in the repository.
-      - name: Capture and the overlay, through X11
-        run: cargo test --locked --release --test desktop -- --ignored --skip real_screenshot capture watch overlay
+      # Chrome and chromedriver come with the runner's image.
+      - name: Capture, the overlay, whole games and the page, through X11
+        run: cargo test --locked --release --test desktop -- --ignored --test-threads 1 --skip real_screenshot
+      - name: The long benchmarks' JSON
+        run: cargo test --locked --release --test release -- --ignored
       - name: Capture through xcap
         run: cargo test --locked --release --features xcap --test desktop -- --ignored --skip real_screenshot capture watch
