@@ -140,8 +140,10 @@ fn characters(decoded: &str) -> impl Iterator<Item = (char, &str)> {
 pub mod tests {
     use super::*;
 
+    type Encode = fn(&str) -> Vec<u8>;
+
     /// Each way in which text is saved, and whether it starts with a byte order mark.
-    pub const ENCODINGS: [(fn(&str) -> Vec<u8>, bool); 7] = {
+    pub const ENCODINGS: [(Encode, bool); 7] = {
         let utf8 = |text: &str| text.as_bytes().to_vec();
         let gbk = |text: &str| GB18030.encode(text).0.into_owned();
         let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
