@@ -10,6 +10,7 @@ mod bench;
 mod capture;
 mod cli;
 mod config;
+mod daemon;
 mod draw;
 mod files;
 mod follow;

@@ -1,224 +1,154 @@
-//! The game being advised: its hints, its journal, and what is said as it goes on.
+//! The game being advised: how it begins and goes on, and what is said and saved as it does.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::journal::{Journal, Line};
-use super::thinker::Thought;
-use super::{Advisor, Event, Hint, Notice, Waiting, archive};
-use crate::files::{FileError, GameChoices};
-use crate::follow::{Cause, Followed, Follower, Observation};
-use crate::game::{Move, Position};
-use crate::solver::{Advice, HIDDEN_DROPS_TIME, Options, SolveError, Strategy};
+use super::effect::{Effects, GameChange, Record, Save};
+use super::event::Notice;
+use super::memory::SavedGame;
+use super::planner::Planner;
+use super::settings::AdvisorSettings;
+use crate::follow::{Cause, Cycles, Followed, Follower, GameSettings, Observation};
+use crate::game::Cell;
 
-pub(super) struct Game {
+/// How many steps a player may have made while nothing was watching.
+const FEW_STEPS: i64 = 6;
+/// One cell in this many must still hold its tile after those steps. Two deals of four families
+/// agree in one of four or five.
+const UNCHANGED_ONE_IN: usize = 3;
+
+pub struct Game {
     pub follower: Follower,
-    pub stage: Stage,
-    journal: Option<Journal>,
+    pub planner: Planner,
+    /// Whether this source has shown the game. Until it has, it may be showing any other.
+    pub is_seen: bool,
 }
 
-/// How far advice on the present position has come.
-pub(super) enum Stage {
-    Thinking {
-        _search: Thought,
-    },
-    Advised {
-        hint: Arc<Hint>,
-        /// Whether the hint has been given. It is held back if the board moves first.
-        given: bool,
-        /// The hint for the position that this one leads to, where that is certain.
-        next: Option<Box<Hint>>,
-        _pondering: Option<Thought>,
-    },
-    Stuck(Waiting),
+/// A way from the game's position to the next.
+pub struct Transition {
+    pub before: Follower,
+    pub after: Follower,
+    pub followed: Followed,
 }
 
 impl Game {
-    pub fn hint(&self) -> Option<&Arc<Hint>> {
-        match &self.stage {
-            Stage::Advised { hint, .. } => Some(hint),
-            _ => None,
-        }
-    }
-
-    pub fn plan(&self) -> &[Move] {
-        self.hint().map_or(&[], |hint| &hint.advice.moves)
-    }
-}
-
-impl Advisor {
-    pub(super) fn begin(&mut self, observation: Observation) {
-        let mut game = self.settings.game(&GameChoices::default());
-        let recalled = archive::recall_cycle(&self.settings.journals_folder(), &observation.board);
-        let recalled = recalled.filter(|cycle| game.drops.is_empty() && cycle.len() == game.cycle);
+    pub fn begin(
+        observation: Observation,
+        cycles: &Cycles,
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) -> Game {
+        let mut told = settings.game.clone();
+        let recalled = cycles
+            .recall(&observation.board)
+            .filter(|cycle| told.drops.is_empty() && cycle.len() == told.cycle);
         let is_retry = recalled.is_some();
-        game.drops = recalled.unwrap_or(game.drops);
-        let follower = Follower::new(observation, &game);
-        self.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
-        self.game = Some(Game { follower, stage: Stage::Stuck(Waiting::Moving), journal: None });
-        self.advise();
+        told.drops = recalled.unwrap_or(told.drops);
+        let follower = Follower::new(settings.overrides.apply(observation), &told);
+        effects.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
+        let mut game = Game { follower, planner: Planner::Idle, is_seen: true };
+        game.advise(GameChange::Began, settings, effects);
+        game
     }
 
-    pub(super) fn end_game(&mut self) {
-        self.game = None;
-        self.withdraw();
+    pub fn restore(saved: &SavedGame, settings: &GameSettings) -> Option<Game> {
+        let (follower, hint) = saved.restore(settings)?;
+        Some(Game { follower, planner: hint.map_or(Planner::Idle, Planner::holding), is_seen: false })
+    }
+
+    /// Whether `transition` is this game going on. The follower takes any change for a skill or for
+    /// missed moves, which is right only of a screen that was being watched.
+    pub fn goes_on_by(&self, transition: &Transition) -> bool {
+        if self.is_seen || !transition.followed.turns.is_empty() {
+            return true;
+        }
+        let change = transition.before.change_to(transition.after.observation(), &[]);
+        let (before, after) = (&change.before.board, &change.after.board);
+        let rules = transition.before.theory().rules;
+        let stays = |cell: Cell| rules.stays(cell).then_some(cell);
+        let unchanged = before.tiles().filter(|&(square, tile)| after[square] == Cell::Tile(tile)).count();
+        change.counted().is_none_or(|spent| (0..=FEW_STEPS).contains(&spent))
+            && before.cells().all(|(square, cell)| stays(cell) == stays(after[square]))
+            && unchanged * UNCHANGED_ONE_IN >= before.tiles().count()
     }
 
     /// The board is the one that the game already has.
-    pub(super) fn stay(&mut self, observation: Observation) {
-        let Some(game) = &mut self.game else { return };
-        let steps = game.follower.steps();
-        game.follower.look_again(observation);
-        if game.follower.steps() == steps { self.present() } else { self.advise() }
+    pub fn stay(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
+        let steps = self.follower.steps();
+        self.follower.look_again(settings.overrides.apply(observation));
+        if self.see(effects) || self.follower.steps() != steps {
+            self.advise(GameChange::Updated, settings, effects);
+        }
     }
 
     /// The board is the same, but the player has changed how it is read.
-    pub(super) fn correct(&mut self, observation: Observation) {
-        self.game.iter_mut().for_each(|game| game.follower.correct(observation.clone()));
-        self.advise();
+    pub fn correct(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
+        self.follower.correct(observation);
+        self.advise(GameChange::Updated, settings, effects);
     }
 
-    pub(super) fn go_on(&mut self, before: Follower, mut after: Follower, followed: Followed) {
+    pub fn go_on(
+        &mut self,
+        transition: Transition,
+        cycles: &mut Cycles,
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
+        let Transition { before, mut after, followed } = transition;
+        tracing::info!(cause = ?followed.cause, moves = followed.turns.len(), score = after.score(), steps = after.steps(), "the game went on");
+        self.follower = after.clone();
+        self.see(effects);
         if followed.cause != Cause::Move {
-            self.notify(Notice::Unforeseen(followed.cause));
+            effects.notify(Notice::Unforeseen(followed.cause));
         }
         if before.theory() != after.theory() {
-            self.notify(Notice::Switched { from: before.theory(), to: after.theory() });
+            effects.notify(Notice::Switched { from: before.theory(), to: after.theory() });
         }
         if after.drops().fully_known() && !before.drops().fully_known() {
-            self.notify(Notice::CycleKnown(after.drops()));
+            effects.notify(Notice::CycleKnown(after.drops()));
         }
         if before.steps() == 0 && after.observation().counter.is_none() {
-            let steps = self.settings.game(&GameChoices::default()).steps;
-            after.assume_steps(steps);
-            self.notify(Notice::StepsRestarted(steps));
+            after.assume_steps(settings.game.steps);
+            effects.notify(Notice::StepsRestarted(settings.game.steps));
         }
-        if let Err(error) = self.record(&before, &after, &followed) {
-            self.cannot_save(error);
-        }
-        if let Some(game) = &mut self.game {
-            game.follower = after;
-        }
-        self.advise();
-    }
-
-    fn record(&mut self, before: &Follower, after: &Follower, followed: &Followed) -> Result<(), FileError> {
-        let folder = self.settings.journals_folder();
-        let Some(game) = &mut self.game else { return Ok(()) };
-        let line = Line::new(before, game.hint().map(Arc::as_ref), followed, after);
-        let journal = match &game.journal {
-            Some(journal) => journal,
-            None => {
-                let journal = game.journal.insert(Journal::create(&folder)?);
-                (self.listener)(Event::Notice(Notice::Journal(journal.path().to_owned())));
-                journal
-            }
-        };
-        journal.add(&line)?;
         // Losing our place in the cycle leaves it true; drops that contradict it do not.
         let cycle = after.opening_cycle();
         if cycle != before.opening_cycle() && (cycle.is_some() || followed.cause == Cause::OddDrops) {
-            archive::remember_cycle(&folder, after.first_board(), cycle.as_ref())?;
+            cycles.remember(after.first_board(), cycle.as_ref());
+            effects.save(Save::Cycle { board: after.first_board().clone(), cycle });
         }
-        Ok(())
-    }
-
-    /// Gets advice for the game as it stands: at once if the last plan foresaw this position.
-    pub(super) fn advise(&mut self) {
-        let Some(game) = &mut self.game else { return };
-        let plan = game.plan().to_vec();
-        let earlier = std::mem::replace(
-            &mut game.stage,
-            Stage::Stuck(Waiting::GameOver { score: game.follower.score() }),
-        );
-        match (game.follower.position(), earlier) {
-            (Ok(position), _) if position.steps() == 0 => {}
-            (Err(error), _) => game.stage = Stage::Stuck(Waiting::Unplayable(error)),
-            (Ok(position), Stage::Advised { next: Some(next), .. }) if next.position.plays_as(&position) => {
-                return self.advised(position, Ok(next.advice));
-            }
-            (Ok(position), _) => {
-                let (options, odds) = (thinking(&self.settings, &position), game.follower.odds());
-                let rest = plan.get(1..).unwrap_or_default().to_vec();
-                game.stage = Stage::Thinking {
-                    _search: Thought::start(self.handle.clone(), position, options, odds, rest),
-                };
-            }
-        }
-        self.present();
-    }
-
-    pub(super) fn advised(&mut self, position: Position, outcome: Result<Advice, SolveError>) {
-        let Some(game) = &mut self.game else { return };
-        let options = thinking(&self.settings, &position);
-        game.stage = match outcome.map(|advice| Hint::new(position, game.follower.score(), advice)) {
-            Err(error) => Stage::Stuck(Waiting::Unsolvable(error)),
-            Ok(None) => Stage::Stuck(Waiting::NoMove),
-            Ok(Some(hint)) => {
-                let next = rest_of(&hint);
-                let improves = options.strategy == Strategy::Beam && options.width.is_none();
-                let ponder = |next: &Hint| {
-                    Thought::ponder(
-                        self.handle.clone(),
-                        next.position.clone(),
-                        options,
-                        next.advice.moves.clone(),
-                    )
-                };
-                let _pondering = next.as_ref().filter(|_| improves).map(ponder);
-                Stage::Advised { hint: Arc::new(hint), given: false, next: next.map(Box::new), _pondering }
-            }
+        let mut setup = before.setup();
+        setup.rules = after.theory().rules;
+        let record = Record {
+            before: setup,
+            score_before: before.score(),
+            hint: self.planner.hint().map(|hint| (hint.turn.played, hint.projected())),
+            followed,
+            seen: after.observation().board.clone(),
+            score_after: after.score(),
+            steps_after: after.steps(),
         };
-        self.present();
+        self.follower = after;
+        self.advise(GameChange::Moved(Box::new(record)), settings, effects);
     }
 
-    pub(super) fn pondered(&mut self, advice: Advice) {
-        if let Some(Game { stage: Stage::Advised { next: Some(next), .. }, .. }) = &mut self.game {
-            next.advice = advice;
+    /// Gets advice for the game as it now stands, and saves it.
+    pub fn advise(&mut self, change: GameChange, settings: &AdvisorSettings, effects: &mut Effects) {
+        self.planner.advise(&self.follower, settings, effects);
+        self.save(change, settings, effects);
+    }
+
+    pub fn save(&self, change: GameChange, settings: &AdvisorSettings, effects: &mut Effects) {
+        let saved = SavedGame::of(&self.follower, self.planner.hint().map(Arc::as_ref), &settings.game);
+        effects.save(Save::Game(Arc::new(saved), change));
+    }
+
+    /// Notes that the source shows this game, and returns whether that is news.
+    fn see(&mut self, effects: &mut Effects) -> bool {
+        let is_news = !std::mem::replace(&mut self.is_seen, true);
+        if is_news {
+            tracing::info!(score = self.follower.score(), "the screen shows the game from before");
+            effects.notify(Notice::SameGame { score: self.follower.score() });
         }
+        is_news
     }
-
-    /// Says where advice stands, if the screen still shows the position that it is for.
-    fn present(&mut self) {
-        let on_screen = self.shows_the_game();
-        let Some(game) = self.game.as_mut().filter(|_| on_screen && !self.paused) else { return };
-        self.eyes.believe(game.follower.steps() > 0);
-        let event = match &mut game.stage {
-            Stage::Thinking { .. } => return self.withdraw(),
-            Stage::Stuck(reason) => {
-                let reason = reason.clone();
-                return self.wait(reason);
-            }
-            Stage::Advised { hint, given: given @ false, .. } => {
-                *given = true;
-                Some(Event::Hint(hint.clone()))
-            }
-            Stage::Advised { .. } => self.waiting.is_some().then_some(Event::Resumed),
-        };
-        (self.waiting, self.standing) = (None, true);
-        self.mark();
-        event.into_iter().for_each(&mut self.listener);
-    }
-}
-
-fn thinking(settings: &crate::config::Settings, position: &Position) -> Options {
-    let mut options = settings.options();
-    if settings.chosen(|choices| &choices.time_ms).is_none() && !position.drops().fully_known() {
-        options.time = options.time.min(HIDDEN_DROPS_TIME);
-    }
-    options
-}
-
-/// The hint that follows from an exact one.
-fn rest_of(hint: &Hint) -> Option<Hint> {
-    let (after, _) = hint.plan().nth(1).filter(|_| hint.advice.exact)?;
-    let advice = Advice {
-        moves: hint.advice.moves[1..].to_vec(),
-        score: hint.advice.score - hint.turn.points(),
-        exact: true,
-        alternatives: Vec::new(),
-        simulated: 0,
-        elapsed: Duration::ZERO,
-    };
-    Hint::new(Position::new(after.setup().clone()).ok()?, hint.score + hint.turn.points(), advice)
 }

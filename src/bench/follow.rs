@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::tally::{Mean, Progress, Tally, effort};
 use super::{Figure, Table};
-use crate::advisor::trial::{PREVIEW, Trial};
+use crate::bench::simulated_game::{PREVIEW, SimulatedGame};
 use crate::game::{Deal, Fill, Landing, Position, Preset, Rules, Stones};
 use crate::lang::{Text, text};
 use crate::solver::{Aids, Options, Strategy, solve};
@@ -27,10 +27,10 @@ impl Deals {
     }
 }
 
-fn played(game: Position, preview: usize, options: &Options) -> Trial {
-    let mut trial = Trial::new(game, Preset::King, preview);
-    trial.play_advised(options);
-    trial
+fn played(game: Position, preview: usize, options: &Options) -> SimulatedGame {
+    let mut run = SimulatedGame::new(game, Preset::King, preview);
+    run.play_advised(options);
+    run
 }
 
 /// The cycle and the rules, on games whose real rules are and are not the assumed ones.
@@ -61,27 +61,27 @@ pub fn learning(deals: Deals, width: usize, progress: Progress) -> Table {
     let tally = Tally::new(progress, kinds.len() * deals.count);
     let options = Options { width: Some(width), threads: 1, seed: deals.seed, ..Options::default() };
     for (label, rules, preview) in kinds {
-        let trials: Vec<Trial> = deals
+        let runs: Vec<SimulatedGame> = deals
             .under(rules)
             .into_par_iter()
             .map(|game| tally.count(played(game, preview, &options)))
             .collect();
-        let count = |holds: &dyn Fn(&Trial) -> bool| {
-            Figure::Count(trials.iter().filter(|it| holds(it)).count() as u64)
+        let count = |holds: &dyn Fn(&SimulatedGame) -> bool| {
+            Figure::Count(runs.iter().filter(|it| holds(it)).count() as u64)
         };
         // A cycle that was never learnt sorts last, and shows as a blank.
-        let mut moves: Vec<Option<usize>> = trials.iter().map(|trial| trial.cycle_known_after).collect();
+        let mut moves: Vec<Option<usize>> = runs.iter().map(|run| run.cycle_known_after).collect();
         moves.sort_by_key(|moves| moves.unwrap_or(usize::MAX));
         let moves_at = |place: usize| moves[place].map_or(Figure::Blank, |moves| Figure::Count(moves as u64));
         table.push([
             Figure::Label(label),
-            Figure::Count(trials.len() as u64),
-            moves_at(trials.len() / 2),
-            moves_at(trials.len() - 1),
-            count(&|trial| trial.was_wrong),
-            count(&|trial| trial.switched),
-            count(&|trial| trial.follower.theory().rules == rules),
-            count(&|trial| trial.follower.score() == trial.truth.score()),
+            Figure::Count(runs.len() as u64),
+            moves_at(runs.len() / 2),
+            moves_at(runs.len() - 1),
+            count(&|run| run.was_wrong),
+            count(&|run| run.switched),
+            count(&|run| run.follower.theory().rules == rules),
+            count(&|run| run.follower.score() == run.truth.score()),
         ]);
     }
     table

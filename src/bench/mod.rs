@@ -3,6 +3,7 @@
 pub mod follow;
 pub mod reader;
 pub mod screens;
+pub mod simulated_game;
 pub mod solver;
 mod table;
 mod tally;

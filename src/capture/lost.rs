@@ -28,6 +28,8 @@ pub enum Lost {
     UnreadableFolder(PathBuf, std::io::ErrorKind),
     EmptyFolder(PathBuf),
     BadPicture(BadPicture),
+    /// A recording, or one of its frames, cannot be read.
+    Recording(crate::lang::Text),
 }
 
 /// One failure to read a screenshot. It equals only its own clones: the next bad file is news again.

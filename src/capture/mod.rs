@@ -8,6 +8,7 @@ mod folder;
 mod live;
 mod lost;
 mod patient;
+pub mod recording;
 mod shot;
 mod spec;
 mod survey_wording;
@@ -64,13 +65,11 @@ pub trait Source {
     fn is_live(&self) -> bool;
 
     /// For a recording, the time of the last grab on its own clock.
-    #[allow(dead_code)]
     fn clock(&self) -> Option<Duration> {
         None
     }
 
     /// Whether a recording has nothing more to show.
-    #[allow(dead_code)]
     fn has_ended(&self) -> bool {
         false
     }
@@ -82,6 +81,7 @@ pub fn open(spec: &SourceSpec, adb: Option<&Path>) -> Box<dyn Source> {
         SourceSpec::Window(title) => desktop::window(title),
         SourceSpec::Monitor(number) => desktop::monitor(*number),
         SourceSpec::Adb(serial) => adb::open(serial.clone(), adb.map(Path::to_owned)),
+        SourceSpec::Recording(path) => Box::new(recording::Playback::open(path)),
         SourceSpec::Folder(path) => Box::new(folder::Folder::new(path)),
     }
 }

@@ -1,4 +1,4 @@
-//! A source as people name it: `window:TITLE`, `monitor[:N]`, `adb[:SERIAL]` or `folder:DIR`.
+//! A source as people name it: `window:TITLE`, `monitor[:N]`, `adb[:SERIAL]`, `folder:DIR` or `recording:PATH`.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -13,6 +13,8 @@ pub enum SourceSpec {
     /// A serial number or `host:port`; without one, the first device.
     Adb(Option<String>),
     Folder(PathBuf),
+    /// A folder of timed frames, a report, an animation or a video.
+    Recording(PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +22,7 @@ pub enum SpecError {
     Kind(String),
     NoTitle,
     NoFolder,
+    NoRecording,
     Monitor(String),
 }
 
@@ -41,6 +44,8 @@ impl FromStr for SourceSpec {
             "adb" => Ok(SourceSpec::Adb((!rest.is_empty()).then(|| serial(rest)))),
             "folder" if rest.is_empty() => Err(SpecError::NoFolder),
             "folder" => Ok(SourceSpec::Folder(folder(rest))),
+            "recording" if rest.is_empty() => Err(SpecError::NoRecording),
+            "recording" => Ok(SourceSpec::Recording(folder(rest))),
             _ => Err(SpecError::Kind(typed.to_owned())),
         }
     }
@@ -54,6 +59,7 @@ impl fmt::Display for SourceSpec {
             SourceSpec::Adb(None) => write!(f, "adb"),
             SourceSpec::Adb(Some(serial)) => write!(f, "adb:{serial}"),
             SourceSpec::Folder(path) => write!(f, "folder:{}", path.display()),
+            SourceSpec::Recording(path) => write!(f, "recording:{}", path.display()),
         }
     }
 }

@@ -18,6 +18,7 @@ impl Say for SourceSpec {
                 let serial = foreign(serial);
                 text!("the adb device {serial}", "adb 设备 {serial}")
             }
+            SourceSpec::Recording(path) => text!("the recording {path}", "录像 {path}", path = path),
             SourceSpec::Folder(path) => text!("the folder {path}", "文件夹 {path}", path = path),
         }
     }
@@ -27,8 +28,8 @@ impl Say for SpecError {
     fn say(&self) -> Text {
         match self {
             SpecError::Kind(typed) => text!(
-                "{typed:?} is not a source; write window:TITLE, monitor[:N], adb[:SERIAL] or folder:DIR",
-                "{typed:?} 不是有效的画面来源；请写 window:标题、monitor[:编号]、adb[:序列号] 或 folder:文件夹"
+                "{typed:?} is not a source; write window:TITLE, monitor[:N], adb[:SERIAL], folder:DIR or recording:PATH",
+                "{typed:?} 不是有效的画面来源；请写 window:标题、monitor[:编号]、adb[:序列号]、folder:文件夹 或 recording:路径"
             ),
             SpecError::NoTitle => text!(
                 "no window is named; add part of its title, as in window:MuMu",
@@ -37,6 +38,10 @@ impl Say for SpecError {
             SpecError::NoFolder => text!(
                 "no folder is named; add its path, as in folder:screenshots",
                 "没有指定文件夹；请加上路径，例如 folder:截图"
+            ),
+            SpecError::NoRecording => text!(
+                "no recording is named; add its path, as in recording:report.zip",
+                "没有指定录像；请加上路径，例如 recording:report.zip"
             ),
             SpecError::Monitor(typed) => text!(
                 "{typed:?} is not a monitor's number; write monitor:1 for the main one",
@@ -66,6 +71,7 @@ impl Say for Lost {
                 "no window has {title:?} in its title; open it, or see the titles with `zhaohe doctor`",
                 "没有标题包含 {title:?} 的窗口；请打开它，或用 zhaohe doctor 查看窗口标题"
             ),
+            Lost::Recording(cause) => cause.clone(),
             Lost::Minimised => text!(
                 "the window is minimised or on another desktop; bring it back (other windows may cover it)",
                 "窗口已最小化或在其他桌面；请还原它（可以被其他窗口遮挡）"

@@ -63,6 +63,9 @@ pub enum Command {
     #[command(about = tr("Check what can be captured here, how fast, and what to mend", "检查能否截图、速度如何，以及该怎样解决问题"))]
     Doctor(doctor::Args),
 
+    #[command(about = tr("Pack what is needed to reproduce a fault into one file", "把重现问题所需的内容打包成一个文件"))]
+    Report(report::Args),
+
     #[command(about = tr("Measure speed and score beside the baselines", "测量速度和得分，并与基准对比"))]
     Bench(bench::Args),
 

@@ -1,20 +1,24 @@
 //! `zhaohe demo`: the live advisor and a practice table, with only frames passing between them.
 
-use std::sync::mpsc;
+mod table_source;
+
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use super::event_printer::print_news;
 use super::flags::{GameFlags, SearchFlags};
-use super::herald::announce;
+use super::record_flags::RecordFlags;
 use super::watch::quit_on_interrupt;
 use super::{Context, Failure, bad_drops, note};
-use crate::advisor::table::TableSource;
-use crate::advisor::{Advisor, Event, Handle, Notice, Origin, Waiting};
+use crate::advisor::{Event, Waiting};
 use crate::config::Settings;
+use crate::daemon::{Daemon, News, Origin, Parts};
 use crate::files::{FileError, GameChoices};
 use crate::game::{Deal, Position, Size};
 use crate::lang::{text, tr};
 use crate::practice::{Skin, Table, deal_unknown_drops};
-use crate::vision::Templates;
+use crate::solver::solve;
+use table_source::TableSource;
 
 /// Long enough to play well, and short enough to watch.
 const THINKING_MS: u64 = 200;
@@ -34,6 +38,9 @@ pub struct Args {
 
     #[command(flatten)]
     search: SearchFlags,
+
+    #[command(flatten)]
+    record: RecordFlags,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
@@ -50,16 +57,22 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     ));
 
     let table = TableSource::new(Table::new(truth, Skin::builtin(), FRAME_SIZE.0, FRAME_SIZE.1));
-    let (handle, inbox) = Handle::new();
+    let source = table.clone();
+    let origin = Origin::Given(Arc::new(move || Box::new(source.clone())));
+    let daemon = Daemon::new(Parts { settings, origin, solver: solve, recording: args.record.folder()? })?;
+    let handle = daemon.handle();
     quit_on_interrupt(handle.clone());
     let (sender, events) = mpsc::channel();
-    let (folder, _) = crate::store::TemplateFolder::for_learning(&settings)?;
-    let origin = Origin::Given(Box::new(table.clone()));
-    let advisor =
-        Advisor::new(settings, (folder, Templates::builtin()), origin, handle.clone(), move |event| {
-            drop(sender.send(event))
-        });
-    let advising = std::thread::spawn(move || advisor.run(inbox));
+    // What the daemon says of its files is of no interest, since they are thrown away.
+    let advising = std::thread::spawn(move || {
+        daemon.run(|snapshot| {
+            for news in &snapshot.news {
+                if let News::Advisor(event) = news {
+                    let _ = sender.send(event.clone());
+                }
+            }
+        })
+    });
     let outcome = play(&table, &events, patience, context.json);
     handle.quit();
     let _ = advising.join();
@@ -91,8 +104,8 @@ fn play(
                 return Err(text!("the advisor gave no further hint", "助手没有再给出提示").into());
             }
         };
-        if !matches!(event, Event::Notice(Notice::Journal(_)) | Event::Waiting(Waiting::Moving)) {
-            announce(&event, json)?;
+        if !matches!(event, Event::Waiting(Waiting::Moving)) {
+            print_news(&News::Advisor(event.clone()), None, json, &mut note)?;
         }
         match event {
             Event::Hint(hint) if hints < crate::game::MAX_PLAN_MOVES => {

@@ -65,6 +65,15 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     }
 }
 
+/// The JSON for a report, which has no window's title in it.
+pub fn findings(settings: &Settings) -> Value {
+    let (survey, mut report) = (Survey::take(settings.adb().as_deref()), Report::default());
+    report.examine(settings, &survey);
+    let mut findings = report.json(settings, &survey);
+    findings["windows"] = json!(survey.windows.as_ref().map_or(0, Vec::len));
+    findings
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Verdict {

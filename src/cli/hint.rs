@@ -1,23 +1,23 @@
 //! `zhaohe hint`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use image::RgbImage;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::flags::{GameFlags, ReadFlags, SearchFlags};
-use super::{Context, Failure, note, position_of, print, print_json, solve, warn};
+use super::{Context, Failure, bad_drops, note, print, print_json, solve, warn};
 use crate::advisor::Hint;
-use crate::config::Settings;
-use crate::files::{BoardFile, Existing, encode_png, load_picture, write_whole};
-use crate::game::Position;
+use crate::daemon::{ScreenshotAdvice, advise_screenshot};
+use crate::files::{Existing, GameChoices, encode_png, load_picture, write_whole};
+use crate::game::Drops;
 use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::ReadingJson;
 use crate::show::{advice, picture, terminal};
-use crate::solver::Advice;
 use crate::store::TemplateFolder;
-use crate::vision::{Reader, Reading};
+use crate::vision::Reading;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,23 +54,28 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     args.out.iter().try_for_each(|out| existing.check(out))?;
     let (folder, templates) = TemplateFolder::for_reading(&settings)?;
     folder.skipped().iter().for_each(warn);
-    let reader = Reader::new(templates, settings.layout());
+    let game = settings.game(&GameChoices::default());
+    Drops::new(&game.drops, game.cycle).map_err(|error| bad_drops(error, &settings))?;
     let path = args.image.as_path();
     let refuse = |reading: Option<&Reading>, cause: Text| refusal(path, reading, cause, context.json);
 
-    let mut screenshot = load_picture(path).map_err(|error| refuse(None, error.in_file(path)))?;
-    let found = reader.find(&screenshot).map_err(|error| refuse(None, error.say().in_file(path, None)))?;
-    let reading = reader.read(&screenshot, &found);
-    let (position, advice) = advise(&reading, path, &settings).map_err(|failure| match failure {
-        Failure::Input(cause) => refuse(Some(&reading), cause),
-        other => other,
-    })?;
+    let screenshot = Arc::new(load_picture(path).map_err(|error| refuse(None, error.in_file(path)))?);
+    let ScreenshotAdvice { reading, guessed, outcome } =
+        advise_screenshot(screenshot.clone(), &settings, templates, |search| {
+            solve::search(&search.position, &settings)
+        });
+    let (position, advice) =
+        outcome.map_err(|reason| refuse(reading.as_ref(), reason.say().in_file(path, None)))?;
+    if guessed {
+        note(advice::guessed());
+    }
 
     let json =
-        HintJson { advice: advice::json(&advice), reading: ReadingJson::of(path, Some(&reading), None) };
+        HintJson { advice: advice::json(&advice), reading: ReadingJson::of(path, reading.as_ref(), None) };
     let hint = Hint::new(position.clone(), 0, advice);
     if let Some(out) = &args.out {
-        draw(&mut screenshot, &reading, hint.as_ref());
+        let mut screenshot = Arc::unwrap_or_clone(screenshot);
+        draw(&mut screenshot, reading.as_ref(), hint.as_ref());
         write_whole(out, &encode_png(&screenshot), existing)?;
         note(text!("Wrote {out}", "已写入 {out}", out = out));
     }
@@ -81,21 +86,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     }
 }
 
-fn advise(reading: &Reading, path: &Path, settings: &Settings) -> Result<(Position, Advice), Failure> {
-    if let Some(unread) = reading.unread() {
-        return Err(unread.say().in_file(path, None).into());
-    }
-    let position = position_of(
-        BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone()),
-        path,
-        settings,
-    )?;
-    let advice = solve::search(&position, settings).map_err(|error| error.say().in_file(path, None))?;
-    Ok((position, advice))
-}
-
-fn draw(screenshot: &mut RgbImage, reading: &Reading, hint: Option<&Hint>) {
-    if let Some(hint) = hint {
+fn draw(screenshot: &mut RgbImage, reading: Option<&Reading>, hint: Option<&Hint>) {
+    if let Some((hint, reading)) = hint.zip(reading) {
         let caption = advice::caption(hint.projected(), hint.advice.exact);
         picture::mark_move(screenshot, &reading.lattice, hint.turn.played, &caption);
     }

@@ -5,12 +5,15 @@ mod bench;
 mod convert;
 mod demo;
 mod doctor;
+mod event_printer;
 mod flags;
-mod herald;
 mod hint;
+mod logging;
 mod output;
 mod practice;
+mod record_flags;
 mod replay;
+mod report;
 mod solve;
 mod teach;
 mod usage;
@@ -46,8 +49,10 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<(), Failure> {
-    output::start_logging(cli.verbose);
-    let context = Context { json: cli.json, config: cli.config, lang: cli.lang };
+    // The advisor starts its own, once it knows where their file goes.
+    let is_advisor = matches!(cli.command, None | Some(Command::Watch(_)));
+    let _logs = (!is_advisor).then(|| logging::Logs::start(cli.verbose, None));
+    let context = Context { json: cli.json, verbosity: cli.verbose, config: cli.config, lang: cli.lang };
     match cli.command {
         Some(Command::Convert(args)) => convert::run(args, &context),
         Some(Command::Teach(args)) => teach::run(args, &context),
@@ -58,6 +63,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Some(Command::Replay(args)) => replay::run(args, &context),
         Some(Command::Practice(args)) => practice::run(args, &context),
         Some(Command::Doctor(args)) => doctor::run(args, &context),
+        Some(Command::Report(args)) => report::run(args, &context),
         Some(Command::Bench(args)) => bench::run(args, &context),
         Some(Command::Completions { shell }) => usage::completions(shell),
         None if has_desktop() => watch::launch(&context),
@@ -73,6 +79,7 @@ fn has_desktop() -> bool {
 /// The flags that every command has.
 struct Context {
     json: bool,
+    verbosity: u8,
     config: Option<PathBuf>,
     lang: Option<Lang>,
 }

@@ -4,9 +4,6 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 use crate::lang::{Say, Text, text};
 
@@ -62,14 +59,4 @@ pub fn progress_bar(length: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg}").expect("the template is fixed");
     ProgressBar::new(length).with_style(style)
-}
-
-pub fn start_logging(verbosity: u8) {
-    let level = [Level::WARN, Level::DEBUG, Level::TRACE][usize::from(verbosity).min(2)];
-    // The windowing library warns of things that no player can mend.
-    let targets = Targets::new().with_default(level).with_target("winit", Level::ERROR);
-    let logger =
-        tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).log_internal_errors(false);
-    // A program that embeds `run` may have a subscriber of its own.
-    let _ = logger.finish().with(targets).try_init();
 }

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::flags::GameFlags;
 use super::{Context, Failure, open_position, print, print_json};
-use crate::advisor::journal::{self, Entry, JournalError};
 use crate::files::load_moves;
 use crate::lang::{Say, text, tr};
 use crate::show::terminal;
+use crate::store::journal::{self, JournalEntry, JournalError};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,14 +57,19 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 }
 
 fn replay_journal(path: &Path, context: &Context) -> Result<(), Failure> {
-    let entries = journal::load(path).map_err(|error| match error {
+    let journal = journal::load(path).map_err(|error| match error {
         JournalError::Other(_) => Failure::Usage(error.say()),
         _ => error.into(),
     })?;
+    if let Some(line) = journal.cut_line {
+        let cause = text!("this last line is cut short, and is left out", "最后这一行不完整，已略过");
+        super::output::warn(cause.in_file(path, Some(line)));
+    }
+    let entries = journal.changes;
     if !context.json {
         return print(terminal::journal(&entries));
     }
-    let change = |entry: &Entry| {
+    let change = |entry: &JournalEntry| {
         json!({
             "hint": entry.hint.map(|(hint, _)| hint.to_string()),
             "projected": entry.hint.map(|(_, projected)| projected),

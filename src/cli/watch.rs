@@ -1,20 +1,24 @@
 //! `zhaohe watch`, which is also what a launch with no command runs.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
 
 use serde_json::json;
 
+use super::event_printer::EventPrinter;
 use super::flags::{GameFlags, ReadFlags, SearchFlags, SourceFlags, number};
-use super::herald::Herald;
+use super::logging::Logs;
+use super::record_flags::RecordFlags;
 use super::{Context, Failure, bad_drops, note, print, print_json, warn};
-use crate::advisor::{Advisor, Event, Handle, Mark, Origin};
-use crate::config::{data_folder, limits};
+use crate::capture::SourceSpec;
+use crate::config::{Settings, limits};
+use crate::daemon::{Daemon, Handle, Origin, Parts};
 use crate::files::{FileError, GameChoices};
 use crate::game::Drops;
 use crate::lang::{text, tr};
-use crate::page::{Page, PageLock};
-use crate::show::{advice, overlay};
+use crate::page::{self, PageLock};
+use crate::show::marks;
+use crate::solver::solve;
+use crate::store::report;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -39,6 +43,9 @@ pub struct Args {
         "在对局记录旁保留未能识别的画面，最多这么多 MB",
     ))]
     keep_unread: Option<u64>,
+
+    #[command(flatten)]
+    record: RecordFlags,
 
     #[command(flatten)]
     read: ReadFlags,
@@ -66,68 +73,80 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut settings = context.settings(&[&args.source, &args.read, &args.game, &args.search])?;
     settings.flags.keep_unread_mb = args.keep_unread;
     settings.flags.overlay = args.overlay.then_some(true);
+    // A report is played in a folder of its own, which goes when the playing ends.
+    let mut scratch = None;
+    if let Some(spec @ SourceSpec::Recording(path)) = &settings.source()
+        && report::is_report(path)
+    {
+        let folder = tempfile::tempdir().map_err(|cause| FileError::writing(&std::env::temp_dir(), cause))?;
+        settings.flags.source = Some(spec.clone());
+        settings = report::unpack(path, &settings.flags, scratch.insert(folder).path())?;
+    }
     let game = settings.game(&GameChoices::default());
     Drops::new(&game.drops, game.cycle).map_err(|error| bad_drops(error, &settings))?;
-    let templates = crate::store::TemplateFolder::for_learning(&settings)?;
 
-    let (handle, inbox) = Handle::new();
-    let served = match args.page {
-        true => match serve_page(&args, handle.clone(), context.json)? {
-            None => return Ok(()),
-            served => served,
-        },
-        false => None,
-    };
-    let (page, _lock) = served.unzip();
-    quit_on_interrupt(handle.clone());
-    let (herald, printing) = Herald::start(context.json, handle.clone());
-    let (marker, marks) = mpsc::channel();
-    let listener = move |event: Event| match event {
-        Event::Mark(mark) => drop(marker.send(mark)),
-        event => {
-            if let (Event::Notice(notice), Some(page)) = (&event, &page) {
-                page.post(notice);
-            }
-            herald.announce(event);
-        }
-    };
-    let origin = Origin::of(&settings);
-    let advising =
-        std::thread::spawn(move || Advisor::new(settings, templates, origin, handle, listener).run(inbox));
-    draw(marks);
-    if let Err(panic) = advising.join() {
-        std::panic::resume_unwind(panic);
-    }
-    printing.finish()
-}
-
-/// `None` if another advisor has the page already, whose address is then given instead.
-fn serve_page(args: &Args, advisor: Handle, json: bool) -> Result<Option<(Page, Option<PageLock>)>, Failure> {
-    let folder = data_folder();
-    let lock = match PageLock::take(&folder) {
-        Ok(Ok(lock)) => Some(lock),
-        Ok(Err(address)) => {
+    let lock = match args.page.then(|| PageLock::take(&settings.data_folder())) {
+        Some(Ok(Err(address))) => {
             note(text!("zhaohe is already running.", "zhaohe 已经在运行。"));
-            return give_address(&address, args.open, json).map(|()| None);
+            return give_address(&address, args.open, context.json);
         }
+        Some(Ok(Ok(lock))) => Some(lock),
         // Only a second launch would miss the lock.
-        Err(cause) => {
-            warn(FileError::writing(&folder, cause));
+        Some(Err(cause)) => {
+            warn(FileError::writing(&settings.data_folder(), cause));
             None
         }
+        None => None,
     };
-    let port = args.port.unwrap_or(0) as u16;
-    let page = Page::serve(port, advisor).map_err(|error| {
+    advise(&args, settings, lock.as_ref(), context)
+}
+
+fn advise(
+    args: &Args,
+    settings: Settings,
+    lock: Option<&PageLock>,
+    context: &Context,
+) -> Result<(), Failure> {
+    let logs = Logs::start(context.verbosity, Some(&settings.logs_folder()));
+    let recording = args.record.folder()?;
+    let is_playback = matches!(settings.source(), Some(SourceSpec::Recording(_)));
+    let daemon = Daemon::new(Parts { origin: Origin::of(&settings), settings, solver: solve, recording })?;
+    if args.page {
+        serve_page(args, daemon.handle(), lock, context.json)?;
+    }
+    quit_on_interrupt(daemon.handle());
+    let (printer, printing) = EventPrinter::start(context.json, daemon.handle(), logs.stderr());
+    let (mut marks, drawer) = marks::channel();
+    let advising = std::thread::spawn(move || {
+        daemon.run(move |snapshot| {
+            marks.send(snapshot);
+            printer.print(snapshot);
+        })
+    });
+    // The advice goes on without it.
+    drawer.run().unwrap_or_else(warn);
+    let played = advising.join().unwrap_or_else(|_| {
+        Err(text!(
+            "zhaohe met a fault of its own; start it again to go on with the game, and send a report (`zhaohe report`)",
+            "zhaohe 内部出错；重新启动即可继续对局，并请发送问题报告（zhaohe report）"
+        ))
+    });
+    printing.finish(is_playback)?;
+    Ok(played?)
+}
+
+fn serve_page(args: &Args, daemon: Handle, lock: Option<&PageLock>, json: bool) -> Result<(), Failure> {
+    let (port, folder) = (args.port.unwrap_or(0) as u16, daemon.snapshot().settings.data_folder());
+    let address = page::serve(port, daemon).map_err(|error| {
         text!(
             "cannot serve the page on port {port} ({error}); choose another with --port",
             "无法在端口 {port} 启动网页（{error}）；请用 --port 换一个"
         )
     })?;
-    if let Some(Err(cause)) = lock.as_ref().map(|lock| lock.publish(&page.url())) {
+    if let Some(Err(cause)) = lock.map(|lock| lock.publish(&address)) {
         warn(FileError::writing(&folder, cause));
     }
-    give_address(&page.url(), args.open, json)?;
-    Ok(Some((page, lock)))
+    give_address(&address, args.open, json)
 }
 
 fn give_address(address: &str, open: bool, json: bool) -> Result<(), Failure> {
@@ -142,26 +161,6 @@ fn give_address(address: &str, open: bool, json: bool) -> Result<(), Failure> {
         ));
     }
     Ok(())
-}
-
-/// Draws marks until the advisor stops. Windows need the main thread, and none is opened until there is a mark.
-fn draw(marks: Receiver<Option<Mark>>) {
-    let Some(first) = marks.iter().flatten().next() else { return };
-    let drawn = overlay::run(move |overlay| {
-        for mark in std::iter::once(Some(first)).chain(marks) {
-            match mark {
-                Some(mark) => overlay.show(
-                    mark.frame,
-                    mark.lattice,
-                    mark.played,
-                    advice::caption(mark.projected, mark.exact),
-                ),
-                None => overlay.hide(),
-            }
-        }
-    });
-    // The advice goes on without it.
-    drawn.unwrap_or_else(warn);
 }
 
 /// The first Ctrl-C ends things tidily; a second does not wait.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::capture::SourceSpec;
 use crate::files::yaml::{self, Field};
-use crate::files::{FaultKind, Fault, GameChoices, value};
+use crate::files::{Fault, FaultKind, GameChoices, value};
 use crate::game::Size;
 use crate::lang::{Lang, Say};
 use crate::solver::Strategy;
@@ -130,6 +130,7 @@ impl Choices {
 fn source(typed: &str, folder: &Path) -> Result<SourceSpec, FaultKind> {
     Ok(match typed.parse::<SourceSpec>().map_err(|error| FaultKind::Refused(error.say()))? {
         SourceSpec::Folder(path) => SourceSpec::Folder(folder.join(path)),
+        SourceSpec::Recording(path) => SourceSpec::Recording(folder.join(path)),
         other => other,
     })
 }

@@ -25,6 +25,8 @@ pub struct Settings {
     pub config: Choices,
     /// The config file in use, or where one would be saved.
     pub path: PathBuf,
+    /// Stands in for the user's data folder, in a run that must leave that alone.
+    pub data: Option<PathBuf>,
 }
 
 /// A platform folder. `ZHAOHE_HOME` stands for all of them, which makes an install portable.
@@ -32,11 +34,6 @@ fn user_folder(kind: fn(&directories::ProjectDirs) -> &Path) -> PathBuf {
     let usual = || Some(kind(&directories::ProjectDirs::from("", "", "zhaohe")?).to_owned());
     let portable = std::env::var_os("ZHAOHE_HOME").filter(|home| !home.is_empty());
     portable.map(PathBuf::from).or_else(usual).unwrap_or_else(|| PathBuf::from(".zhaohe"))
-}
-
-/// Where what the program learns and records is kept.
-pub fn data_folder() -> PathBuf {
-    user_folder(directories::ProjectDirs::data_dir)
 }
 
 impl Settings {
@@ -47,7 +44,7 @@ impl Settings {
             Some(path) => path.to_owned(),
             None => user_folder(directories::ProjectDirs::config_dir).join(FILE_NAME),
         };
-        let mut settings = Settings { flags, config: Choices::default(), path };
+        let mut settings = Settings { flags, config: Choices::default(), path, data: None };
         if named.is_some() || settings.path.exists() {
             settings.reload()?;
         }
@@ -117,9 +114,18 @@ impl Settings {
         self.chosen(|choices| &choices.adb)
     }
 
+    /// Where what the program learns and records is kept.
+    pub fn data_folder(&self) -> PathBuf {
+        self.data.clone().unwrap_or_else(|| user_folder(directories::ProjectDirs::data_dir))
+    }
+
+    pub fn logs_folder(&self) -> PathBuf {
+        self.data_folder().join("logs")
+    }
+
     /// Where tiles are taught to.
     pub fn templates_folder(&self) -> PathBuf {
-        self.chosen(|choices| &choices.templates).unwrap_or_else(|| data_folder().join("templates"))
+        self.chosen(|choices| &choices.templates).unwrap_or_else(|| self.data_folder().join("templates"))
     }
 
     pub fn layout(&self) -> Layout {
@@ -143,14 +149,17 @@ impl Settings {
             width,
             threads: Some(threads),
             seed: Some(seed),
-            templates: Some(folder.join("templates")),
-            journals: Some(folder.join("journals")),
             ..Choices::default()
         };
-        Settings { flags, config: Choices::default(), path: folder.join(FILE_NAME) }
+        Settings {
+            flags,
+            config: Choices::default(),
+            path: folder.join(FILE_NAME),
+            data: Some(folder.to_owned()),
+        }
     }
 
     pub fn journals_folder(&self) -> PathBuf {
-        self.chosen(|choices| &choices.journals).unwrap_or_else(|| data_folder().join("journals"))
+        self.chosen(|choices| &choices.journals).unwrap_or_else(|| self.data_folder().join("journals"))
     }
 }

@@ -35,8 +35,9 @@ impl Settings {
             true => TextFile::load(path, MAX_TEXT_BYTES)?,
             false => TextFile::new(COMMENTED_CONFIG.into()),
         };
-        let config =
-            setting.write(&mut file, self.config_folder()).map_err(|fault| TextError::Faulty(path.clone(), fault))?;
+        let config = setting
+            .write(&mut file, self.config_folder())
+            .map_err(|fault| TextError::Faulty(path.clone(), fault))?;
         if file.bytes().len() > MAX_TEXT_BYTES {
             return Err(TextError::TooLarge { path: path.clone(), limit: MAX_TEXT_BYTES });
         }
@@ -84,9 +85,12 @@ impl Setting {
     fn fields(&self) -> Vec<(&'static str, Option<NewValue>)> {
         let word = |word: &str| Some(NewValue::Word(word.to_owned()));
         // A thousandth of a board is under a pixel.
-        let region = |Region(Rect { x, y, w, h })| NewValue::Plain(format!("[{x:.3}, {y:.3}, {w:.3}, {h:.3}]"));
+        let region =
+            |Region(Rect { x, y, w, h })| NewValue::Plain(format!("[{x:.3}, {y:.3}, {w:.3}, {h:.3}]"));
         match self {
-            Setting::Source(spec) => vec![("source", spec.as_ref().map(|spec| NewValue::Literal(spec.to_string())))],
+            Setting::Source(spec) => {
+                vec![("source", spec.as_ref().map(|spec| NewValue::Literal(spec.to_string())))]
+            }
             Setting::Mode(preset) => vec![("rules", word(preset.name()))],
             Setting::Overlay(shown) => vec![("overlay", Some(NewValue::Plain(shown.to_string())))],
             Setting::Lang(lang) => vec![("lang", word(lang.name()))],

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::yaml::{self, Field, Node};
-use super::{FaultKind, Fault, MAX_TEXT_BYTES, TextError, load_text, rules_entry, value};
+use super::{Fault, FaultKind, MAX_TEXT_BYTES, TextError, load_text, rules_entry, value};
 use crate::game::{
     Board, Drops, MAX_CYCLE, MAX_STEPS, Move, NotationError, RuleChoice, Setup, Tile, parse_drop, parse_row,
     tokens,

@@ -4,6 +4,7 @@ pub mod batch;
 mod board_file;
 mod fault;
 mod picture;
+pub mod recording;
 pub mod rules_entry;
 mod text;
 pub mod value;
@@ -15,7 +16,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use board_file::{BoardFile, GameChoices, load_moves};
-pub use fault::{FaultKind, Fault, Wanted};
+pub use fault::{Fault, FaultKind, Wanted};
 pub use picture::{
     MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension, holds_picture,
     load_picture,

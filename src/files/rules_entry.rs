@@ -1,7 +1,7 @@
 //! The `rules` key of board and config files: a preset's name, or a map that overrides one.
 
 use super::yaml::{Field, Node};
-use super::{FaultKind, Fault, Wanted, value};
+use super::{Fault, FaultKind, Wanted, value};
 use crate::game::{Fill, Landing, Preset, RuleChoice, Rules, Scoring, Stones, Tier, tokens};
 
 const KEYS: &[&str] = &["preset", "landing", "scoring", "fill", "stones", "drag", "points", "free_drag_tier"];

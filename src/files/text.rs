@@ -148,14 +148,28 @@ pub mod tests {
         let gbk = |text: &str| GB18030.encode(text).0.into_owned();
         let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        [(utf8, false), (utf8, true), (gbk, false), (little, false), (little, true), (big, false), (big, true)]
+        [
+            (utf8, false),
+            (utf8, true),
+            (gbk, false),
+            (little, false),
+            (little, true),
+            (big, false),
+            (big, true),
+        ]
     };
 
     #[test]
     fn every_usual_form_gives_the_same_text_and_is_kept_by_an_edit() {
-        for ((encode, marked), line_end) in ENCODINGS.into_iter().flat_map(|it| LINE_ENDS.map(|end| (it, end))) {
+        for ((encode, marked), line_end) in
+            ENCODINGS.into_iter().flat_map(|it| LINE_ENDS.map(|end| (it, end)))
+        {
             let saved = |text: &str| {
-                encode(&format!("{}{}\u{1a}", if marked { "\u{feff}" } else { "" }, text.replace('\n', line_end)))
+                encode(&format!(
+                    "{}{}\u{1a}",
+                    if marked { "\u{feff}" } else { "" },
+                    text.replace('\n', line_end)
+                ))
             };
             let mut file = TextFile::new(saved("＃ 棋盘\nsteps: 5\n"));
             assert_eq!(file.text(), "＃ 棋盘\nsteps: 5\n");

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use crate::files::{Access, FaultKind, Fault, FileError, MAX_MEGAPIXELS, PictureError, TextError, Wanted};
+use crate::files::{Access, Fault, FaultKind, FileError, MAX_MEGAPIXELS, PictureError, TextError, Wanted};
 use crate::game::Rules;
 use crate::lang::{Say, Text, text};
 

@@ -11,7 +11,7 @@ use serde_yaml::Value;
 
 pub use edit::{Editor, NewValue};
 
-use super::{FaultKind, Fault, Wanted};
+use super::{Fault, FaultKind, Wanted};
 use crate::game::fold;
 
 /// YAML takes `?` for an indicator inside brackets, so the parser is given this word in place of `??`.

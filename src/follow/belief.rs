@@ -16,6 +16,7 @@ const CYCLE_BUDGET: usize = 60_000;
 const ONCE_BUDGET: usize = 6_000;
 /// How many accounts of a move to weigh against each other when the drops never repeat.
 const ONCE_ACCOUNTS: usize = 6;
+/// Past this a move takes longer to explain than a hint may wait, and the cycle is learnt afresh.
 const MAX_WORLDS: usize = 2_000;
 /// How much likelier a player is to make the hinted move than any one other.
 const HINT_ODDS: f64 = 200.0;
@@ -24,23 +25,23 @@ const AGREEMENT_ODDS: f64 = 50.0;
 
 /// One way that the game can have gone.
 #[derive(Clone, Debug)]
-struct World {
-    drops: Drops,
+pub struct World {
+    pub drops: Drops,
     /// How many drops have fallen since the first board, if that is known.
-    drawn: Option<usize>,
-    score: u64,
-    weight: f64,
+    pub drawn: Option<usize>,
+    pub score: u64,
+    pub weight: f64,
 }
 
 #[derive(Clone, Debug)]
 pub struct Belief {
     pub theory: Theory,
     /// Never empty; the likeliest first.
-    worlds: Vec<World>,
+    pub worlds: Vec<World>,
 }
 
 /// What came of looking for the move behind a change.
-pub enum Verdict {
+pub enum Finding {
     /// Every account was found. The turns are those of the likeliest.
     Explained(Belief, Vec<Turn>),
     /// There were too many ways to try them all; this is the best found.
@@ -91,7 +92,7 @@ impl Belief {
     }
 
     /// After a change that drew an unknown number of drops: the cycle holds, but our place in it is lost.
-    pub fn adrift(&self, observation: &Observation, points: u64) -> Belief {
+    pub fn out_of_phase(&self, observation: &Observation, points: u64) -> Belief {
         let shifted = |world: &World, by: usize| {
             let drops = world.drops.skipping(by).knowing(&observation.preview)?;
             Some(World {
@@ -138,7 +139,7 @@ impl Belief {
 
     /// After a move that nobody saw the end of. `None` unless all that it drew is known.
     pub fn after_unseen(&self, before: &Observation, played: Move) -> Option<(Belief, Observation, Turn)> {
-        let mut position = before.trial(self.theory.rules, self.drops())?;
+        let mut position = before.as_position(self.theory.rules, self.drops())?;
         let turn =
             position.play(played).ok().filter(|turn| turn.drops().all(|cell| cell.tile().is_some()))?;
         let moved = |world: &World| World {
@@ -153,11 +154,11 @@ impl Belief {
     }
 
     /// Looks for every single move, with its drops, that gives `change`.
-    pub fn explain(&self, change: &Change) -> Verdict {
+    pub fn explain(&self, change: &Change) -> Finding {
         let Theory { rules, cycle } = self.theory;
         let target = Target::new(&change.before.board, &change.after.board, &rules, &change.families);
-        let (Some(target), Some(start)) = (target, change.before.trial(rules, Drops::default())) else {
-            return Verdict::Impossible;
+        let (Some(target), Some(start)) = (target, change.before.as_position(rules, Drops::default())) else {
+            return Finding::Impossible;
         };
         let search = Search { target: &target, rules: &rules, cycle };
         let hinted = change.plan.first().map(|hint| hint.ordered());
@@ -187,16 +188,16 @@ impl Belief {
             worlds.truncate(1);
         }
         match (self.with_worlds(worlds), turns.into_iter().next()) {
-            (Some(belief), Some(turn)) if whole || cycle.is_none() => Verdict::Explained(belief, vec![turn]),
-            (_, None) if whole => Verdict::Impossible,
-            (_, turn) => Verdict::Unsure(turn),
+            (Some(belief), Some(turn)) if whole || cycle.is_none() => Finding::Explained(belief, vec![turn]),
+            (_, None) if whole => Finding::Impossible,
+            (_, turn) => Finding::Unsure(turn),
         }
     }
 
     /// Plays a candidate on the plain engine, which has the last word, and weighs it.
     fn account(&self, world: &World, change: &Change, played: Move, drawn: &[Tile]) -> Option<(World, Turn)> {
         let informed = world.drops.knowing(&drawn.iter().copied().map(Some).collect::<Vec<_>>())?;
-        let mut position = change.before.trial(self.theory.rules, informed.clone())?;
+        let mut position = change.before.as_position(self.theory.rules, informed.clone())?;
         let turn = position.play(played).ok().filter(|_| position.board().same_cells(&change.after.board))?;
         let drops = position.drops().knowing(&change.after.preview)?;
 

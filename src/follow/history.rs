@@ -14,9 +14,9 @@ const LENGTH: usize = 24;
 #[derive(Clone, Debug, Default)]
 pub struct History {
     /// Each change, with the score before it.
-    changes: VecDeque<(Change, u64)>,
+    pub changes: VecDeque<(Change, u64)>,
     /// Whether changes have been forgotten since the first board.
-    shortened: bool,
+    pub shortened: bool,
 }
 
 impl History {

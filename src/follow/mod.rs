@@ -3,9 +3,12 @@
 //! Nothing here sees a pixel or a clock, so whole games can be simulated against it.
 
 mod belief;
+mod cycles;
 mod history;
+mod missed;
 mod observation;
 mod retrace;
+mod saved;
 mod settings;
 mod target;
 mod theory;
@@ -15,10 +18,12 @@ mod wording;
 use std::collections::{BTreeMap, BTreeSet};
 
 use belief::Belief;
+pub use cycles::Cycles;
 use history::History;
 pub use observation::{Change, Observation};
 pub use retrace::Cause;
 use retrace::any_drops;
+pub use saved::{SavedFollower, Spelt};
 pub use settings::GameSettings;
 pub use theory::Theory;
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use crate::game::{Board, Cell, Drops, Family, MAX_STEPS, Move, Position, Rules, Setup, Tier, Tile};
-use crate::vision::Reading;
 
 /// A board at rest that was read whole, and what stood beside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,14 +14,6 @@ pub struct Observation {
 }
 
 impl Observation {
-    pub fn of(reading: &Reading) -> Observation {
-        Observation {
-            board: reading.board.clone(),
-            counter: reading.steps,
-            preview: reading.drops.clone().unwrap_or_default(),
-        }
-    }
-
     /// Whether the two are the same but for badges.
     pub fn reads_as(&self, other: &Observation) -> bool {
         self.board.same_cells(&other.board)
@@ -58,7 +49,7 @@ impl Observation {
     }
 
     /// The board as a game with steps to spare, to try moves on. `None` if it holds a match.
-    pub(super) fn trial(&self, rules: Rules, drops: Drops) -> Option<Position> {
+    pub(super) fn as_position(&self, rules: Rules, drops: Drops) -> Option<Position> {
         Position::new(Setup { board: self.board.clone(), rules, steps: MAX_STEPS, drops }).ok()
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::belief::{Belief, Verdict};
+use super::belief::{Belief, Finding};
+use super::missed::missed_moves;
 use super::observation::Change;
 use super::theory::Theory;
 use crate::game::{Drops, Move, Turn};
@@ -44,16 +45,21 @@ impl Belief {
     pub fn retrace(&self, change: &Change) -> Retraced {
         let estimate = || change.estimated_points(&self.theory.rules);
         let several = change.counted().is_some_and(|steps| steps > 1);
-        if several && let Some(skipped) = self.skipped(change) {
+        let searched = || {
+            let plan = missed_moves(change, self.theory.rules, self.drops())?;
+            self.skipped(&Change { plan, ..change.clone() })
+        };
+        if several && let Some(skipped) = self.skipped(change).or_else(searched) {
             return skipped;
         }
-        match if several { Verdict::Impossible } else { self.explain(change) } {
-            Verdict::Explained(belief, turns) => return Retraced { cause: Cause::Move, turns, belief },
-            Verdict::Unsure(turn) => {
-                let belief = self.adrift(&change.after, turn.as_ref().map_or_else(estimate, Turn::points));
+        match if several { Finding::Impossible } else { self.explain(change) } {
+            Finding::Explained(belief, turns) => return Retraced { cause: Cause::Move, turns, belief },
+            Finding::Unsure(turn) => {
+                let belief =
+                    self.out_of_phase(&change.after, turn.as_ref().map_or_else(estimate, Turn::points));
                 return Retraced { cause: Cause::Untraced, turns: turn.into_iter().collect(), belief };
             }
-            Verdict::Impossible => {}
+            Finding::Impossible => {}
         }
         if let Some(turn) = any_drops(self.theory, change).filter(|_| !several) {
             let belief = Belief::fresh(self.theory, &change.after, self.score() + turn.points(), None);
@@ -63,7 +69,7 @@ impl Belief {
         skipped.unwrap_or_else(|| Retraced {
             cause: Cause::Surprise,
             turns: Vec::new(),
-            belief: self.adrift(&change.after, estimate()),
+            belief: self.out_of_phase(&change.after, estimate()),
         })
     }
 
@@ -72,7 +78,7 @@ impl Belief {
         let changed = |played: &Move| {
             played.squares().iter().all(|&at| change.after.board.get(at) != change.before.board.get(at))
         };
-        let legal = change.before.trial(self.theory.rules, Drops::default())?.legal_moves();
+        let legal = change.before.as_position(self.theory.rules, Drops::default())?.legal_moves();
         let mut unhinted: Vec<_> = legal
             .into_iter()
             .filter(changed)
@@ -97,7 +103,7 @@ impl Belief {
             if last.counted().is_some_and(|steps| !(0..=1).contains(&steps)) {
                 return None;
             }
-            let Verdict::Explained(belief, last_turn) = belief.explain(&last) else { return None };
+            let Finding::Explained(belief, last_turn) = belief.explain(&last) else { return None };
             turns.extend(last_turn);
             let spent = turns.iter().filter(|turn| !turn.free).count() as i64;
             change.counted().is_none_or(|steps| steps == spent).then_some(Retraced {
@@ -114,7 +120,7 @@ pub fn any_drops(theory: Theory, change: &Change) -> Option<Turn> {
     let mut blind = change.clone();
     blind.before.preview.clear();
     match Belief::fresh(theory.without_cycle(), &blind.before, 0, None).explain(&blind) {
-        Verdict::Explained(_, mut turns) => turns.pop(),
-        Verdict::Unsure(_) | Verdict::Impossible => None,
+        Finding::Explained(_, mut turns) => turns.pop(),
+        Finding::Unsure(_) | Finding::Impossible => None,
     }
 }

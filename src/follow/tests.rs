@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::advisor::trial::{PREVIEW, Trial};
+use crate::bench::simulated_game::{PREVIEW, SimulatedGame};
 use crate::game::{Deal, Fill, Landing, Preset, Rules, Square, Stones};
 use crate::solver::Options;
 
@@ -9,39 +9,39 @@ fn deal(rules: Rules, seed: u64) -> Deal {
     Deal { families: 3 + seed as usize % 3, stones: 2 + seed as usize % 4, ..Deal::new(rules) }
 }
 
-fn played_out(deal: Deal, told: Preset, preview: usize, seed: u64) -> Trial {
+fn played_out(deal: Deal, told: Preset, preview: usize, seed: u64) -> SimulatedGame {
     let mut rng = Rng::with_seed(seed);
-    let mut trial = Trial::new(deal.position(seed), told, preview);
-    trial.play_out(|follower, _| casual_move(&follower.position().unwrap(), &mut rng).into_iter().collect());
-    assert_eq!((trial.truth.steps(), trial.follower.steps()), (0, 0), "seed {seed}");
-    trial
+    let mut run = SimulatedGame::new(deal.position(seed), told, preview);
+    run.play_out(|follower| casual_move(&follower.position().unwrap(), &mut rng).into_iter().collect());
+    assert_eq!((run.truth.steps(), run.follower.steps()), (0, 0), "seed {seed}");
+    run
 }
 
 /// A `king` game that has gone on until its cycle is known.
-fn under_way(seed: u64) -> (Trial, Rng) {
+fn under_way(seed: u64) -> (SimulatedGame, Rng) {
     let mut rng = Rng::with_seed(seed);
-    let mut trial = Trial::new(deal(Preset::King.rules(), seed).position(seed), Preset::King, PREVIEW);
-    while trial.cycle_known_after.is_none() {
-        play_casually(&mut trial, &mut rng);
-        trial.show(&[]).unwrap();
+    let mut run = SimulatedGame::new(deal(Preset::King.rules(), seed).position(seed), Preset::King, PREVIEW);
+    while run.cycle_known_after.is_none() {
+        play_casually(&mut run, &mut rng);
+        run.show(&[]).unwrap();
     }
-    (trial, rng)
+    (run, rng)
 }
 
-fn play_casually(trial: &mut Trial, rng: &mut Rng) -> Move {
-    let played = casual_move(&trial.truth, rng).unwrap();
-    trial.truth.play(played).unwrap();
+fn play_casually(run: &mut SimulatedGame, rng: &mut Rng) -> Move {
+    let played = casual_move(&run.truth, rng).unwrap();
+    run.truth.play(played).unwrap();
     played
 }
 
 #[test]
 fn the_cycle_is_learnt_and_never_wrong_and_the_score_is_the_games() {
     for (seed, preview) in (0..12).zip([PREVIEW, 0].into_iter().cycle()) {
-        let trial = played_out(deal(Preset::King.rules(), seed), Preset::King, preview, seed);
-        assert!(trial.cycle_known_after.is_some() && !trial.was_wrong && !trial.switched, "seed {seed}");
-        assert_eq!(trial.follower.score(), trial.truth.score(), "seed {seed}");
+        let run = played_out(deal(Preset::King.rules(), seed), Preset::King, preview, seed);
+        assert!(run.cycle_known_after.is_some() && !run.was_wrong && !run.switched, "seed {seed}");
+        assert_eq!(run.follower.score(), run.truth.score(), "seed {seed}");
         let dealt = deal(Preset::King.rules(), seed).position(seed);
-        assert_eq!(trial.follower.opening_cycle().as_ref(), Some(dealt.drops()), "seed {seed}");
+        assert_eq!(run.follower.opening_cycle().as_ref(), Some(dealt.drops()), "seed {seed}");
     }
 }
 
@@ -55,93 +55,119 @@ fn secret_rules_are_recognised() {
     ];
     for (seed, secret) in (0..6).zip(secrets.into_iter().cycle()) {
         // Landing rules differ only in cascades, which the solver seeks and a casual player seldom meets.
-        let mut trial = Trial::new(deal(secret, seed).position(seed), Preset::King, PREVIEW);
-        trial.play_advised(&Options { width: Some(4), threads: 1, ..Options::default() });
-        assert_eq!(trial.follower.theory(), Theory { rules: secret, cycle: Some(12) }, "seed {seed}");
-        assert!(trial.follower.drops().fully_known(), "seed {seed}");
+        let mut run = SimulatedGame::new(deal(secret, seed).position(seed), Preset::King, PREVIEW);
+        run.play_advised(&Options { width: Some(4), threads: 1, ..Options::default() });
+        assert_eq!(run.follower.theory(), Theory { rules: secret, cycle: Some(12) }, "seed {seed}");
+        assert!(run.follower.drops().fully_known(), "seed {seed}");
     }
 }
 
 #[test]
 fn a_rule_set_by_name_is_never_switched() {
     let truth = deal(Rules { landing: Landing::StackOrder, ..Preset::King.rules() }, 1).position(1);
-    let mut trial = Trial::new(truth, Preset::King, PREVIEW);
-    trial.follower.choice.landing = Some(Landing::Highest);
+    let mut run = SimulatedGame::new(truth, Preset::King, PREVIEW);
+    run.follower.choice.landing = Some(Landing::Highest);
     let mut rng = Rng::with_seed(1);
     let mut causes = Vec::new();
-    while trial.truth.steps() > 0 {
-        play_casually(&mut trial, &mut rng);
-        causes.extend(trial.show(&[]));
-        assert_eq!(trial.follower.theory().rules.landing, Landing::Highest);
+    while run.truth.steps() > 0 {
+        play_casually(&mut run, &mut rng);
+        causes.extend(run.show(&[]));
+        assert_eq!(run.follower.theory().rules.landing, Landing::Highest);
     }
     assert!(causes.contains(&Cause::Surprise));
 }
 
 #[test]
 fn drops_that_do_not_repeat_are_found_out_and_counted() {
-    for (seed, preview) in [(1, PREVIEW), (2, 0), (4, 0), (5, PREVIEW)] {
-        let trial =
+    for (seed, preview) in (0..6).zip([0, PREVIEW].into_iter().cycle()) {
+        let run =
             played_out(Deal { cycle: 0, ..deal(Preset::King.rules(), seed) }, Preset::King, preview, seed);
-        assert_eq!(
-            trial.follower.theory(),
-            Theory { rules: Preset::King.rules(), cycle: None },
-            "seed {seed}"
-        );
-        assert!(trial.follower.odds().iter().all(|&(_, count)| count > PRIOR_DROPS));
-        assert_eq!(trial.follower.odds().len(), trial.follower.families.len());
+        assert_eq!(run.follower.theory(), Theory { rules: Preset::King.rules(), cycle: None }, "seed {seed}");
+        assert!(run.follower.odds().iter().all(|&(_, count)| count > PRIOR_DROPS));
+        assert_eq!(run.follower.odds().len(), run.follower.families.len());
     }
 }
 
 #[test]
 fn hidden_drops_keep_the_score_within_a_few_percent() {
     for seed in 0..6 {
-        let trial = played_out(deal(Preset::Boss.rules(), seed), Preset::Boss, 0, seed);
-        assert!(!trial.switched, "seed {seed}");
-        assert!(
-            trial.follower.score().abs_diff(trial.truth.score()) * 25 <= trial.truth.score(),
-            "seed {seed}"
-        );
+        let run = played_out(deal(Preset::Boss.rules(), seed), Preset::Boss, 0, seed);
+        assert!(!run.switched, "seed {seed}");
+        assert!(run.follower.score().abs_diff(run.truth.score()) * 25 <= run.truth.score(), "seed {seed}");
     }
 }
 
 #[test]
 fn planned_moves_that_went_by_unseen_are_retraced() {
     for seed in 0..6 {
-        let (mut trial, mut rng) = under_way(seed);
-        let plan: Vec<Move> = (0..3).map(|_| play_casually(&mut trial, &mut rng)).collect();
-        assert_eq!(trial.show(&plan[..2]), Some(Cause::Skipped), "seed {seed}");
-        assert_eq!(trial.follower.score(), trial.truth.score());
-        assert_eq!(&trial.follower.drops(), trial.truth.drops());
+        let (mut run, mut rng) = under_way(seed);
+        let plan: Vec<Move> = (0..3).map(|_| play_casually(&mut run, &mut rng)).collect();
+        assert_eq!(run.show(&plan[..2]), Some(Cause::Skipped), "seed {seed}");
+        assert_eq!(run.follower.score(), run.truth.score());
+        assert_eq!(&run.follower.drops(), run.truth.drops());
+    }
+}
+
+#[test]
+fn unhinted_moves_that_went_by_unseen_are_mostly_retraced_and_never_to_another_place_in_the_cycle() {
+    let mut retraced = 0;
+    for seed in 0..12 {
+        let (mut run, mut rng) = under_way(seed);
+        (0..3).for_each(|_| _ = play_casually(&mut run, &mut rng));
+        retraced +=
+            usize::from(run.show(&[]) == Some(Cause::Skipped) && run.follower.score() == run.truth.score());
+        assert!(!run.was_wrong, "seed {seed}");
+    }
+    assert!(retraced > 6, "only {retraced} of 12");
+}
+
+#[test]
+fn a_saved_follower_is_the_same_follower_under_the_same_settings_only() {
+    for (seed, preset) in (0..6).zip([Preset::King, Preset::Boss].into_iter().cycle()) {
+        let mut rng = Rng::with_seed(seed);
+        let mut run = SimulatedGame::new(deal(preset.rules(), seed).position(seed), preset, 0);
+        for _ in 0..4 {
+            let played = play_casually(&mut run, &mut rng);
+            run.show(&[played]).unwrap();
+            let text = serde_json::to_string(&SavedFollower::of(&run.follower, &run.told)).unwrap();
+            let saved: SavedFollower = serde_json::from_str(&text).unwrap();
+            let restored = saved.restore(&run.told).unwrap();
+            let facts = |it: &Follower| {
+                (it.setup(), it.score(), it.odds(), it.opening_cycle(), it.history.changes.len())
+            };
+            assert_eq!(facts(&restored), facts(&run.follower), "seed {seed}");
+            assert!(
+                saved.restore(&GameSettings { rules: Preset::Sequel.into(), ..run.told.clone() }).is_none()
+            );
+            run.follower = restored;
+        }
     }
 }
 
 #[test]
 fn a_stone_that_breaks_is_taken_as_true_and_the_cycle_survives() {
-    let (mut trial, mut rng) = under_way(1);
-    let mut setup = trial.truth.setup().clone();
+    let (mut run, mut rng) = under_way(1);
+    let mut setup = run.truth.setup().clone();
     let stone: Square = setup.board.cells().find(|&(_, cell)| cell == Cell::Stone).unwrap().0;
     setup.board.put(stone, "A5".parse().unwrap(), 0);
     setup.drops.draw();
-    trial.truth = Position::new(setup).unwrap();
-    assert_eq!(trial.show(&[]), Some(Cause::Surprise));
-    play_casually(&mut trial, &mut rng);
-    assert_eq!(trial.show(&[]), Some(Cause::Move));
-    assert_eq!(&trial.follower.drops(), trial.truth.drops());
-    assert!(!trial.was_wrong && !trial.switched);
+    run.truth = Position::new(setup).unwrap();
+    assert_eq!(run.show(&[]), Some(Cause::Surprise));
+    play_casually(&mut run, &mut rng);
+    assert_eq!(run.show(&[]), Some(Cause::Move));
+    assert_eq!(&run.follower.drops(), run.truth.drops());
+    assert!(!run.was_wrong && !run.switched);
 }
 
 #[test]
 fn a_new_deal_or_a_retry_is_another_game_with_or_without_a_counter() {
     for seed in 0..12 {
-        let (trial, _) = under_way(seed);
+        let (run, _) = under_way(seed);
         for next in [seed, seed + 12] {
             for counter in [Some(50), None] {
                 let board = deal(Preset::King.rules(), next).position(next).board().clone();
                 let observation = Observation { board, counter, preview: Vec::new() };
-                assert!(
-                    trial.follower.clone().follow(&observation, &[]).is_none(),
-                    "seeds {seed} and {next}"
-                );
+                assert!(run.follower.clone().follow(&observation, &[]).is_none(), "seeds {seed} and {next}");
             }
         }
     }

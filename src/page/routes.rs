@@ -1,27 +1,26 @@
 //! What is at each address.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use serde_json::{Value, json};
 
 use super::http::{Request, Response, Status};
-use super::{Site, locked, mends, state, upload};
-use crate::advisor::{Advisor, journal};
-use crate::capture;
+use super::{commands, state, upload};
+use crate::capture::SourceSpec;
+use crate::daemon::Handle;
 use crate::files::encode_png;
 use crate::lang::{Say, text};
+use crate::store::journal;
 use crate::vision::{bounds, cut};
 
-const MAX_MEND_BYTES: u64 = 16 * 1024;
+const MAX_COMMAND_BYTES: u64 = 16 * 1024;
 const MAX_UPLOAD_BYTES: u64 = 32 << 20;
 const FRAME_WIDTH: u32 = 1280;
 const THUMBNAIL_WIDTH: u32 = 360;
 const JPEG_QUALITY: u8 = 82;
-/// A source's first grabs may only be connecting to it.
-const THUMBNAIL_TRIES: usize = 5;
 const JOURNALS_LISTED: usize = 50;
 
 macro_rules! assets {
@@ -46,104 +45,76 @@ const ASSETS: &[(&str, &str)] = assets![
     "games.js",
 ];
 
+pub struct Site {
+    daemon: Handle,
+    /// The sources last offered, which are the only ones that thumbnails are taken of.
+    offered: Mutex<Vec<SourceSpec>>,
+}
+
 impl Site {
-    pub(super) fn answer(&self, request: &Request, route: &str) -> Result<Response, Response> {
+    pub fn new(daemon: Handle) -> Site {
+        Site { daemon, offered: Mutex::default() }
+    }
+
+    pub fn answer(&self, request: &Request, route: &str) -> Result<Response, Response> {
         // What follows a slash is only ever looked up in a list, and never opened as a path.
         let parts: Vec<&str> = route.split('/').collect();
+        let snapshot = self.daemon.snapshot();
+        let journals =
+            || journal::list(&snapshot.settings.journals_folder()).into_iter().take(JOURNALS_LISTED);
         match (request.method.as_str(), &parts[..]) {
             ("GET", [""]) => asset("index.html"),
             ("GET", [name]) => asset(name),
-            ("GET", ["api", "state"]) => {
-                let mut state = self.ask(|advisor| state::of(advisor))?;
-                state["notices"] = json!(*locked(&self.notices));
-                Ok(Response::json(&state))
-            }
+            ("GET", ["api", "state"]) => Ok(Response::json(&state::of(&snapshot))),
             ("GET", ["api", "frame"]) => {
-                let frame = self.ask(|advisor| advisor.frame().cloned())?.ok_or_else(not_found)?;
-                Ok(jpeg(&frame.image, FRAME_WIDTH))
+                Ok(jpeg(&snapshot.frame.as_ref().ok_or_else(not_found)?.image, FRAME_WIDTH))
             }
             ("GET", ["api", "tiles", id]) => {
-                let id = (*id).to_owned();
-                let find = move |advisor: &mut Advisor| {
-                    advisor.templates().entries().iter().find(|entry| state::tile_id(entry) == id).cloned()
-                };
-                Ok(Response::of("image/png", encode_png(&self.ask(find)?.ok_or_else(not_found)?.picture)))
+                let template = snapshot.templates.entries().iter().find(|entry| state::tile_id(entry) == *id);
+                Ok(Response::of("image/png", encode_png(&template.ok_or_else(not_found)?.picture)))
             }
-            ("GET", ["api", "sources"]) => self.sources(),
-            ("GET", ["api", "sources", number]) => self.thumbnail(number.parse().map_err(|_| not_found())?),
+            ("GET", ["api", "sources"]) => Ok(self.sources()),
+            ("GET", ["api", "sources", number]) => {
+                let spec = number.parse().ok().and_then(|number: usize| self.offered().get(number).cloned());
+                let frame = spec.and_then(|spec| self.daemon.preview(&spec)).ok_or_else(not_found)?;
+                Ok(jpeg(&frame, THUMBNAIL_WIDTH))
+            }
             ("GET", ["api", "games"]) => {
-                Ok(Response::json(&self.journals()?.iter().map(|path| journal_id(path)).collect::<Vec<_>>()))
+                Ok(Response::json(&journals().map(|path| journal_id(&path)).collect::<Vec<_>>()))
             }
             ("GET", ["api", "games", id]) => {
-                let path = self
-                    .journals()?
-                    .into_iter()
-                    .find(|path| journal_id(path) == *id)
-                    .ok_or_else(not_found)?;
-                Ok(Response::json(
-                    &journal::load(&path)
-                        .map_err(unprocessable)?
-                        .iter()
-                        .map(state::of_entry)
-                        .collect::<Vec<_>>(),
-                ))
+                let path = journals().find(|path| journal_id(path) == *id).ok_or_else(not_found)?;
+                let changes = journal::load(&path).map_err(unprocessable)?.changes;
+                Ok(Response::json(&changes.iter().map(state::of_entry).collect::<Vec<_>>()))
             }
             ("POST", ["api", "mend"]) => {
-                let mend = mends::parse(&request.body(MAX_MEND_BYTES)?)
+                let command = commands::parse(&request.body(MAX_COMMAND_BYTES)?)
                     .map_err(|cause| Response::refusal(Status::BadRequest, cause))?;
-                self.ask(|advisor| advisor.mend(mend))?.map_err(unprocessable)?;
+                self.daemon.command(command).ok_or_else(stopped)?.map_err(unprocessable)?;
                 Ok(Response::json(&()))
             }
             ("POST", ["api", "screenshot"]) => {
                 let bytes = request.body(MAX_UPLOAD_BYTES)?;
-                let (settings, templates) =
-                    self.ask(|advisor| (advisor.settings().clone(), advisor.templates().clone()))?;
-                Ok(Response::json(&upload::advise(&bytes, &settings, templates).map_err(unprocessable)?))
+                Ok(Response::json(&upload::advise(&bytes, &self.daemon).map_err(unprocessable)?))
             }
             ("POST", ["api", "quit"]) => {
-                let advisor = self.advisor.clone();
-                Ok(Response::json(&()).then(move || advisor.quit()))
+                let daemon = self.daemon.clone();
+                Ok(Response::json(&()).then(move || daemon.quit()))
             }
             _ => Err(not_found()),
         }
     }
 
-    fn ask<T: Send + 'static>(
-        &self,
-        question: impl FnOnce(&mut Advisor) -> T + Send + 'static,
-    ) -> Result<T, Response> {
-        let stopped = || {
-            Response::refusal(
-                Status::Unavailable,
-                text!("the advisor has stopped; start zhaohe again", "助手已退出；请重新启动 zhaohe"),
-            )
-        };
-        self.advisor.ask(question).ok_or_else(stopped)
+    fn sources(&self) -> Response {
+        let candidates = self.daemon.sources();
+        let listed: Vec<Value> =
+            candidates.iter().map(|it| json!({"spec": it.spec.to_string(), "label": it.label})).collect();
+        *self.offered() = candidates.into_iter().map(|candidate| candidate.spec).collect();
+        Response::json(&listed)
     }
 
-    fn sources(&self) -> Result<Response, Response> {
-        let candidates = capture::candidates(self.ask(|advisor| advisor.settings().adb())?.as_deref());
-        let describe = |candidate: &capture::Candidate| json!({"spec": candidate.spec.to_string(), "label": candidate.label});
-        let listed: Vec<Value> = candidates.iter().map(describe).collect();
-        *locked(&self.offered) = candidates.into_iter().map(|candidate| candidate.spec).collect();
-        Ok(Response::json(&listed))
-    }
-
-    fn thumbnail(&self, number: usize) -> Result<Response, Response> {
-        let spec = locked(&self.offered).get(number).cloned().ok_or_else(not_found)?;
-        let mut source = capture::open(&spec, self.ask(|advisor| advisor.settings().adb())?.as_deref());
-        for _ in 0..THUMBNAIL_TRIES {
-            match source.grab() {
-                Ok(Some(frame)) => return Ok(jpeg(&frame.image, THUMBNAIL_WIDTH)),
-                _ => std::thread::sleep(source.pace().max(Duration::from_millis(50))),
-            }
-        }
-        Err(not_found())
-    }
-
-    fn journals(&self) -> Result<Vec<PathBuf>, Response> {
-        let folder = self.ask(|advisor| advisor.settings().journals_folder())?;
-        Ok(journal::list(&folder).into_iter().take(JOURNALS_LISTED).collect())
+    fn offered(&self) -> MutexGuard<'_, Vec<SourceSpec>> {
+        self.offered.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -183,6 +154,11 @@ fn jpeg(image: &RgbImage, widest: u32) -> Response {
 
 fn not_found() -> Response {
     Response::refusal(Status::NotFound, text!("there is nothing at this address", "这个地址没有内容"))
+}
+
+fn stopped() -> Response {
+    let cause = text!("the advisor has stopped; start zhaohe again", "助手已退出；请重新启动 zhaohe");
+    Response::refusal(Status::Unavailable, cause)
 }
 
 fn unprocessable(cause: impl Say) -> Response {

@@ -63,7 +63,10 @@ impl Server {
     }
 
     /// Serves in the background until the program ends. `routes` may block.
-    pub fn serve(self, routes: impl Fn(&Request, &str) -> Response + Send + Sync + 'static) -> io::Result<()> {
+    pub fn serve(
+        self,
+        routes: impl Fn(&Request, &str) -> Response + Send + Sync + 'static,
+    ) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         self.listener.set_nonblocking(true)?;
         let listener = runtime.block_on(async { TcpListener::from_std(self.listener) })?;
@@ -135,7 +138,8 @@ impl Address {
         let from_us = headers.get_all(ORIGIN).iter().all(|origin| is_ours("http://", origin));
         let (token, route) = request.uri().path().strip_prefix('/')?.split_once('/')?;
         // Compared in full, so that the time taken tells nothing of the token.
-        let difference = token.bytes().zip(self.token.bytes()).fold(0, |difference, (a, b)| difference | (a ^ b));
+        let difference =
+            token.bytes().zip(self.token.bytes()).fold(0, |difference, (a, b)| difference | (a ^ b));
         (for_us && from_us && token.len() == self.token.len() && difference == 0).then(|| route.to_owned())
     }
 }

@@ -4,44 +4,47 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Value, json};
 
-use crate::advisor::{Advisor, Hint, Waiting, journal};
+use crate::advisor::{Hint, State, Waiting};
+use crate::daemon::Snapshot;
 use crate::files::GameChoices;
 use crate::follow::Cause;
 use crate::game::{Board, Move, Position, Turn};
 use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
+use crate::store::journal::JournalEntry;
 use crate::vision::{FindError, Reading, Template};
 
 /// More of a plan than anyone reads ahead.
 const PLAN_SHOWN: usize = 80;
 
-pub fn of(advisor: &Advisor) -> Value {
-    let (settings, layout) = (advisor.settings(), advisor.reader().layout());
-    let view = advisor.view().map(|view| {
+pub fn of(snapshot: &Snapshot) -> Value {
+    let (settings, layout) = (&snapshot.settings, snapshot.settings.layout());
+    let view = snapshot.view.as_ref().map(|view| {
         let mut shown = of_reading(&view.reading);
         shown["counter"] = json!(layout.counter.beside(view.found.lattice.rect));
         shown["preview"] = json!(layout.preview.beside(view.found.lattice.rect));
         shown
     });
     let tile = |entry: &Template| json!({"id": tile_id(entry), "file": entry.file.to_string_lossy(), "name": entry.cell.to_string(), "confirmed": entry.confirmed});
-    let (status, message) = status(advisor);
+    let (status, message) = status(&snapshot.state);
     json!({
         "lang": Lang::current(),
         "status": status,
         "message": message,
-        "source": advisor.source().map(|spec| json!({"spec": spec.to_string(), "words": spec.say()})),
+        "source": snapshot.source.as_ref().map(|spec| json!({"spec": spec.to_string(), "words": spec.say()})),
         "mode": settings.game(&GameChoices::default()).rules.preset.name(),
         "overlay": settings.overlay(),
-        "frame": advisor.frame().map(|frame| json!({"number": advisor.frames_seen(), "size": frame.image.dimensions()})),
+        "frame": snapshot.frame.as_ref().map(|frame| json!({"number": snapshot.frames_seen, "size": frame.image.dimensions()})),
         "view": view,
-        "game": advisor.follower().map(|game| json!({
-            "steps": game.steps(),
-            "score": game.score(),
-            "drops": game.drops().tokens(),
-            "cycle": game.theory().cycle,
+        "game": snapshot.game.as_ref().map(|game| json!({
+            "steps": game.steps,
+            "score": game.score,
+            "drops": game.drops.tokens(),
+            "cycle": game.cycle,
         })),
-        "hint": advisor.hint().map(|hint| of_hint(hint)),
-        "tiles": advisor.templates().entries().iter().map(tile).collect::<Vec<_>>(),
+        "hint": snapshot.state.hint().map(|hint| of_hint(hint)),
+        "notices": snapshot.notices,
+        "tiles": snapshot.templates.entries().iter().map(tile).collect::<Vec<_>>(),
     })
 }
 
@@ -52,14 +55,14 @@ pub fn tile_id(entry: &Template) -> String {
     format!("{:x}", hasher.finish())
 }
 
-/// A word for the page's styles, and what to tell the player. Mends are the page's, not flags.
-fn status(advisor: &Advisor) -> (&'static str, Text) {
-    match advisor.waiting() {
+/// A word for the page's styles, and what to tell the player. It points to the page's buttons, not to flags.
+fn status(state: &State) -> (&'static str, Text) {
+    match state.waiting() {
         Some(Waiting::Paused) => {
             ("paused", text!("Paused. Nothing is being captured.", "已暂停，不再截取画面。"))
         }
-        _ if advisor.hint().is_some() => ("hint", Text::default()),
-        _ if advisor.is_thinking() => ("busy", text!("Thinking…", "思考中…")),
+        _ if state.hint().is_some() => ("hint", Text::default()),
+        _ if state.is_advising() => ("busy", text!("Thinking…", "思考中…")),
         None | Some(Waiting::Moving) => {
             ("busy", text!("Waiting for the board to come to rest…", "等待棋盘静止…"))
         }
@@ -70,7 +73,7 @@ fn status(advisor: &Advisor) -> (&'static str, Text) {
                 "没有找到模拟器或手机。请启动游戏，或选择游戏所在的画面。"
             ),
         ),
-        Some(Waiting::Lost(lost)) => ("source", lost.say()),
+        Some(Waiting::SourceLost(cause)) => ("source", cause.clone()),
         Some(Waiting::NoBoard(FindError::NoBoard)) => (
             "board",
             text!(
@@ -138,7 +141,7 @@ pub fn of_hint(hint: &Hint) -> Value {
     })
 }
 
-pub fn of_entry(entry: &journal::Entry) -> Value {
+pub fn of_entry(entry: &JournalEntry) -> Value {
     let is_on_board = |played: &Move| entry.before.check(*played).is_ok();
     json!({
         "grid": grid(entry.before.board()),

@@ -80,6 +80,14 @@ pub fn no_move(position: &Position) -> Text {
     }
 }
 
+/// What to say of a screenshot whose tiles were worked out from it alone.
+pub fn guessed() -> Text {
+    text!(
+        "These tiles were never taught, so which are of one family is a guess.",
+        "这些棋子没有学习过，种类之间的对应关系是推测的。"
+    )
+}
+
 /// The JSON of `solve`.
 pub fn json(advice: &Advice) -> Value {
     let alternatives = advice
@@ -105,7 +113,7 @@ pub fn event_json(event: &Event) -> Option<Value> {
             Some(json!({"event": "waiting", "reason": reason.say().en, "score": score}))
         }
         Event::Waiting(reason) => Some(json!({"event": "waiting", "reason": reason.say().en})),
-        Event::Notice(_) | Event::Mark(_) => None,
+        Event::Notice(_) => None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod gif;
+pub mod marks;
 pub mod overlay;
 pub mod picture;
 pub mod reading;

@@ -1,12 +1,13 @@
-//! What a folder holds, and names that are free in it.
+//! What the store does to any file or folder: listing, naming, moving and loading.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, iter};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::files::FileError;
@@ -69,4 +70,33 @@ pub fn move_file(from: &Path, to: &Path) -> Result<(), FileError> {
 /// Succeeds if the file is gone already.
 pub fn delete_file(path: &Path) -> Result<(), FileError> {
     or_absent(fs::remove_file(path)).map(drop).map_err(|cause| FileError::writing(path, cause))
+}
+
+pub enum Loaded<T> {
+    Whole(T),
+    Absent,
+    /// It was damaged, and is now at this path.
+    SetAside(PathBuf),
+}
+
+/// A damaged file is moved out of the way, so that it is neither lost nor in the way of the next save.
+pub fn load_json<T: DeserializeOwned>(path: &Path) -> Result<Loaded<T>, FileError> {
+    let Some(bytes) = or_absent(fs::read(path)).map_err(|cause| FileError::reading(path, cause))? else {
+        return Ok(Loaded::Absent);
+    };
+    if let Some(value) = parse_json(&bytes) {
+        return Ok(Loaded::Whole(value));
+    }
+    let (folder, damaged) = (path.parent().unwrap_or(Path::new("")), path.with_extension("damaged.json"));
+    let aside = folder.join(free_name(folder, damaged.file_name().unwrap_or_default()));
+    move_file(path, &aside).map(|()| Loaded::SetAside(aside))
+}
+
+/// As [`load_json`], for a reader that may change nothing.
+pub fn peek_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    parse_json(&fs::read(path).ok()?)
+}
+
+fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0).ok()
 }

@@ -1,10 +1,26 @@
-//! All that outlives a run: templates, journals, cycles and the game in progress.
+//! All that outlives a run: templates, journals, cycles, the game in progress, recordings and reports.
 
+mod current_game;
+mod cycles;
+pub mod journal;
+mod journal_file;
 mod listing;
 mod own_files;
+mod recent;
+mod recording;
+mod redact;
 mod renames;
+pub mod report;
+mod saver;
+mod shared_settings;
 mod template_folder;
+mod unread;
 mod wording;
 
+pub use cycles::read_cycles;
 pub use own_files::OwnFiles;
+pub use recent::{RecentFrames, Start};
+pub use recording::{RecordingError, RecordingFolder};
+pub use saver::Store;
 pub use template_folder::{TemplateFolder, TemplatesError};
+pub use unread::keep_unread;

@@ -114,6 +114,12 @@ impl TemplateFolder {
         Ok((folder, Templates::new(tiles, digits)))
     }
 
+    /// A folder that is known to hold nothing yet.
+    pub(super) fn empty(path: &Path) -> TemplateFolder {
+        let (saved, saved_digits, stamps, skipped) = Default::default();
+        TemplateFolder { path: path.to_owned(), saved, saved_digits, stamps, skipped }
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -124,7 +130,6 @@ impl TemplateFolder {
     }
 
     /// Whether someone else has changed what opening the folder would give.
-    #[allow(dead_code)]
     pub fn has_changed(&self) -> bool {
         let guesses = guesses_in(&self.path);
         let is_guess = |saved: &Saved| guesses.contains(&*saved.file.to_string_lossy());

@@ -1,5 +1,8 @@
 //! This module's types and errors in both languages. An error names the cause and the mend.
 
+use super::journal::JournalError;
+use super::recording::RecordingError;
+use super::saver::StoreNotice;
 use super::template_folder::{Skipped, TemplatesError};
 use crate::lang::{Say, Text, text};
 
@@ -31,5 +34,62 @@ impl Say for Skipped {
             Skipped::Unreadable(path, error) => error.in_file(path),
         };
         text!("left out {cause}", "已跳过 {cause}", cause = cause)
+    }
+}
+
+impl Say for JournalError {
+    fn say(&self) -> Text {
+        match self {
+            JournalError::File(error) => error.say(),
+            JournalError::Other(path) => text!(
+                "it is not a journal that `watch` saved; for a board file, add --moves FILE",
+                "这不是 watch 保存的对局记录；回放棋盘文件请加上 --moves 文件"
+            )
+            .in_file(path, None),
+            JournalError::Newer(path) => text!(
+                "a newer zhaohe saved it; upgrade to open it",
+                "这是更新版本的 zhaohe 保存的；请升级后再打开"
+            )
+            .in_file(path, None),
+            JournalError::Damaged(path, line) => text!(
+                "this line is damaged; delete it to open the rest",
+                "这一行已损坏；删掉它即可打开其余部分"
+            )
+            .in_file(path, Some(*line)),
+        }
+    }
+}
+
+impl Say for StoreNotice {
+    fn say(&self) -> Text {
+        match self {
+            StoreNotice::Journal(path) => {
+                text!("Saving this game as {path}", "本局记录保存在 {path}", path = path)
+            }
+            StoreNotice::SetAside(path) => text!(
+                "A damaged file was set aside as {path}; what it held will be learnt again.",
+                "一个损坏的文件已改名为 {path}；其中的内容会重新学习。",
+                path = path
+            ),
+            StoreNotice::Skipped(words) => words.clone(),
+            StoreNotice::Failed(error) => text!(
+                "{error}. Advice goes on, and saving will be tried again.",
+                "{error}。提示继续，稍后会再次尝试保存。",
+                error = error
+            ),
+            StoreNotice::Recovered => text!("Everything has now been saved.", "现在已全部保存。"),
+        }
+    }
+}
+
+impl Say for RecordingError {
+    fn say(&self) -> Text {
+        match self {
+            RecordingError::Taken(path) => {
+                text!("it holds a recording already; name another folder", "里面已有一段录像；请换一个文件夹")
+                    .in_file(path, None)
+            }
+            RecordingError::File(error) => error.say(),
+        }
     }
 }

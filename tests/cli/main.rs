@@ -9,7 +9,9 @@ mod hint;
 mod http;
 mod page;
 mod practice;
+mod recording;
 mod replay;
+mod restart;
 mod run;
 #[path = "../support/sample.rs"]
 mod sample;

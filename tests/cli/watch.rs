@@ -81,6 +81,32 @@ fn a_journal_of_the_first_format_opens() {
     for words in ["; followed", "not followed, which cost about", "Wave 1", "Predicted:", "On screen:"] {
         assert!(shown.contains(words), "no {words:?} in {shown}");
     }
-    scratch.write("cut.jsonl", &fs::read(journal).unwrap()[..200]);
-    scratch.run(&["replay", "cut.jsonl"]).fails(1, &["cut.jsonl, line 2", "damaged"]);
+}
+
+#[test]
+fn a_journal_opens_without_a_last_line_that_was_cut_and_not_with_damage_before_it() {
+    let (scratch, whole) =
+        (Scratch::new(), fs::read_to_string(project("tests/data/journal-v1.jsonl")).unwrap());
+    scratch.write("cut.jsonl", &whole[..whole.len() - 30]);
+    let ran = scratch.run(&["replay", "cut.jsonl", "--json"]);
+    ran.fails(0, &["cut.jsonl, line 4", "cut short"]);
+    assert_eq!(ran.json()["changes"].as_array().unwrap().len(), 2);
+    scratch.write("damaged.jsonl", format!("{}\n{}", &whole[..200], whole.lines().last().unwrap()));
+    scratch.run(&["replay", "damaged.jsonl"]).fails(1, &["damaged.jsonl, line 2", "is damaged"]);
+}
+
+#[test]
+fn a_standard_error_that_nobody_reads_holds_up_no_hint() {
+    let scratch = Scratch::new();
+    drop_in(&scratch, "animals/01.png", "1.png");
+    let mut command =
+        scratch.command(&["watch", "--source", "folder:shots", "--width", "4", "--json", "-vv"]);
+    let (_unread, mut stderr) = std::io::pipe().unwrap();
+    command.stderr(stderr.try_clone().unwrap());
+    // This fills the pipe, and ends when the test lets go of its other end.
+    std::thread::spawn(move || std::io::Write::write_all(&mut stderr, &vec![b'.'; 4 << 20]));
+    let watch = Running::start(&mut command);
+    let first = watch.next_event("hint");
+    drop_in(&scratch, "animals/02.png", "2.png");
+    assert_ne!(watch.next_event("hint")["grid"], first["grid"]);
 }

@@ -73,12 +73,15 @@ fn watch_says_hint_waiting_and_resumed() {
     let scratch = upgraded();
     let args = ["watch", "--json", "--time-ms", "20", "--source", "folder:shots"];
     let watch = Running::start(&mut scratch.command(&args));
-    let hint = json!({"grid": [""], "move": "", "score": 0, "projected": 0, "exact": true, "steps": 0, "drops": []});
+    let hint =
+        json!({"grid": [""], "move": "", "score": 0, "projected": 0, "exact": true, "steps": 0, "drops": []});
     assert_same_keys("hint", &hint, &watch.next_event("hint"));
 
     let menu = image::RgbImage::from_fn(900, 440, |x, y| image::Rgb([(x / 4) as u8, (y / 2) as u8, 128]));
     menu.save(scratch.path("shots/menu.png")).unwrap();
-    watch.next_where(|line| line["event"] == "waiting" && line["reason"].as_str().unwrap().contains("no board"));
+    watch.next_where(|line| {
+        line["event"] == "waiting" && line["reason"].as_str().unwrap().contains("no board")
+    });
     fs::copy(scratch.path("start.png"), scratch.path("shots/again.png")).unwrap();
     assert_eq!(watch.next_where(|line| line["event"] != "waiting")["event"], "resumed");
 }

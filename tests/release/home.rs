@@ -54,13 +54,18 @@ fn the_advisor_has_the_mode_the_tiles_and_the_cycle_and_changes_no_file() {
     let hint = king.next_event("hint");
     let cycles: serde_json::Value =
         serde_json::from_slice(&fs::read(recorded("home/journals/cycles.json")).unwrap()).unwrap();
-    assert_eq!((&hint["grid"], &hint["drops"], &hint["exact"]), (&start_grid(), &cycles[0]["drops"], &json!(true)));
+    assert_eq!(
+        (&hint["grid"], &hint["drops"], &hint["exact"]),
+        (&start_grid(), &cycles[0]["drops"], &json!(true))
+    );
 
     let state = site.state();
     let tiles = state["tiles"].as_array().unwrap().iter();
-    let mut tiles: Vec<_> = tiles.map(|tile| (tile["file"].as_str().unwrap(), tile["confirmed"] == true)).collect();
+    let mut tiles: Vec<_> =
+        tiles.map(|tile| (tile["file"].as_str().unwrap(), tile["confirmed"] == true)).collect();
     tiles.sort();
-    let listed = tiles.iter().map(|(file, confirmed)| file.replace(".png", if *confirmed { "" } else { "?" }));
+    let listed =
+        tiles.iter().map(|(file, confirmed)| file.replace(".png", if *confirmed { "" } else { "?" }));
     assert_eq!(listed.collect::<Vec<_>>().join(" "), "A1 A2 A3 B1 B2 B3 C1 C2 C3 D1 D2 D3 XX?");
     drop(king);
     for (name, bytes) in files_in(&recorded("home")) {
@@ -68,6 +73,7 @@ fn the_advisor_has_the_mode_the_tiles_and_the_cycle_and_changes_no_file() {
     }
 
     let scratch = upgraded();
-    let unflagged = Running::start(&mut scratch.command(&["watch", "--page", "--json", "--source", "folder:none"]));
+    let unflagged =
+        Running::start(&mut scratch.command(&["watch", "--page", "--json", "--source", "folder:none"]));
     assert_eq!(Site::of(&unflagged).state()["mode"], "sequel");
 }

@@ -45,7 +45,8 @@ fn every_route_answers_with_its_keys() {
     }
     for journal in answers("journals").keys() {
         let game: Vec<Value> =
-            serde_json::from_slice(&get(&format!("api/games/{}", journal.trim_end_matches(".jsonl")))).unwrap();
+            serde_json::from_slice(&get(&format!("api/games/{}", journal.trim_end_matches(".jsonl"))))
+                .unwrap();
         assert_eq!(game.len(), 6, "{journal}");
     }
     let width = |route: &str| image::load_from_memory(&get(route)).unwrap().width();
@@ -86,7 +87,11 @@ fn every_change_that_the_page_asks_for_is_taken() {
     }
     let state = site.state();
     assert_eq!([&state["status"], &state["mode"], &state["lang"]], ["paused", "boss", "en"]);
-    assert_same_keys("a refusal", &json!({"error": {"en": "", "zh": ""}}), &send(&json!({"mode": "chess"})).json());
+    assert_same_keys(
+        "a refusal",
+        &json!({"error": {"en": "", "zh": ""}}),
+        &send(&json!({"mode": "chess"})).json(),
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -95,7 +100,8 @@ fn a_device_is_listed_with_its_keys_and_has_a_thumbnail() {
     let scratch = upgraded();
     scratch.write("bin/devices", "R58M12ABCDE\tdevice model:SM_G973F\n");
     scratch.write("bin/png", fs::read(recorded("start.png")).unwrap());
-    std::os::unix::fs::symlink(crate::support::project("tests/support/adb.sh"), scratch.path("bin/adb")).unwrap();
+    std::os::unix::fs::symlink(crate::support::project("tests/support/adb.sh"), scratch.path("bin/adb"))
+        .unwrap();
     let with_stand_in = |args: &[&str]| {
         let mut command = scratch.command(args);
         // The script needs the system's tools, and --adb keeps any real adb out of it.

@@ -18,7 +18,8 @@ pub fn answers(name: &str) -> Map<String, Value> {
 /// Each file under `folder`, by its path below it.
 pub fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
     let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
-    let named = |file: PathBuf| (file.strip_prefix(folder).unwrap().display().to_string(), fs::read(&file).unwrap());
+    let named =
+        |file: PathBuf| (file.strip_prefix(folder).unwrap().display().to_string(), fs::read(&file).unwrap());
     files.filter(|path| path.is_file()).map(named).collect()
 }
 

@@ -25,7 +25,7 @@ pub fn screens(path: &str) -> PathBuf {
 }
 
 /// A working folder that is also the program's home.
-pub struct Scratch(tempfile::TempDir);
+pub struct Scratch(pub tempfile::TempDir);
 
 impl Scratch {
     pub fn new() -> Scratch {

@@ -41,7 +41,10 @@ fn a_rules_map_with_no_preset_gains_one() {
         ("rules: ｛ drag：no ｝", "rules: ｛ preset: boss, drag：no ｝"),
         ("rules: {}", "rules: {preset: boss}"),
         ("rules: # none yet\nsteps: 9", "rules: boss # none yet\nsteps: 9"),
-        ("{\"rules\": {\n  \"drag\": false\n}}", "{\"rules\": {\n  \"preset\": \"boss\",\n  \"drag\": false\n}}"),
+        (
+            "{\"rules\": {\n  \"drag\": false\n}}",
+            "{\"rules\": {\n  \"preset\": \"boss\",\n  \"drag\": false\n}}",
+        ),
     ];
     assert_edits(Setting::Mode(Preset::Boss), &cases);
 }
@@ -73,18 +76,40 @@ fn comments_on_a_changed_value_stay() {
         ("source: ＃ 我的", "source: 'window:b' ＃ 我的"),
     ];
     assert_edits(window("b"), &cases);
-    assert_edits(Setting::Source(None), &[("{\"seed\": 1, # a\n\"source\": \"adb\"}", "{\"seed\": 1 # a\n}")]);
+    assert_edits(
+        Setting::Source(None),
+        &[("{\"seed\": 1, # a\n\"source\": \"adb\"}", "{\"seed\": 1 # a\n}")],
+    );
 }
 
 /// Each key with ways to write its value. `@` is where a comment may go; a way that starts with `!` is
 /// not for a document in braces.
 const TYPED: &[(&str, &[&str])] = &[
-    ("rules", &["king", "'boss'", "{drag: false, @\n  preset: sequel}", "{fill: rows}", "!@\n  drag: no @\n  preset: Boss", "!\n\tstones: falling", "!"]),
+    (
+        "rules",
+        &[
+            "king",
+            "'boss'",
+            "{drag: false, @\n  preset: sequel}",
+            "{fill: rows}",
+            "!@\n  drag: no @\n  preset: Boss",
+            "!\n\tstones: falling",
+            "!",
+        ],
+    ),
     ("steps", &["40", "!４０"]),
     ("drops", &["A1 B1", "[A1, @\n  B1]", "!\n- A1 @\n- ??"]),
     ("source", &["adb", "window:雷电#1", "'window:a, #b} ''c'''", "\"window:\\\" #\"", "!folder:C:\\new"]),
     ("overlay", &["true", "null", "!否"]),
-    ("rect", &["[1, 2, 300, 400]", "[1, @\n  2, 300,\n  400]", "!1，2，300，400", "!\n  - 1\n  - 2 @\n  - 3\n  - 4"]),
+    (
+        "rect",
+        &[
+            "[1, 2, 300, 400]",
+            "[1, @\n  2, 300,\n  400]",
+            "!1，2，300，400",
+            "!\n  - 1\n  - 2 @\n  - 3\n  - 4",
+        ],
+    ),
     ("size", &["5x5", "!@\n  7×7"]),
     ("counter", &["[1, 0, 0.25, 0.5]", "~"]),
     ("templates", &["模板", "\"a: b, c\"", "it's"]),
@@ -104,11 +129,16 @@ fn typed_config(rng: &mut Rng) -> Typed {
     let mut comments = 0;
     let mut comment = |rng: &mut Rng| {
         comments += 1;
-        format!("#{}note{comments}; {}", [" ", ""][rng.usize(..2)], ["说明", "king's {", "lang: zh, \""][rng.usize(..3)])
+        format!(
+            "#{}note{comments}; {}",
+            [" ", ""][rng.usize(..2)],
+            ["说明", "king's {", "lang: zh, \""][rng.usize(..3)]
+        )
     };
     let mut keys: Vec<_> = TYPED.iter().filter(|_| rng.bool()).collect();
     rng.shuffle(&mut keys);
-    let mut text = ["", "---\n"][rng.usize(..2)].to_owned() + &comment(rng) + if in_braces { "\n{" } else { "\n" };
+    let mut text =
+        ["", "---\n"][rng.usize(..2)].to_owned() + &comment(rng) + if in_braces { "\n{" } else { "\n" };
     let mut fields = Vec::new();
     for (index, (key, ways)) in keys.iter().enumerate() {
         let ways: Vec<_> = ways.iter().filter(|way| !(in_braces && way.starts_with('!'))).collect();
@@ -188,7 +218,11 @@ fn in_any_config_a_setting_changes_only_itself() {
         let comments = |text: &str| -> Vec<String> {
             text.lines().filter_map(|line| Some(line[line.find("note")?..].to_owned())).collect()
         };
-        assert_eq!((comments(&after), comments(&after).len()), (comments(&typed.text), typed.comments), "{case}");
+        assert_eq!(
+            (comments(&after), comments(&after).len()),
+            (comments(&typed.text), typed.comments),
+            "{case}"
+        );
     }
 }
 
@@ -219,7 +253,8 @@ fn a_file_that_is_broken_or_that_the_edit_would_break_is_left_alone() {
 #[test]
 fn the_commented_config_shows_every_key_with_an_example_that_reads() {
     let is_setting = |line: &&str| !line.is_empty() && !line.starts_with("# ");
-    let lines: Vec<&str> = COMMENTED_CONFIG.lines().filter(is_setting).map(|line| line.trim_start_matches('#')).collect();
+    let lines: Vec<&str> =
+        COMMENTED_CONFIG.lines().filter(is_setting).map(|line| line.trim_start_matches('#')).collect();
     let mut shown: Vec<&str> = lines.iter().filter_map(|line| line.split(':').next()).collect();
     let mut known = KEYS.to_vec();
     shown.sort();

@@ -28,7 +28,9 @@ impl NewValue {
     fn json(&self) -> String {
         match self {
             NewValue::Plain(text) => text.clone(),
-            NewValue::Word(text) | NewValue::Literal(text) => serde_json::json!(on_one_line(text)).to_string(),
+            NewValue::Word(text) | NewValue::Literal(text) => {
+                serde_json::json!(on_one_line(text)).to_string()
+            }
         }
     }
 }
@@ -56,7 +58,8 @@ impl<'a> Editor<'a> {
             (Some(brace), spans)
         } else {
             let fields = fields_on_lines(&text, known)?;
-            let spans = fields.iter().map(|field| span::on_lines(&text, field, literal.contains(&&*field.key)));
+            let spans =
+                fields.iter().map(|field| span::on_lines(&text, field, literal.contains(&&*field.key)));
             (None, spans.collect())
         };
         Ok(Editor { file, text, spans, brace })
@@ -66,13 +69,16 @@ impl<'a> Editor<'a> {
         let Some(span) = self.spans.iter().find(|span| span.key == key) else {
             let field = self.field(key, value);
             return match self.brace {
-                Some(brace) => self.add_in_braces(brace, self.spans.first().map(|span| span.head.start), &field),
+                Some(brace) => {
+                    self.add_in_braces(brace, self.spans.first().map(|span| span.head.start), &field)
+                }
                 None => self.add_line(key, &field),
             };
         };
         let (after_colon, mut parts) = (span.head.end, span.value.clone());
         let value = if self.is_json() { value.json() } else { value.yaml() };
-        let beside_key = parts.first().is_some_and(|first| first.start < line_at(&self.text, after_colon).end);
+        let beside_key =
+            parts.first().is_some_and(|first| first.start < line_at(&self.text, after_colon).end);
         let replaced = if beside_key { parts.remove(0) } else { after_colon..after_colon };
         parts.into_iter().rev().for_each(|part| self.cut(part));
         let before = if beside_key { "" } else { " " };
@@ -95,7 +101,8 @@ impl<'a> Editor<'a> {
     /// Returns whether it was there.
     pub fn replace_word(self, key: &str, old: &str, new: &str) -> bool {
         let letters = self.letters(key);
-        let spells_old = |run: &&[(Range<usize>, char)]| run.iter().map(|(_, letter)| *letter).eq(old.chars());
+        let spells_old =
+            |run: &&[(Range<usize>, char)]| run.iter().map(|(_, letter)| *letter).eq(old.chars());
         let found = letters.windows(old.len()).find(spells_old);
         found.map(|run| self.file.replace(run[0].0.start..run[old.len() - 1].0.end, new)).is_some()
     }
@@ -119,7 +126,11 @@ impl<'a> Editor<'a> {
     }
 
     fn field(&self, key: &str, value: &NewValue) -> String {
-        if self.is_json() { format!("\"{key}\": {}", value.json()) } else { format!("{key}: {}", value.yaml()) }
+        if self.is_json() {
+            format!("\"{key}\": {}", value.json())
+        } else {
+            format!("{key}: {}", value.yaml())
+        }
     }
 
     /// The value of `key` in lower-case ASCII without spaces, and where each letter of it is.
@@ -156,7 +167,8 @@ impl<'a> Editor<'a> {
     fn add_line(&mut self, key: &str, field: &str) {
         let text = &self.text;
         let end_of = |span: &Span| span.value.last().unwrap_or(&span.head).end;
-        let is_inside_field = |at: usize| self.spans.iter().any(|span| (span.head.start..end_of(span)).contains(&at));
+        let is_inside_field =
+            |at: usize| self.spans.iter().any(|span| (span.head.start..end_of(span)).contains(&at));
         let is_example = |line: &str| {
             line.trim_start().strip_prefix('#').and_then(split_key).is_some_and(|(found, _)| found == key)
         };
@@ -165,7 +177,8 @@ impl<'a> Editor<'a> {
             *start += line.len();
             Some(this)
         });
-        let example = lines.clone().filter(|line| is_example(&text[line.clone()]) && !is_inside_field(line.start));
+        let example =
+            lines.clone().filter(|line| is_example(&text[line.clone()]) && !is_inside_field(line.start));
         // What follows a closing fence or `...` is no part of the document.
         let last_field = self.spans.last().map_or(text.len(), end_of);
         let is_closing = |line: &Range<usize>| {
@@ -186,7 +199,8 @@ impl<'a> Editor<'a> {
         let text = self.file.text();
         let line = line_at(&text, part.start);
         let (before, after) = (&text[line.start..part.start], text[part.end..line.end].trim_start());
-        let would_touch_comment = after.starts_with('#') && before.ends_with(|last: char| !last.is_whitespace());
+        let would_touch_comment =
+            after.starts_with('#') && before.ends_with(|last: char| !last.is_whitespace());
         let gone = match before.trim().is_empty() && after.is_empty() {
             true if line.start == 0 => 0..text.len().min(line.end + 1),
             true => line.start - 1..line.end,

@@ -83,8 +83,10 @@ fn without_comments(text: &str) -> Vec<(usize, char, bool)> {
     let mut characters = text.char_indices().peekable();
     while let Some((at, character)) = characters.next() {
         // Elsewhere, a quote or a `#` is a letter of an unquoted word.
-        let between_words = kept.last().is_none_or(|&(_, last, was_quoted)| was_quoted || "{}[],:".contains(last));
-        let is_comment = text[..at].ends_with(char::is_whitespace) || between_words && !text[..at].ends_with(':');
+        let between_words =
+            kept.last().is_none_or(|&(_, last, was_quoted)| was_quoted || "{}[],:".contains(last));
+        let is_comment =
+            text[..at].ends_with(char::is_whitespace) || between_words && !text[..at].ends_with(':');
         match character {
             '#' if is_comment => while characters.next_if(|&(_, next)| next != '\n').is_some() {},
             // The `''` of a single-quoted text closes one text and opens the next, which comes to the same.

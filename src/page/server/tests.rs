@@ -61,7 +61,10 @@ fn answers_and_refusals_carry_the_guard_headers() {
     let client = Client::of_echo();
     let answered = answer_on(client.post("Content-Length: 2\r\n", b"hi"));
     let refused = answer_on(client.post("Host: other.example\r\n", b""));
-    assert!(answered.ends_with("\r\n\r\na%20b/chi") && refused.starts_with("HTTP/1.1 403"), "{answered}{refused}");
+    assert!(
+        answered.ends_with("\r\n\r\na%20b/chi") && refused.starts_with("HTTP/1.1 403"),
+        "{answered}{refused}"
+    );
     for header in [
         "content-security-policy: default-src 'self';",
         "frame-ancestors 'none'",
@@ -103,7 +106,8 @@ fn connections_are_limited_and_stalled_ones_make_room() {
     let client = Client::of_echo();
     let mut stalled: Vec<TcpStream> = (0..MAX_CONNECTIONS).map(|_| client.connect()).collect();
     assert_status(client.post("", b""), 200);
-    let is_closed = |stream: &mut TcpStream| stream.set_nonblocking(true).and_then(|()| stream.read(&mut [0])).is_ok();
+    let is_closed =
+        |stream: &mut TcpStream| stream.set_nonblocking(true).and_then(|()| stream.read(&mut [0])).is_ok();
     assert!(stalled.iter_mut().any(is_closed), "it was answered beside all the others");
 }
 

@@ -1,12 +1,12 @@
 //! A saved game.
 
 use super::{Marks, board, turn_in_waves};
-use crate::advisor::journal::Entry;
 use crate::follow::Cause;
 use crate::lang::{Say, Text, text};
+use crate::store::journal::JournalEntry;
 
 /// Each change with the hint that stood, the moves made, and where the screen differed from the prediction.
-pub fn journal(entries: &[Entry]) -> String {
+pub fn journal(entries: &[JournalEntry]) -> String {
     let mut lines = Vec::new();
     for (number, entry) in (1..).zip(entries) {
         if let Some((hint, projected)) = entry.hint {

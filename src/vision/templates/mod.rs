@@ -71,6 +71,7 @@ impl Templates {
     }
 
     /// The tiles of `practice` and `demo`.
+    #[cfg(test)]
     pub fn builtin() -> Templates {
         Templates { entries: builtin::entries().to_vec(), ..Templates::default() }
     }

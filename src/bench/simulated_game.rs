@@ -1,17 +1,20 @@
-//! Whole games played against a [`Follower`] with no pixels in between, for tests and benchmarks.
+//! Whole games played against the advisor's follower and planner with no pixels in between, for tests and benchmarks.
 
+use crate::advisor::{AdvisorSettings, Effect, Effects, Guessing, Overrides, Planner, Purpose};
 use crate::follow::GameSettings;
 use crate::follow::{Cause, Follower, Observation};
 use crate::game::{Move, Position, Preset};
-use crate::solver::{Aids, Options, solve};
+use crate::solver::{Options, solve};
+use crate::vision::Layout;
 
 /// How many drops 消除王 shows.
 pub const PREVIEW: usize = 4;
 
 /// A game, and an advisor that sees only its screen.
-pub struct Trial {
+pub struct SimulatedGame {
     pub truth: Position,
     pub follower: Follower,
+    pub told: GameSettings,
     preview: usize,
     pub moves: usize,
     /// After how many moves the whole cycle was first known.
@@ -22,15 +25,16 @@ pub struct Trial {
     pub switched: bool,
 }
 
-impl Trial {
+impl SimulatedGame {
     /// The advisor is told only the mode, and sees `preview` drops ahead.
-    pub fn new(truth: Position, told: Preset, preview: usize) -> Trial {
+    pub fn new(truth: Position, told: Preset, preview: usize) -> SimulatedGame {
         let game =
             GameSettings { rules: told.into(), steps: truth.steps(), cycle: told.cycle(), drops: Vec::new() };
         let follower = Follower::new(screen(&truth, preview), &game);
-        Trial {
+        SimulatedGame {
             truth,
             follower,
+            told: game,
             preview,
             moves: 0,
             cycle_known_after: None,
@@ -56,39 +60,40 @@ impl Trial {
         Some(followed.cause)
     }
 
-    /// Plays the solver's hints to the end. With a time it thinks at every move; with a width, only
-    /// where the last plan did not foresee the position.
+    /// Plays the advisor's hints to the end, each after the advisor has had one round to ponder the next.
     pub fn play_advised(&mut self, options: &Options) {
-        let mut foreseen: Option<Position> = None;
-        self.play_out(|follower, rest| {
-            let Ok(position) = follower.position() else { return Vec::new() };
-            let (plan, exact) = match &foreseen {
-                Some(foreseen) if options.width.is_some() && foreseen.plays_as(&position) => {
-                    (rest.to_vec(), true)
+        let settings = AdvisorSettings {
+            game: self.told.clone(),
+            overrides: Overrides::default(),
+            layout: Layout::default(),
+            guessing: Guessing::Always,
+            search: options.clone(),
+            hidden_drops_time: options.time,
+        };
+        let (mut planner, mut effects) = (Planner::default(), Effects::default());
+        self.play_out(|follower| {
+            planner.advise(follower, &settings, &mut effects);
+            for purpose in [Purpose::Hint, Purpose::Ponder] {
+                if purpose == Purpose::Hint && planner.hint().is_some() {
+                    continue;
                 }
-                _ => {
-                    let options =
-                        Options { seed: options.seed + u64::from(position.steps()), ..options.clone() };
-                    let advice = solve(
-                        &position,
-                        &options,
-                        &Aids { odds: &follower.odds(), start_from: rest, ..Aids::default() },
-                    );
-                    advice.map_or((Vec::new(), false), |advice| (advice.moves, advice.exact))
+                let asked = effects.take().into_iter().filter_map(|effect| match effect {
+                    Effect::Search(search) => Some(search),
+                    _ => None,
+                });
+                if let Some(search) = asked.last() {
+                    let outcome = solve(&search.position, &search.options, &search.aids());
+                    planner.answer(search.id, outcome, follower, &settings, &mut effects);
                 }
-            };
-            let mut next = position;
-            foreseen = plan.first().filter(|&&hint| exact && next.play(hint).is_ok()).map(|_| next);
-            plan
+            }
+            planner.plan().to_vec()
         });
     }
 
-    /// Plays to the end, or until `advise` has no legal move. It gets the advisor and the rest of its
-    /// last plan; the first move of its answer is played.
-    pub fn play_out(&mut self, mut advise: impl FnMut(&Follower, &[Move]) -> Vec<Move>) {
-        let mut plan = Vec::new();
+    /// Plays to the end, or until `advise` has no legal move. The first move of each plan is played.
+    pub fn play_out(&mut self, mut advise: impl FnMut(&Follower) -> Vec<Move>) {
         while self.truth.steps() > 0 && self.moves < crate::game::MAX_PLAN_MOVES {
-            plan = advise(&self.follower, plan.get(1..).unwrap_or_default());
+            let plan = advise(&self.follower);
             if plan.first().is_none_or(|&hint| self.truth.play(hint).is_err()) || self.show(&plan).is_none() {
                 return;
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use image::RgbImage;
 
-use super::eyes::View;
+use super::tracker::View;
 use crate::follow::Observation;
 use crate::game::{Board, Cell, MAX_FAMILIES, Square, Tier, Tile, regions};
 use crate::vision::{Look, NewLook, Reader, work_out};
@@ -18,7 +18,7 @@ const SAME_PATTERN: f32 = 0.8;
 
 /// A board whose unread cells have been given names, which nothing has confirmed yet.
 #[derive(Clone)]
-pub struct Lesson {
+pub struct Guess {
     pub observation: Observation,
     pub looks: Vec<NewLook>,
     /// The cells that were unread, as they looked.
@@ -26,9 +26,9 @@ pub struct Lesson {
     cards: usize,
 }
 
-impl Lesson {
+impl Guess {
     /// `None` unless naming the unread cells gives a board that can be played.
-    pub fn draft(image: &RgbImage, view: &View, reader: &Reader) -> Option<Lesson> {
+    pub fn of(image: &RgbImage, view: &View, reader: &Reader) -> Option<Guess> {
         let (board, looks) = work_out(image, &view.found, reader);
         if !board.unknown().is_empty() || !regions(&board).is_empty() {
             return None;
@@ -37,12 +37,12 @@ impl Lesson {
         let unread: Vec<(Square, Look)> = view.reading.board.unknown().into_iter().map(look_at).collect();
         let cards = view.reading.board.tiles().count()
             + unread.iter().filter(|(_, look)| look.card_tier().is_some()).count();
-        Some(Lesson { observation: Observation { board, ..view.observation() }, looks, unread, cards })
+        Some(Guess { observation: Observation { board, ..view.observation() }, looks, unread, cards })
     }
 
     /// Whether the new looks can be believed with no move to vouch for them. `last_board` is the last
-    /// one believed, and `earlier` the last lesson that was refused.
-    pub fn stands_alone(&self, last_board: Option<&Board>, earlier: Option<&Lesson>) -> bool {
+    /// one believed, and `earlier` the last guess that was refused.
+    pub fn stands_alone(&self, last_board: Option<&Board>, earlier: Option<&Guess>) -> bool {
         let board = &self.observation.board;
         let cells = board.cells().filter(|&(_, cell)| cell != Cell::Hole).count();
         if self.cards * 3 < cells * 2 || board.families().len() > MAX_FAMILIES {
@@ -88,7 +88,7 @@ impl Lesson {
         self.odd_looks() == 1 && stones.clone().any(|stone| far_apart(stone) && touching(stone) == 0)
     }
 
-    fn outlasted_a_move(&self, earlier: &Lesson) -> bool {
+    fn outlasted_a_move(&self, earlier: &Guess) -> bool {
         let was_there =
             |(_, look): &(Square, Look)| earlier.unread.iter().any(|(_, other)| other.same_tile(look));
         let was_read =

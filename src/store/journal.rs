@@ -1,19 +1,18 @@
 //! The record of a watched game: a line of JSON for each change of the board.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::Hint;
-use crate::files::{BoardFile, Existing, FileError, write_whole};
-use crate::follow::{Cause, Followed, Follower};
+use crate::advisor::Record;
+use crate::files::{BoardFile, FileError};
+use crate::follow::Cause;
 use crate::game::{Board, Drops, Move, Position, Setup, Turn, parse_drop};
 
 const VERSION: u32 = 1;
-const EXTENSION: &str = "jsonl";
+pub(super) const EXTENSION: &str = "jsonl";
 /// Several times the longest game.
 const MAX_BYTES: u64 = 32 << 20;
 
@@ -25,7 +24,7 @@ struct Header {
 
 /// One change, as stored.
 #[derive(Serialize, Deserialize)]
-pub struct Line {
+struct StoredChange {
     /// A board file of the game before it.
     position: String,
     score: u64,
@@ -41,56 +40,24 @@ pub struct Line {
     steps_after: u32,
 }
 
-impl Line {
-    pub fn new(before: &Follower, hint: Option<&Hint>, followed: &Followed, after: &Follower) -> Line {
-        // Under the rules that explain the move, which it may itself have brought to light.
-        let setup = Setup { rules: after.theory().rules, ..before.setup() };
-        Line {
-            position: BoardFile::of(&setup).to_string(),
-            score: before.score(),
-            hint: hint.map(|hint| hint.turn.played.to_string()),
-            projected: hint.map(Hint::projected),
-            cause: followed.cause,
-            played: followed.turns.iter().map(|turn| turn.played.to_string()).collect(),
-            drawn: followed.turns.iter().flat_map(Turn::drops).map(|cell| cell.to_string()).collect(),
-            seen: after.observation().board.to_string().lines().map(str::to_owned).collect(),
-            score_after: after.score(),
-            steps_after: after.steps(),
-        }
-    }
+pub(super) fn header(started: &str) -> String {
+    json_line(&Header { zhaohe_journal: VERSION, started: started.to_owned() })
 }
 
-/// A journal being written.
-pub struct Journal(PathBuf);
-
-impl Journal {
-    /// A new file in `folder`, named for the time in UTC.
-    pub fn create(folder: &Path) -> Result<Journal, FileError> {
-        let started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        let stem = started.replace(':', "");
-        let header = json_line(&Header { zhaohe_journal: VERSION, started });
-        let mut path = folder.join(format!("{stem}.{EXTENSION}"));
-        for copy in 2.. {
-            match write_whole(&path, header.as_bytes(), Existing::Keep) {
-                Ok(()) => break,
-                Err(error) if error.cause.kind() == ErrorKind::AlreadyExists => {
-                    path = folder.join(format!("{stem}_{copy}.{EXTENSION}"))
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(Journal(path))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
-    /// One write to a line, so that the file is whole whenever the program ends.
-    pub fn add(&self, line: &Line) -> Result<(), FileError> {
-        let append = || File::options().append(true).open(&self.0)?.write_all(json_line(line).as_bytes());
-        append().map_err(|cause| FileError::writing(&self.0, cause))
-    }
+pub(super) fn line_of(record: &Record) -> String {
+    let turns = &record.followed.turns;
+    json_line(&StoredChange {
+        position: BoardFile::of(&record.before).to_string(),
+        score: record.score_before,
+        hint: record.hint.map(|(hint, _)| hint.to_string()),
+        projected: record.hint.map(|(_, projected)| projected),
+        cause: record.followed.cause,
+        played: turns.iter().map(|turn| turn.played.to_string()).collect(),
+        drawn: turns.iter().flat_map(Turn::drops).map(|cell| cell.to_string()).collect(),
+        seen: record.seen.to_string().lines().map(str::to_owned).collect(),
+        score_after: record.score_after,
+        steps_after: record.steps_after,
+    })
 }
 
 fn json_line(value: &impl Serialize) -> String {
@@ -98,7 +65,7 @@ fn json_line(value: &impl Serialize) -> String {
 }
 
 /// One change, as read back.
-pub struct Entry {
+pub struct JournalEntry {
     pub before: Position,
     pub score: u64,
     /// The move advised, and the final score that it was to lead to.
@@ -113,16 +80,16 @@ pub struct Entry {
     pub lost: u64,
 }
 
-impl Entry {
-    fn read(text: &str) -> Option<Entry> {
-        let line: Line = serde_json::from_str(text).ok()?;
+impl JournalEntry {
+    fn read(text: &str) -> Option<JournalEntry> {
+        let line: StoredChange = serde_json::from_str(text).ok()?;
         let setup = BoardFile::parse(&line.position).ok()?.into_setup()?;
         let drawn = line.drawn.iter().map(|token| parse_drop(token).ok()).collect::<Option<Vec<_>>>()?;
         // The count can be short of the truth, and the moves were played all the same.
         let steps = setup.steps.max(line.played.len() as u32);
         let mut position = Position::new(Setup { steps, drops: Drops::once(drawn), ..setup.clone() }).ok()?;
         let mut play = |played: &String| Some((position.clone(), position.play(played.parse().ok()?).ok()?));
-        Some(Entry {
+        Some(JournalEntry {
             turns: line.played.iter().map(&mut play).collect::<Option<_>>()?,
             before: Position::new(setup).ok()?,
             score: line.score,
@@ -163,7 +130,13 @@ pub enum JournalError {
     Damaged(PathBuf, usize),
 }
 
-pub fn load(path: &Path) -> Result<Vec<Entry>, JournalError> {
+pub struct Journal {
+    pub changes: Vec<JournalEntry>,
+    /// The number of a last line that was cut short, and is left out.
+    pub cut_line: Option<usize>,
+}
+
+pub fn load(path: &Path) -> Result<Journal, JournalError> {
     let failed = |cause| JournalError::File(FileError::reading(path, cause));
     let lines = BufReader::new(File::open(path).map_err(failed)?.take(MAX_BYTES)).split(b'\n');
     let lines: Vec<Vec<u8>> = lines.collect::<Result<_, _>>().map_err(failed)?;
@@ -176,10 +149,16 @@ pub fn load(path: &Path) -> Result<Vec<Entry>, JournalError> {
     if header.ok_or_else(|| JournalError::Other(path.to_owned()))?.zhaohe_journal > VERSION {
         return Err(JournalError::Newer(path.to_owned()));
     }
-    let entries = lines.map(|(number, text)| {
-        Entry::read(&text).ok_or_else(|| JournalError::Damaged(path.to_owned(), number))
+    let mut lines: Vec<_> = lines.collect();
+    // A power cut can leave zeros where the end of a file was to go.
+    let is_cut = |text: &str| {
+        serde_json::from_str::<StoredChange>(text.trim_end_matches(['\0', '\r'])).is_err_and(|it| it.is_eof())
+    };
+    let cut_line = lines.pop_if(|(_, text)| is_cut(text)).map(|(number, _)| number);
+    let entries = lines.into_iter().map(|(number, text)| {
+        JournalEntry::read(&text).ok_or_else(|| JournalError::Damaged(path.to_owned(), number))
     });
-    let mut entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
+    let mut entries: Vec<JournalEntry> = entries.collect::<Result<_, _>>()?;
 
     let mut projected_after =
         entries.last().filter(|last| last.steps_after == 0).map(|last| last.score_after);
@@ -191,7 +170,7 @@ pub fn load(path: &Path) -> Result<Vec<Entry>, JournalError> {
         }
         projected_after = projected;
     }
-    Ok(entries)
+    Ok(Journal { changes: entries, cut_line })
 }
 
 /// The journals in `folder`, the newest first.

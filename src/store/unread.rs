@@ -1,51 +1,15 @@
-//! What is kept beside the journals: the cycles of boards played, and frames that could not be read.
+//! `unread/` beside the journals: frames that could not be read.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use image::RgbImage;
-use serde::{Deserialize, Serialize};
 
 use crate::files::{Existing, FileError, encode_png, write_whole};
-use crate::game::{Board, Drops, Tile, parse_drop};
 
-const CYCLES_FILE: &str = "cycles.json";
-const MOST_CYCLES: usize = 200;
 const UNREAD_FOLDER: &str = "unread";
 const UNREAD_PREFIX: &str = "unread-";
-
-#[derive(Serialize, Deserialize)]
-struct Remembered {
-    grid: Vec<String>,
-    drops: Vec<String>,
-}
-
-fn cycles(path: &Path) -> Result<Vec<Remembered>, FileError> {
-    match fs::read(path) {
-        Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| FileError::reading(path, error.into())),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        Err(cause) => Err(FileError::reading(path, cause)),
-    }
-}
-
-/// What was learnt of the cycle when a game last started on `board`.
-pub fn recall_cycle(folder: &Path, board: &Board) -> Option<Vec<Option<Tile>>> {
-    let known =
-        cycles(&folder.join(CYCLES_FILE)).ok()?.into_iter().find(|known| known.grid == board.rows())?;
-    known.drops.iter().map(|token| parse_drop(token).ok()).collect()
-}
-
-/// `None` forgets it.
-pub fn remember_cycle(folder: &Path, board: &Board, cycle: Option<&Drops>) -> Result<(), FileError> {
-    let path = folder.join(CYCLES_FILE);
-    let mut known = cycles(&path)?;
-    known.retain(|other| other.grid != board.rows());
-    known.splice(..0, cycle.map(|cycle| Remembered { grid: board.rows(), drops: cycle.tokens() }));
-    known.truncate(MOST_CYCLES);
-    write_whole(&path, &serde_json::to_vec(&known).expect("cycles hold only text"), Existing::Replace)
-}
 
 /// Keeps `frame`, giving up the oldest frames kept so that all fit in `cap` bytes.
 pub fn keep_unread(folder: &Path, frame: &RgbImage, cap: u64) -> Result<(), FileError> {

@@ -26,7 +26,7 @@ impl Rename {
         }
     }
 
-    pub fn store(self, templates: &mut Templates) {
+    pub fn apply(self, templates: &mut Templates) {
         match self {
             Rename::Exchange(a, b) => templates.exchange(a, b),
             Rename::Join { from, to } => templates.rename(from, to),

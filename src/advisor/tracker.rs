@@ -1,20 +1,21 @@
 //! Keeping the board in view from frame to frame, and telling when it has come to rest.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use image::RgbImage;
 
-use crate::capture::Frame;
+use super::locator::{Locator, same_place};
 use crate::follow::Observation;
 use crate::game::regions;
-use crate::vision::{FindError, Found, Lattice, Look, Reader, Reading, Rect};
+use crate::vision::{FindError, Found, Look, Reader, Reading, Rect};
 
-/// How long a clean reading must hold. Scenery never rests, so the pixels need not.
+/// How long a clean reading must hold: three frames of a game at 60 a second.
 const REST: Duration = Duration::from_millis(45);
 /// How long cells must stay unread, and look the same, before they are more than an animation.
+/// A board in mid-cascade holds still for about a third of this.
 const DOUBT: Duration = Duration::from_millis(300);
-/// Searching a frame is dear, so with no board in view it is done at most this often.
+/// Searching a frame takes some 100 ms, so with no board in view it is done at most this often.
 const SEARCH_GAP: Duration = Duration::from_millis(400);
 /// A board that is still unread after this long is looked for anew, moving or not.
 const LONGEST_ANIMATION: Duration = Duration::from_secs(3);
@@ -27,31 +28,41 @@ pub enum Settled {
     Doubtful,
 }
 
-pub struct Eyes {
+pub struct BoardTracker {
     pub reader: Reader,
-    frame: Option<Arc<Frame>>,
+    locator: Locator,
+    frame: Option<Arc<RgbImage>>,
+    /// Whether the frame is a screenshot, which need not stand to be judged.
+    still: bool,
     view: Result<View, FindError>,
     /// When the reading last changed, and the frame of that moment.
-    anchor: (Instant, Option<Arc<Frame>>),
+    anchor: (Duration, Option<Arc<RgbImage>>),
     /// Whether the present reading has been reported as settled.
     reported: bool,
     /// When the board was last looked for, or last read whole.
-    checked: Instant,
+    checked: Duration,
     /// Whether the picture is the one that was last searched.
     searched: bool,
-    /// Where the game in progress was last seen, and its counter then.
-    believed: Option<(Found, Option<u32>)>,
 }
 
 /// A board in the present frame.
+#[derive(Clone, Debug)]
 pub struct View {
     pub found: Found,
     pub reading: Reading,
 }
 
 impl View {
-    pub fn observation(&self) -> Observation {
-        Observation::of(&self.reading)
+    fn of(reader: &Reader, image: &RgbImage, found: Found) -> View {
+        View { reading: tracing::debug_span!("read").in_scope(|| reader.read(image, &found)), found }
+    }
+
+    pub(super) fn observation(&self) -> Observation {
+        Observation {
+            board: self.reading.board.clone(),
+            counter: self.reading.steps,
+            preview: self.reading.drops.clone().unwrap_or_default(),
+        }
     }
 
     fn is_clean(&self) -> bool {
@@ -59,21 +70,22 @@ impl View {
     }
 }
 
-impl Eyes {
-    pub fn new(reader: Reader, now: Instant) -> Eyes {
-        Eyes {
+impl BoardTracker {
+    pub fn new(reader: Reader) -> BoardTracker {
+        BoardTracker {
             reader,
+            locator: Locator::default(),
             frame: None,
+            still: false,
             view: Err(FindError::NoBoard),
-            anchor: (now, None),
+            anchor: (Duration::ZERO, None),
             reported: true,
-            checked: now,
+            checked: Duration::ZERO,
             searched: true,
-            believed: None,
         }
     }
 
-    pub fn frame(&self) -> Option<&Arc<Frame>> {
+    pub fn frame(&self) -> Option<&Arc<RgbImage>> {
         self.frame.as_ref()
     }
 
@@ -81,19 +93,30 @@ impl Eyes {
         self.view.as_ref().ok()
     }
 
+    pub fn is_still(&self) -> bool {
+        self.still
+    }
+
+    /// The time of the earliest frame that the present reading rests on.
+    pub fn evidence_since(&self, now: Duration) -> Duration {
+        if self.view().is_some_and(View::is_clean) { now } else { now.saturating_sub(DOUBT) }
+    }
+
     /// Forgets the frame, for when the source is lost.
-    pub fn close(&mut self, now: Instant) {
-        *self = Eyes::new(self.reader.clone(), now);
+    pub fn close(&mut self) {
+        if self.frame.is_some() {
+            *self = BoardTracker::new(self.reader.clone());
+        }
     }
 
     /// Takes a new frame, and returns whether it reads differently. A `still` has nothing to do with
     /// the frame before it.
-    pub fn take(&mut self, frame: Frame, still: bool, now: Instant) -> bool {
-        let frame = Arc::new(frame);
+    pub fn take(&mut self, frame: Arc<RgbImage>, still: bool, now: Duration) -> bool {
+        self.still = still;
         let last = self
             .frame
             .replace(frame.clone())
-            .filter(|last| !still && last.image.dimensions() == frame.image.dimensions());
+            .filter(|last| !still && last.dimensions() == frame.dimensions());
         let Some(last) = last else {
             self.reread(true, now);
             return true;
@@ -104,13 +127,12 @@ impl Eyes {
         };
         let (board, layout) = (view.found.lattice.rect, self.reader.layout());
         let watched = [board, layout.counter.beside(board), layout.preview.beside(board)];
-        if watched.iter().all(|&rect| same_pixels(&last.image, &frame.image, rect)) {
+        if watched.iter().all(|&rect| same_pixels(&last, &frame, rect)) {
             return false;
         }
         self.searched = false;
-        let reading = self.reader.read(&frame.image, &view.found);
-        let before = std::mem::replace(&mut view.reading, reading);
-        let changed = !Observation::of(&before).reads_as(&view.observation());
+        let before = std::mem::replace(view, View::of(&self.reader, &frame, view.found.clone()));
+        let changed = !before.observation().reads_as(&view.observation());
         if changed {
             self.restart(now);
         }
@@ -118,14 +140,16 @@ impl Eyes {
     }
 
     /// Reads the present frame again, after the templates or the layout changed.
-    pub fn reread(&mut self, search_anew: bool, now: Instant) {
+    pub fn reread(&mut self, search_anew: bool, now: Duration) {
         match (&self.frame, &mut self.view) {
             (Some(frame), Ok(view)) if !search_anew => {
-                view.reading = self.reader.read(&frame.image, &view.found)
+                *view = View::of(&self.reader, frame, view.found.clone())
             }
             _ => {
                 (self.view, self.searched) = (Err(FindError::NoBoard), false);
-                self.believed.take_if(|_| search_anew);
+                if search_anew {
+                    self.locator.expect(None);
+                }
                 self.search(now);
             }
         }
@@ -134,23 +158,23 @@ impl Eyes {
 
     /// Says whether the board in view is that of a game in progress.
     pub fn believe(&mut self, in_progress: bool) {
-        self.believed =
-            self.view().filter(|_| in_progress).map(|view| (view.found.clone(), view.reading.steps));
+        let game = self.view().filter(|_| in_progress).map(|view| (view.found.clone(), view.reading.steps));
+        self.locator.expect(game);
     }
 
-    fn restart(&mut self, now: Instant) {
+    fn restart(&mut self, now: Duration) {
         self.anchor = (now, self.frame.clone());
         self.reported = false;
     }
 
-    /// Says once what the frame comes to, when it has stood long enough. A `still` need not stand.
-    pub fn settle(&mut self, still: bool, now: Instant) -> Option<Settled> {
+    /// Says once what the frame comes to, when it has stood long enough.
+    pub fn settle(&mut self, now: Duration) -> Option<Settled> {
         let frame = self.frame.clone()?;
-        let age = now - self.anchor.0;
+        let (still, age) = (self.still, now.saturating_sub(self.anchor.0));
         let stood = |time| still || age >= time;
         match &self.view {
             Err(_) => {
-                if now - self.checked >= SEARCH_GAP && self.search(now) {
+                if now >= self.checked + SEARCH_GAP && self.search(now) {
                     return None;
                 }
             }
@@ -161,7 +185,7 @@ impl Eyes {
                 }
             }
             Ok(_) if !stood(DOUBT) => {
-                if now - self.checked >= LONGEST_ANIMATION {
+                if now >= self.checked + LONGEST_ANIMATION {
                     self.search(now);
                 }
                 return None;
@@ -185,39 +209,27 @@ impl Eyes {
         })
     }
 
-    /// Looks for the board in a picture not yet searched, and returns whether it is somewhere else now.
-    pub fn search(&mut self, now: Instant) -> bool {
+    /// Looks for the board in a picture not yet searched, and returns whether that changed the view.
+    pub fn search(&mut self, now: Duration) -> bool {
         self.checked = now;
         let Some(frame) = self.frame.clone().filter(|_| !std::mem::replace(&mut self.searched, true)) else {
             return false;
         };
-        let found = self.reader.find(&frame.image).map(|found| self.uncut(found, &frame.image));
-        if let Ok(old) = &self.view {
-            let keep = match &found {
-                Ok(new) => same_place(&new.lattice, &old.found.lattice) && new.holes == old.found.holes,
-                Err(_) => old.reading.board.unknown().len() * 2 < old.found.lattice.size.area(),
-            };
-            if keep {
-                return false;
+        let found = self.locator.find(&self.reader, &frame);
+        let keep = match (&self.view, &found) {
+            (Ok(old), Ok(new)) => {
+                same_place(&new.lattice, &old.found.lattice) && new.holes == old.found.holes
             }
-        } else if found.is_err() {
-            return false;
+            // The finder needs more of a board than the reader does.
+            (Ok(old), Err(_)) => old.reading.board.unknown().len() * 2 < old.found.lattice.size.area(),
+            (Err(old), Err(new)) => old == new,
+            (Err(_), Ok(_)) => false,
+        };
+        if !keep {
+            self.view = found.map(|found| View::of(&self.reader, &frame, found));
+            self.restart(now);
         }
-        self.view = found.map(|found| View { reading: self.reader.read(&frame.image, &found), found });
-        self.restart(now);
-        true
-    }
-
-    /// What a dialog leaves uncovered is a smaller grid, and must not pass for the board.
-    /// Only a counter that has gone up says that it is a new game's.
-    fn uncut(&self, found: Found, image: &RgbImage) -> Found {
-        match &self.believed {
-            Some((whole, steps)) if is_part_of(&found.lattice, &whole.lattice) => {
-                let is_new_game = steps.is_some() && self.reader.read(image, whole).steps > *steps;
-                if is_new_game { found } else { whole.clone() }
-            }
-            _ => found,
-        }
+        !keep
     }
 }
 
@@ -232,30 +244,9 @@ fn same_pixels(a: &RgbImage, b: &RgbImage, rect: Rect) -> bool {
     })
 }
 
-fn same_unread(view: &View, then: &Frame, now: &Frame) -> bool {
+fn same_unread(view: &View, then: &RgbImage, now: &RgbImage) -> bool {
     view.reading.board.unknown().into_iter().all(|square| {
         let cell = view.found.lattice.cell(square);
-        same_pixels(&then.image, &now.image, cell)
-            || Look::cut(&then.image, cell).same_tile(&Look::cut(&now.image, cell))
+        same_pixels(then, now, cell) || Look::cut(then, cell).same_tile(&Look::cut(now, cell))
     })
-}
-
-fn same_place(a: &Lattice, b: &Lattice) -> bool {
-    const SLACK_IN_CELLS: f32 = 0.04;
-    let slack = SLACK_IN_CELLS * a.rect.w / a.size.cols() as f32;
-    let edges = |rect: Rect| [rect.x, rect.y, rect.x + rect.w, rect.y + rect.h];
-    a.size == b.size && edges(a.rect).into_iter().zip(edges(b.rect)).all(|(a, b)| (a - b).abs() <= slack)
-}
-
-/// Whether `part` has fewer cells, and its corner cells are cells of `whole`.
-fn is_part_of(part: &Lattice, whole: &Lattice) -> bool {
-    const SLACK_IN_CELLS: f32 = 0.15;
-    let is_cell = |rect: Rect| {
-        let near =
-            |(x, y): (f32, f32)| (x - rect.centre().0).hypot(y - rect.centre().1) <= SLACK_IN_CELLS * rect.w;
-        whole.size.squares().any(|square| near(whole.cell(square).centre()))
-    };
-    let corners = [part.size.squares().next(), part.size.squares().next_back()];
-    part.size.area() < whole.size.area()
-        && corners.into_iter().flatten().all(|corner| is_cell(part.cell(corner)))
 }

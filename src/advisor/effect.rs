@@ -1,0 +1,119 @@
+//! All that the advisor can ask for.
+
+use std::sync::Arc;
+
+use super::command::CommandError;
+use super::event::{Event, Notice};
+use super::memory::SavedGame;
+use crate::follow::Followed;
+use crate::game::{Board, Drops, Move, Position, Setup, Tile};
+use crate::solver::{Aids, Options};
+use crate::vision::Templates;
+
+pub enum Effect {
+    Say(Event),
+    /// At most one is under way: the last is answered or cancelled before another starts.
+    Search(Box<Search>),
+    CancelSearch(SearchId),
+    /// To be done before anything that the same step says is shown.
+    Save(Save),
+    /// The command of this step changed nothing.
+    Refuse(CommandError),
+}
+
+/// Tells a search's answer from that of an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SearchId(u64);
+
+#[derive(Clone, Debug)]
+pub struct Search {
+    pub id: SearchId,
+    pub purpose: Purpose,
+    pub position: Position,
+    pub options: Options,
+    pub odds: Vec<(Tile, u32)>,
+    pub start_from: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// The player is waiting for it.
+    Hint,
+    /// It improves the rest of the plan while the player thinks, and need never be answered.
+    Ponder,
+}
+
+impl Search {
+    pub fn aids(&self) -> Aids<'_> {
+        Aids { odds: &self.odds, start_from: &self.start_from, ..Aids::default() }
+    }
+}
+
+pub enum Save {
+    Templates(Templates),
+    /// The cycle of a game that starts on `board`; `None` forgets it.
+    Cycle {
+        board: Board,
+        cycle: Option<Drops>,
+    },
+    Game(Arc<SavedGame>, GameChange),
+}
+
+/// What a saved game means for the journal.
+pub enum GameChange {
+    /// Another game, which gets a journal of its own.
+    Began,
+    Moved(Box<Record>),
+    /// The same position, with more known of it.
+    Updated,
+}
+
+/// One change of the board.
+pub struct Record {
+    /// Under the rules that explain the change, which it may itself have brought to light.
+    pub before: Setup,
+    pub score_before: u64,
+    /// The move advised, and the final score that it was to lead to.
+    pub hint: Option<(Move, u64)>,
+    pub followed: Followed,
+    pub seen: Board,
+    pub score_after: u64,
+    pub steps_after: u32,
+}
+
+/// The effects of a step, as they are gathered.
+#[derive(Default)]
+pub struct Effects {
+    gathered: Vec<Effect>,
+    searches: u64,
+}
+
+impl Effects {
+    pub fn take(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.gathered)
+    }
+
+    pub(super) fn push(&mut self, effect: Effect) {
+        self.gathered.push(effect);
+    }
+
+    pub(super) fn say(&mut self, event: Event) {
+        self.push(Effect::Say(event));
+    }
+
+    pub(super) fn notify(&mut self, notice: Notice) {
+        self.say(Event::Notice(notice));
+    }
+
+    pub(super) fn save(&mut self, save: Save) {
+        self.push(Effect::Save(save));
+    }
+
+    /// Asks for the search that `describe` makes of a new id.
+    pub(super) fn search(&mut self, describe: impl FnOnce(SearchId) -> Search) -> SearchId {
+        self.searches += 1;
+        let id = SearchId(self.searches);
+        self.push(Effect::Search(Box::new(describe(id))));
+        id
+    }
+}

@@ -1,0 +1,57 @@
+//! Advice that has a move, with the position that it is for.
+
+use std::time::Duration;
+
+use crate::game::{Move, Position, Turn};
+use crate::solver::Advice;
+
+#[derive(Clone, Debug)]
+pub struct Hint {
+    pub position: Position,
+    /// The points earned before this position.
+    pub score: u64,
+    pub advice: Advice,
+    /// What the move does, as far as the known drops tell.
+    pub turn: Turn,
+}
+
+impl Hint {
+    /// `None` if there is no move to make.
+    pub fn new(position: Position, score: u64, advice: Advice) -> Option<Hint> {
+        let turn = position.clone().play(*advice.moves.first()?).ok()?;
+        Some(Hint { position, score, advice, turn })
+    }
+
+    /// The hint of a plan that no search has just made, and that is to gain `gain`.
+    pub(super) fn of_plan(
+        position: Position,
+        score: u64,
+        moves: Vec<Move>,
+        gain: u64,
+        exact: bool,
+    ) -> Option<Hint> {
+        let (alternatives, simulated, elapsed) = (Vec::new(), 0, Duration::ZERO);
+        Hint::new(position, score, Advice { moves, score: gain, exact, alternatives, simulated, elapsed })
+    }
+
+    /// The final score that the advice leads to.
+    pub fn projected(&self) -> u64 {
+        self.score + self.advice.score
+    }
+
+    /// Each move of the plan with what it does, and the position before it.
+    pub fn plan(&self) -> impl Iterator<Item = (Position, Turn)> + '_ {
+        self.advice.moves.iter().scan(self.position.clone(), |position, &planned| {
+            let before = position.clone();
+            Some((before, position.play(planned).ok()?))
+        })
+    }
+
+    /// The hint that follows from this one, if this one is exact.
+    pub(super) fn next(&self) -> Option<Hint> {
+        let (after, _) = self.plan().nth(1).filter(|_| self.advice.exact)?;
+        let (position, points) = (Position::new(after.setup().clone()).ok()?, self.turn.points());
+        let gain = self.advice.score.checked_sub(points)?;
+        Hint::of_plan(position, self.score + points, self.advice.moves[1..].to_vec(), gain, true)
+    }
+}

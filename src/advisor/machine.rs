@@ -1,0 +1,307 @@
+//! The advisor's one entry, [`Advisor::step`], and the only code that changes its [`State`].
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::command::{self, Command, CommandError};
+use super::effect::{Effect, Effects, GameChange, Save};
+use super::event::Event;
+use super::game::Game;
+use super::input::Input;
+use super::judge::{Judge, Outcome, Verdict};
+use super::learning;
+use super::memory::Memory;
+use super::planner::Planner;
+use super::settings::AdvisorSettings;
+use super::state::{State, Waiting};
+use super::tracker::{BoardTracker, View};
+use crate::follow::{Cycles, Follower};
+use crate::lang::Say;
+use crate::vision::{Reader, Templates};
+
+pub struct Advisor {
+    settings: AdvisorSettings,
+    state: State,
+    tracker: BoardTracker,
+    judge: Judge,
+    game: Option<Game>,
+    cycles: Cycles,
+    effects: Effects,
+}
+
+impl Advisor {
+    pub fn new(settings: AdvisorSettings, memory: Memory) -> Advisor {
+        Advisor {
+            state: State::Settling,
+            tracker: BoardTracker::new(Reader::new(memory.templates, settings.layout.clone())),
+            judge: Judge::default(),
+            game: memory.game.and_then(|saved| Game::restore(&saved, &settings.game)),
+            cycles: Arc::unwrap_or_clone(memory.cycles),
+            effects: Effects::default(),
+            settings,
+        }
+    }
+
+    /// `now` is any clock's. For a frame it is when the grab began, so that a slow source proves no rest.
+    pub fn step(&mut self, input: Input, now: Duration) -> Vec<Effect> {
+        match input {
+            Input::Frame { image, still } => {
+                let _span = tracing::debug_span!("frame", at_ms = now.as_millis()).entered();
+                if self.tracker.take(image, still, now) {
+                    self.judge.is_correcting = false;
+                    if !still && !self.shows_the_game() && self.is_about_the_game() {
+                        self.wait(Waiting::Moving);
+                    }
+                }
+                self.look(now);
+            }
+            Input::Unchanged => self.look(now),
+            Input::NoSource => self.lose_source(Waiting::NoSource),
+            Input::SourceLost(cause) => self.lose_source(Waiting::SourceLost(cause)),
+            Input::SourceChanged => {
+                self.tracker.close();
+                self.game.iter_mut().for_each(|game| game.is_seen = false);
+            }
+            Input::Searched(id, outcome) => {
+                if let Some(game) = &mut self.game
+                    && game.planner.answer(id, outcome, &game.follower, &self.settings, &mut self.effects)
+                {
+                    game.save(GameChange::Updated, &self.settings, &mut self.effects);
+                    self.present_if_believed();
+                }
+            }
+            Input::SearchFailed(id) => {
+                if self.game.as_mut().is_some_and(|game| game.planner.fail(id, now)) {
+                    self.present_if_believed();
+                }
+            }
+            Input::Command(command) => {
+                if let Err(refusal) = self.obey(command, now) {
+                    self.effects.push(Effect::Refuse(refusal));
+                }
+            }
+            Input::Settings(settings) => self.change_settings(settings, now),
+            Input::Templates(templates) => self.change_templates(templates, now),
+        }
+        // Whatever has changed the view or the game, this is what keeps a hint true to the screen.
+        if self.state.is_advising() && !self.shows_the_game() {
+            self.enter(State::Settling, "the board in view is another");
+        }
+        self.effects.take()
+    }
+
+    /// Judges the view if it has come to rest.
+    fn look(&mut self, now: Duration) {
+        if self.is_paused() {
+            return;
+        }
+        if let Some(game) = self.game.as_mut().filter(|game| game.planner.is_due_for_retry(now)) {
+            game.planner.advise(&game.follower, &self.settings, &mut self.effects);
+            self.present_if_believed();
+        }
+        let Some(settled) = self.tracker.settle(now) else { return };
+        let _span = tracing::debug_span!("judge").entered();
+        let verdict =
+            self.judge.judge(settled, &mut self.tracker, self.game.as_ref(), self.settings.guessing, now);
+        verdict.into_iter().for_each(|verdict| self.accept(verdict, now));
+    }
+
+    fn accept(&mut self, verdict: Verdict, now: Duration) {
+        let Advisor { settings, tracker, game, cycles, effects, .. } = self;
+        match (verdict, game.as_mut()) {
+            (Verdict::NotBelieved(reason), _) => {
+                if self.state.waiting() != Some(&reason) {
+                    tracing::info!(reason = reason.say().en, "not believed");
+                }
+                return self.wait(reason);
+            }
+            (Verdict::Same(observation), Some(game)) => game.stay(observation, settings, effects),
+            (Verdict::Corrected(observation), Some(game)) => game.correct(observation, settings, effects),
+            (Verdict::Same(_) | Verdict::Corrected(_), None) => {}
+            (Verdict::Changed { outcome, looks, renames }, current) => {
+                learning::learn(&looks, &renames, tracker, effects, now);
+                match (outcome, current) {
+                    (Outcome::Next(transition), Some(game)) => {
+                        learning::confirm(&transition, tracker, effects);
+                        game.go_on(*transition, cycles, settings, effects);
+                    }
+                    (Outcome::Next(_), None) => {}
+                    (Outcome::NewGame(observation), last) => {
+                        let reason = if last.is_some() {
+                            "the last game does not lead here"
+                        } else {
+                            "the first board"
+                        };
+                        tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
+                        last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
+                        // The preview may show tiles that have only now been learnt.
+                        let reread = tracker.view().map(View::observation);
+                        let reread = reread.filter(|reread| reread.board.same_cells(&observation.board));
+                        *game = Some(Game::begin(reread.unwrap_or(observation), cycles, settings, effects));
+                    }
+                }
+            }
+        }
+        self.present();
+    }
+
+    fn obey(&mut self, command: Command, now: Duration) -> Result<(), CommandError> {
+        tracing::info!(?command, "a command");
+        let templates = match command {
+            Command::Pause(paused) => {
+                if paused {
+                    self.wait(Waiting::Paused);
+                } else if self.is_paused() {
+                    self.enter(State::Settling, "no longer paused");
+                    self.tracker.reread(false, now);
+                }
+                return Ok(());
+            }
+            Command::Steps(steps) => {
+                let game = self.game.as_mut().filter(|game| game.is_seen).ok_or(CommandError::NoGame)?;
+                game.follower.set_steps(steps);
+                game.advise(GameChange::Updated, &self.settings, &mut self.effects);
+                learning::learn_counter(steps, &mut self.tracker, &mut self.effects);
+                self.present_if_believed();
+                return Ok(());
+            }
+            Command::Cell(square, cell) => command::with_cell_named(&self.tracker, square, cell)?,
+            Command::Tile { from, to, join } => command::with_tile_renamed(self.templates(), from, to, join)?,
+            Command::Forget(file) => command::without_file(self.templates(), &file)?,
+            Command::Learn => command::with_unread_learnt(&self.tracker)?,
+        };
+        self.effects.save(Save::Templates(templates.clone()));
+        self.change_templates(templates, now);
+        Ok(())
+    }
+
+    /// Disturbs only what the new settings change.
+    fn change_settings(&mut self, settings: AdvisorSettings, now: Duration) {
+        let old = std::mem::replace(&mut self.settings, settings);
+        if old.game != self.settings.game {
+            self.game.take().into_iter().for_each(|mut game| drop(game.planner.stop(&mut self.effects)));
+            self.read_anew(false, now);
+        }
+        if old.layout != self.settings.layout {
+            self.tracker.reader = Reader::new(self.templates().clone(), self.settings.layout.clone());
+            self.read_anew(old.layout.guide != self.settings.layout.guide, now);
+        }
+    }
+
+    fn change_templates(&mut self, templates: Templates, now: Duration) {
+        *self.tracker.reader.templates_mut() = templates;
+        self.read_anew(false, now);
+    }
+
+    /// Reads the frame in hand again, taking any difference for a correction.
+    fn read_anew(&mut self, search_anew: bool, now: Duration) {
+        self.judge.is_correcting |= self.shows_the_game();
+        self.tracker.reread(search_anew, now);
+    }
+
+    fn lose_source(&mut self, reason: Waiting) {
+        self.tracker.close();
+        self.wait(reason);
+    }
+
+    /// Whether the state says something of the game's position, and so is out of date when that changes.
+    fn is_about_the_game(&self) -> bool {
+        self.state.is_advising()
+            || matches!(
+                self.state.waiting(),
+                Some(
+                    Waiting::GameOver { .. }
+                        | Waiting::SearchFailed
+                        | Waiting::NoMove
+                        | Waiting::Unsolvable(_)
+                )
+            )
+    }
+
+    /// In any other state the view has yet to be judged, and the verdict will present the advice.
+    fn present_if_believed(&mut self) {
+        if self.is_about_the_game() {
+            self.present();
+        }
+    }
+
+    /// Says where advice stands, if the screen shows the position that it is for.
+    fn present(&mut self) {
+        let on_screen = self.shows_the_game();
+        let Some(game) = self.game.as_mut().filter(|_| on_screen) else { return };
+        self.tracker.believe(game.follower.steps() > 0);
+        match &mut game.planner {
+            Planner::Idle | Planner::Searching { .. } => {
+                self.enter(State::Thinking, "the position has changed")
+            }
+            Planner::Failed { .. } => self.wait(Waiting::SearchFailed),
+            Planner::Blocked(reason) => {
+                let reason = reason.clone();
+                self.wait(reason);
+            }
+            Planner::Advised { hint, said, .. } => {
+                if !std::mem::replace(said, true) {
+                    tracing::info!(played = %hint.turn.played, grid = ?hint.position.board().rows(), "hint");
+                    self.effects.say(Event::Hint(hint.clone()));
+                } else if self.state.hint().is_none() {
+                    self.effects.say(Event::Resumed);
+                }
+                self.state = State::Hinting(hint.clone());
+            }
+        }
+    }
+
+    /// Only a command ends a pause.
+    fn wait(&mut self, reason: Waiting) {
+        if !self.is_paused() && self.state.waiting() != Some(&reason) {
+            self.enter(State::Waiting(reason.clone()), &reason.say().en);
+            self.effects.say(Event::Waiting(reason));
+        }
+    }
+
+    /// Goes to a state that has no hint.
+    fn enter(&mut self, state: State, reason: &str) {
+        if std::mem::replace(&mut self.state, state).hint().is_some() {
+            tracing::info!(reason, "hint withdrawn");
+        }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.state.waiting() == Some(&Waiting::Paused)
+    }
+}
+
+/// How things stand, for whoever drives the advisor.
+impl Advisor {
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn view(&self) -> Option<&View> {
+        self.tracker.view()
+    }
+
+    pub fn templates(&self) -> &Templates {
+        self.tracker.reader.templates()
+    }
+
+    pub fn follower(&self) -> Option<&Follower> {
+        self.game.as_ref().filter(|game| game.is_seen).map(|game| &game.follower)
+    }
+
+    /// Whether the frame in hand shows the board that the game stands at.
+    pub fn shows_the_game(&self) -> bool {
+        let both = self.view().zip(self.follower());
+        both.is_some_and(|(view, follower)| !view.observation().differs_from(follower.observation()))
+    }
+
+    /// Each screenshot gets its hint before the next is opened.
+    pub fn wants_frames(&self) -> bool {
+        !(self.is_paused() || self.tracker.is_still() && matches!(self.state, State::Thinking))
+    }
+
+    /// The time of the earliest frame that the present reading rests on.
+    pub fn evidence_since(&self, now: Duration) -> Duration {
+        self.tracker.evidence_since(now)
+    }
+}

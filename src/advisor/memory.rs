@@ -1,0 +1,56 @@
+//! What the advisor knows when it starts.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::hint::Hint;
+use crate::follow::{Cycles, Follower, GameSettings, SavedFollower, Spelt};
+use crate::game::Move;
+use crate::vision::Templates;
+
+/// All that earlier runs have saved. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pub templates: Templates,
+    pub cycles: Arc<Cycles>,
+    pub game: Option<Arc<SavedGame>>,
+}
+
+/// The game in progress, in its stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedGame {
+    follower: SavedFollower,
+    plan: Option<SavedPlan>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedPlan {
+    moves: Vec<Spelt<Move>>,
+    gain: u64,
+    exact: bool,
+}
+
+impl SavedGame {
+    pub(super) fn of(follower: &Follower, hint: Option<&Hint>, settings: &GameSettings) -> SavedGame {
+        let plan = hint.map(|Hint { advice, .. }| SavedPlan {
+            moves: advice.moves.iter().copied().map(Spelt).collect(),
+            gain: advice.score,
+            exact: advice.exact,
+        });
+        SavedGame { follower: SavedFollower::of(follower, settings), plan }
+    }
+
+    pub(super) fn restore(&self, settings: &GameSettings) -> Option<(Follower, Option<Hint>)> {
+        let follower = self.follower.restore(settings)?;
+        let hint = self.plan.as_ref().and_then(|plan| {
+            let moves = plan.moves.iter().map(|planned| planned.0).collect();
+            let mut hint =
+                Hint::of_plan(follower.position().ok()?, follower.score(), moves, plan.gain, plan.exact)?;
+            // The points or the steps may have been set otherwise since.
+            hint.advice.exact &= hint.plan().map(|(_, turn)| turn.points()).sum::<u64>() == plan.gain;
+            Some(hint)
+        });
+        Some((follower, hint))
+    }
+}

@@ -1,0 +1,224 @@
+//! Whole games on a practice table, with their animations.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use image::{Rgb, RgbImage};
+
+use super::rig::{HEIGHT, Rig, WIDTH, dealt, paint, settings};
+use crate::advisor::{Event, Hint, Input, Notice, Waiting};
+use crate::follow::Cause;
+use crate::game::{Board, Cell, Move, Position, Square};
+use crate::lang::Text;
+use crate::practice::{Scene, Skin, Table};
+use crate::vision::Templates;
+
+struct Player {
+    rig: Rig,
+    table: Table,
+    notices: Vec<Notice>,
+}
+
+impl Player {
+    fn new(game: Position, skin: Skin, templates: Templates) -> Player {
+        Player {
+            rig: Rig::new(settings(), templates),
+            table: Table::new(game, skin, WIDTH, HEIGHT),
+            notices: Vec::new(),
+        }
+    }
+
+    fn usual(seed: u64, steps: u32) -> Player {
+        Player::new(dealt(seed, steps), Skin::builtin(), Templates::builtin())
+    }
+
+    /// Shows `image` for `millis` more, and returns the hints that came of it.
+    fn show(&mut self, image: RgbImage, millis: u64) -> Vec<Arc<Hint>> {
+        self.rig.frame(Arc::new(image));
+        self.rig.wait(millis);
+        while !self.rig.searches.is_empty() {
+            self.rig.answer(0);
+        }
+        let mut hints = Vec::new();
+        for event in self.rig.events.drain(..) {
+            match event {
+                Event::Hint(hint) => hints.push(hint),
+                Event::Notice(notice) => self.notices.push(notice),
+                _ => {}
+            }
+        }
+        hints
+    }
+
+    /// The one hint that the table at rest gets.
+    #[track_caller]
+    fn hint(&mut self) -> Arc<Hint> {
+        let mut hints = self.show(self.table.frame(), 1500);
+        assert_eq!(
+            hints.len(),
+            1,
+            "waiting: {:?}\n{}",
+            self.rig.advisor.state().waiting(),
+            self.table.position().board()
+        );
+        hints.remove(0)
+    }
+
+    /// Plays with its animation, through which no hint may stand.
+    fn play(&mut self, played: Move) {
+        self.table.play(played).unwrap();
+        loop {
+            self.table.advance(Duration::from_millis(130));
+            if self.table.at_rest() {
+                return;
+            }
+            assert!(self.show(self.table.frame(), 0).is_empty());
+        }
+    }
+
+    /// Follows every hint to the end, checking each against the game, and returns the names used.
+    fn play_out(&mut self) -> BTreeMap<Cell, Cell> {
+        let mut last_board = None;
+        while self.table.position().steps() > 0 {
+            let (hint, truth) = (self.hint(), self.table.position().clone());
+            assert_eq!(hint.position.steps(), truth.steps());
+            last_board = Some(names(truth.board(), hint.position.board()));
+            self.play(hint.turn.played);
+        }
+        assert!(self.show(self.table.frame(), 1500).is_empty());
+        assert_eq!(
+            self.rig.advisor.state().waiting(),
+            Some(&Waiting::GameOver { score: self.table.position().score() })
+        );
+        last_board.unwrap()
+    }
+}
+
+/// What each true cell is called, which must be one name for one kind and keep its tier.
+#[track_caller]
+fn names(truth: &Board, read: &Board) -> BTreeMap<Cell, Cell> {
+    let names: BTreeMap<Cell, Cell> = truth.cells().map(|(square, cell)| (cell, read[square])).collect();
+    for (square, cell) in truth.cells() {
+        assert_eq!(read[square], names[&cell], "\n{truth}\n{read}");
+        assert_eq!(
+            read[square].tile().map(|tile| tile.tier),
+            cell.tile().map(|tile| tile.tier),
+            "\n{truth}\n{read}"
+        );
+        assert_eq!(names.values().filter(|&&name| name == read[square]).count(), 1, "\n{truth}\n{read}");
+    }
+    names
+}
+
+#[test]
+fn a_game_is_advised_to_its_end_and_each_move_is_recorded() {
+    let mut player = Player::usual(1, 12);
+    assert!(player.play_out().iter().all(|(cell, name)| cell == name));
+    assert!(player.notices.iter().any(|notice| matches!(notice, Notice::CycleKnown(_))));
+
+    let records = &player.rig.records;
+    assert!(records.iter().all(|it| it.followed.cause == Cause::Move));
+    assert!(records.iter().all(|it| it.hint.unwrap().0.ordered() == it.followed.turns[0].played.ordered()));
+    assert_eq!(records.last().unwrap().score_after, player.table.position().score());
+
+    // The same board again: nothing has to be learnt twice.
+    player.table = Table::new(dealt(1, 12), Skin::builtin(), WIDTH, HEIGHT);
+    let hint = player.hint();
+    assert!(hint.advice.exact && hint.score == 0);
+    assert_eq!(hint.position.drops(), player.table.position().drops());
+}
+
+#[test]
+fn an_unseen_skin_with_stones_is_learnt_from_nothing_and_named_consistently() {
+    for seed in 1..=5 {
+        let mut player = Player::new(dealt(seed, 25), Skin::from_seed(seed), Templates::empty());
+        let names = player.play_out();
+        assert_eq!(names[&Cell::Stone], Cell::Stone);
+        let mut families = BTreeMap::new();
+        for (cell, name) in names.iter().filter_map(|(cell, name)| cell.tile().zip(name.tile())) {
+            assert_eq!(
+                *families.entry(cell.family).or_insert(name.family),
+                name.family,
+                "seed {seed}: {names:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn merges_correct_links_that_were_guessed_wrong() {
+    let mut templates = Templates::empty();
+    for entry in Templates::builtin().entries() {
+        let is_green = entry.cell.to_string().ends_with('2');
+        templates.add(entry.cell, &crate::vision::Look::of(&entry.picture), !is_green);
+    }
+    let cell = |name: &str| name.parse::<Cell>().unwrap();
+    templates.exchange(cell("A2"), cell("B2"));
+    templates.exchange(cell("B2"), cell("C2"));
+    let mut player = Player::new(dealt(2, 15), Skin::builtin(), templates);
+    assert!(player.play_out().iter().all(|(cell, name)| cell == name));
+    assert!(
+        ["A2", "B2", "C2"].into_iter().all(|name| player.rig.advisor.templates().is_confirmed(cell(name)))
+    );
+}
+
+#[test]
+fn a_card_that_never_moves_when_it_should_becomes_a_stone() {
+    let mut templates = Templates::builtin();
+    let odd: Cell = "Q1".parse().unwrap();
+    let stone = templates.entries().iter().find(|entry| entry.cell == Cell::Stone).unwrap().clone();
+    templates.remove(&stone.file);
+    templates.add(odd, &crate::vision::Look::of(&stone.picture), false);
+    let mut player = Player::new(dealt(1, 9), Skin::builtin(), templates);
+    let truth = player.table.position().clone();
+    let above_a_tile = |&(square, cell): &(Square, Cell)| {
+        cell == Cell::Stone
+            && truth.board().get(Square::new(square.row + 1, square.col)).and_then(Cell::tile).is_some()
+    };
+    let (square, _) = truth.board().cells().find(above_a_tile).unwrap();
+    assert_eq!(player.hint().position.board()[square], odd);
+    player.play(Move::Drag(Square::new(square.row + 1, square.col)));
+    assert!(player.hint().position.board().same_cells(player.table.position().board()));
+}
+
+#[test]
+fn nothing_is_advised_or_learnt_under_a_dialog_and_the_hint_then_resumes() {
+    let mut player = Player::usual(5, 20);
+    let first = player.hint();
+    player.play(first.turn.played);
+    let (taught, [x, y, w, h]) = (player.rig.advisor.templates().entries().len(), player.table.board_rect());
+    let dimmed = |pixel: Rgb<u8>| Rgb(pixel.0.map(|channel| channel / 3));
+    let covers: [&dyn Fn(&mut RgbImage); 4] = [
+        &|image| paint(image, [x + 0.2 * w, y + 0.3 * h, 0.6 * w, 0.4 * h], |_| Rgb([235, 230, 220])),
+        &|image| paint(image, [x - 9.0, y + h * 2.0 / 3.0, w + 18.0, h / 3.0 + 5.0], |_| Rgb([40, 40, 60])),
+        &|image| paint(image, [x + 0.4 * w, y + 0.4 * h, 0.2 * w, 0.2 * h], |_| Rgb([250, 200, 40])),
+        &|image| paint(image, [0.0, 0.0, WIDTH as f32, HEIGHT as f32], dimmed),
+    ];
+    // First over a board not yet seen, then over one that has its hint.
+    for hints_after in [1, 0] {
+        for (number, cover) in covers.iter().enumerate() {
+            let mut image = player.table.frame();
+            cover(&mut image);
+            assert!(
+                player.show(image, 2000).is_empty() && player.rig.advisor.state().hint().is_none(),
+                "cover {number}"
+            );
+        }
+        assert_eq!(player.show(player.table.frame(), 1500).len(), hints_after);
+        assert_eq!(player.rig.advisor.state().hint().unwrap().score, player.table.position().score());
+    }
+    assert_eq!(player.rig.advisor.templates().entries().len(), taught);
+}
+
+#[test]
+fn a_lost_source_is_said_once_and_the_game_goes_on_at_another_size() {
+    let mut player = Player::usual(6, 20);
+    let hint = player.hint();
+    (0..3).for_each(|_| player.rig.give(Input::SourceLost(Text::default())));
+    assert_eq!(player.rig.events.iter().filter(|event| matches!(event, Event::Waiting(_))).count(), 1);
+    player.play(hint.turn.played);
+    let truth = player.table.position().clone();
+    let hints = player.show(Scene::new(Skin::builtin(), truth.board().size(), 1200, 700).still(&truth), 500);
+    assert_eq!((hints[0].score, hints[0].position.steps()), (truth.score(), truth.steps()));
+}

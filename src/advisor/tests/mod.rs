@@ -1,0 +1,6 @@
+//! The advisor against drawn frames, on a clock of our own.
+
+mod games;
+mod orders;
+mod rig;
+mod tables;

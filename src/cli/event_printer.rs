@@ -1,0 +1,92 @@
+//! Printing what each snapshot has to say, on a thread of its own.
+//!
+//! A click in a Windows console blocks whoever writes to it, and that must not be the daemon.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::output::{Failure, note, print, print_json};
+use crate::advisor::{Event, Waiting};
+use crate::daemon::{Handle, News, Snapshot};
+use crate::lang::{Say, Text, text};
+use crate::show::{advice, terminal};
+
+/// How many events wait for a blocked console before newer ones are dropped: some ten games' worth.
+const BACKLOG: usize = 4096;
+/// How long a blocked console may delay the end of the program.
+const LAST_WAIT: Duration = Duration::from_secs(2);
+
+/// Takes a live advisor's snapshots without ever blocking. A recording's wait, so that none is lost.
+pub struct EventPrinter(SyncSender<(News, Option<Duration>)>);
+
+/// How the printing went, once the printer has been dropped.
+pub struct Printing(Receiver<Result<(), Failure>>);
+
+impl EventPrinter {
+    /// The daemon is stopped when nobody reads its hints any more. `stderr` must not block.
+    pub fn start(
+        json: bool,
+        daemon: Handle,
+        mut stderr: impl Write + Send + 'static,
+    ) -> (EventPrinter, Printing) {
+        let (sender, news) = mpsc::sync_channel(BACKLOG);
+        let (done, outcome) = mpsc::channel();
+        // On one console the two streams block together, and notes must keep their places among the hints.
+        let is_one_console = io::stdout().is_terminal() && io::stderr().is_terminal();
+        let mut tell = move |words: Text| match is_one_console {
+            true => note(words),
+            false => drop(stderr.write_all(format!("{words}\n").as_bytes())),
+        };
+        std::thread::spawn(move || {
+            let printed = news.iter().try_for_each(|(news, at)| print_news(&news, at, json, &mut tell));
+            daemon.quit();
+            done.send(printed)
+        });
+        (EventPrinter(sender), Printing(outcome))
+    }
+
+    pub fn print(&self, snapshot: &Snapshot) {
+        for news in snapshot.news.iter().map(|news| (news.clone(), snapshot.at)) {
+            let _ = if snapshot.at.is_some() { self.0.send(news).ok() } else { self.0.try_send(news).ok() };
+        }
+    }
+}
+
+impl Printing {
+    pub fn finish(self, is_playback: bool) -> Result<(), Failure> {
+        self.0.recv_timeout(if is_playback { Duration::MAX } else { LAST_WAIT }).unwrap_or(Ok(()))
+    }
+}
+
+/// Results are printed, and all else goes to `tell`. `at` is a recording's time.
+pub fn print_news(
+    news: &News,
+    at: Option<Duration>,
+    json: bool,
+    tell: &mut impl FnMut(Text),
+) -> Result<(), Failure> {
+    match news {
+        News::Daemon(words) => tell(words.clone()),
+        News::Advisor(Event::Notice(notice)) => tell(notice.say()),
+        News::Advisor(event) if json => {
+            let Some(mut line) = advice::event_json(event) else { return Ok(()) };
+            at.into_iter().for_each(|at| line["at_ms"] = json!(at.as_millis() as u64));
+            return print_json(&line);
+        }
+        News::Advisor(Event::Hint(hint)) => {
+            let time = at.map(|at| format!("[{:.2} s] ", at.as_secs_f32())).unwrap_or_default();
+            return print(format!("\n{time}{}", terminal::hint(hint)));
+        }
+        News::Advisor(Event::Waiting(Waiting::GameOver { score })) => {
+            return print(text!("\nGame over. Final score {score}", "\n本局结束。最终得分 {score}"));
+        }
+        News::Advisor(Event::Waiting(reason)) => {
+            tell(text!("Waiting: {reason}", "等待中：{reason}", reason = reason))
+        }
+        News::Advisor(Event::Resumed) => tell(text!("The last hint stands.", "上一条提示仍然有效。")),
+    }
+    Ok(())
+}

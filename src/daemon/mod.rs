@@ -1,0 +1,26 @@
+//! The shell around the advisor: threads, the clock and the files.
+//!
+//! One thread feeds the advisor, carries out its effects and publishes a [`Snapshot`]. The source, the
+//! solver, the recorders and the file watcher run beside it, and reach it by messages.
+
+mod capture_worker;
+mod handle;
+mod main_loop;
+mod message;
+mod notice;
+mod recent_keeper;
+mod recorder;
+mod screenshot;
+mod search_worker;
+mod settings;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+mod watcher;
+
+pub use capture_worker::Origin;
+pub use handle::Handle;
+pub use main_loop::{Daemon, Parts};
+pub use message::Command;
+pub use screenshot::{ScreenshotAdvice, advise_screenshot};
+pub use snapshot::{News, Snapshot};

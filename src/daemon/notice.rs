@@ -1,0 +1,75 @@
+//! What the daemon itself has to say.
+
+use std::path::PathBuf;
+
+use crate::capture::SourceSpec;
+use crate::files::{FileError, TextError};
+use crate::lang::{Say, Text, foreign, text};
+use crate::store::TemplatesError;
+
+pub enum Notice {
+    /// `found` if nobody named it.
+    Source {
+        spec: SourceSpec,
+        found: bool,
+    },
+    ConfigApplied(PathBuf),
+    ConfigBroken(TextError),
+    TemplatesBroken(TemplatesError),
+    /// The system tells of no changes to files, in its words.
+    CannotWatch(String),
+    CannotKeepFrames(FileError),
+    RecordingFull,
+    /// A recording has a clock of its own, and a report has files of its own.
+    RecordingNeedsRestart,
+}
+
+impl Say for Notice {
+    fn say(&self) -> Text {
+        match self {
+            Notice::Source { spec, found: true } => text!(
+                "Found {source} (--source \"{spec}\").",
+                "已找到{source}（--source \"{spec}\"）。",
+                source = spec,
+                spec = Text::verbatim(foreign(&spec.to_string()))
+            ),
+            Notice::Source { spec, found: false } => {
+                text!("Watching {spec}.", "正在观察{spec}。", spec = spec)
+            }
+            Notice::ConfigApplied(path) => {
+                text!("Applied the changes to {path}.", "已应用 {path} 的修改。", path = path)
+            }
+            Notice::ConfigBroken(error) => {
+                text!(
+                    "{error}. The last good settings stay in use.",
+                    "{error}。仍使用之前的设置。",
+                    error = error
+                )
+            }
+            Notice::TemplatesBroken(error) => {
+                text!(
+                    "{error}. The last good templates stay in use.",
+                    "{error}。仍使用之前的模板。",
+                    error = error
+                )
+            }
+            Notice::CannotWatch(cause) => text!(
+                "Changes to the config and the templates cannot be watched ({cause}); restart zhaohe to apply them.",
+                "无法监视设置文件和模板的修改（{cause}）；修改后请重新启动 zhaohe。"
+            ),
+            Notice::CannotKeepFrames(error) => text!(
+                "{error}. Advice goes on, and the next frame will be tried.",
+                "{error}。提示继续，下一帧会再次尝试保存。",
+                error = error
+            ),
+            Notice::RecordingFull => text!(
+                "The recording has reached its size (--record-mb), so its oldest frames are giving way.",
+                "录像已达到大小上限（--record-mb），最早的画面将被删除。"
+            ),
+            Notice::RecordingNeedsRestart => text!(
+                "zhaohe cannot change to or from a recording while it runs; start it again with that source",
+                "运行中不能切换到录像或从录像切换出去；请用该画面来源重新启动 zhaohe"
+            ),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! How things stand after one step. It is all that the terminal, the overlay and the page know.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::advisor::{Advisor, Event, State, View};
+use crate::capture::{Frame, SourceSpec};
+use crate::config::Settings;
+use crate::follow::Follower;
+use crate::game::Drops;
+use crate::lang::Text;
+use crate::vision::Templates;
+
+pub struct Snapshot {
+    pub settings: Arc<Settings>,
+    pub source: Option<SourceSpec>,
+    pub frame: Option<Arc<Frame>>,
+    pub frames_seen: u64,
+    pub view: Option<View>,
+    pub state: State,
+    pub game: Option<GameSummary>,
+    pub templates: Templates,
+    /// What has been said since the last snapshot.
+    pub news: Vec<News>,
+    /// The latest notices, newest first.
+    pub notices: Vec<Text>,
+    /// The time on the recording's clock, if the source is one.
+    pub at: Option<Duration>,
+}
+
+impl Snapshot {
+    /// With nothing said.
+    pub(super) fn of(advisor: &Advisor, settings: &Arc<Settings>, screen: &Screen) -> Snapshot {
+        Snapshot {
+            settings: settings.clone(),
+            source: screen.source.clone(),
+            frame: screen.frame.clone(),
+            frames_seen: screen.frames_seen,
+            view: advisor.view().cloned(),
+            state: advisor.state().clone(),
+            game: advisor.follower().map(GameSummary::of),
+            templates: advisor.templates().clone(),
+            news: Vec::new(),
+            notices: Vec::new(),
+            at: None,
+        }
+    }
+}
+
+/// What the capture worker last showed, and from where.
+#[derive(Default)]
+pub(super) struct Screen {
+    pub source: Option<SourceSpec>,
+    pub frame: Option<Arc<Frame>>,
+    pub frames_seen: u64,
+    /// Whether frames show one window or device, and so nothing but the game.
+    pub is_game_alone: bool,
+}
+
+#[derive(Clone)]
+pub enum News {
+    Advisor(Event),
+    /// Of the source or the files.
+    Daemon(Text),
+}
+
+pub struct GameSummary {
+    pub steps: u32,
+    pub score: u64,
+    pub drops: Drops,
+    pub cycle: Option<usize>,
+}
+
+impl GameSummary {
+    fn of(follower: &Follower) -> GameSummary {
+        GameSummary {
+            steps: follower.steps(),
+            score: follower.score(),
+            drops: follower.drops(),
+            cycle: follower.theory().cycle,
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Carrying out the advisor's saves. What cannot be written now is kept, and tried again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::current_game::{self, CurrentGame};
+use super::cycles;
+use super::journal_file::JournalFile;
+use super::listing::{Loaded, load_json};
+use super::template_folder::{TemplateFolder, TemplatesError};
+use crate::advisor::{GameChange, Memory, Save};
+use crate::config::Settings;
+use crate::files::FileError;
+use crate::game::{Board, Drops};
+use crate::lang::{Say, Text};
+use crate::vision::Templates;
+
+/// What the user should know of their files.
+pub enum StoreNotice {
+    Journal(PathBuf),
+    /// A damaged file is now at this path.
+    SetAside(PathBuf),
+    /// Pictures in the templates folder that are not used.
+    Skipped(Text),
+    Failed(FileError),
+    /// All that had failed has now been saved.
+    Recovered,
+}
+
+pub struct Store {
+    /// What the files hold once all is written.
+    memory: Memory,
+    templates: TemplateFolder,
+    journals: PathBuf,
+    /// The journal of the game in progress.
+    journal: Option<JournalFile>,
+    unsaved: Unsaved,
+    /// The failures that were last reported.
+    failures: Vec<Text>,
+    notices: Vec<StoreNotice>,
+}
+
+#[derive(Default)]
+struct Unsaved {
+    templates: bool,
+    game: bool,
+    cycles: Vec<(Board, Option<Drops>)>,
+    /// The journals of earlier games.
+    journals: Vec<JournalFile>,
+}
+
+impl Store {
+    /// Only the templates are needed to advise, so trouble with any other file is a notice.
+    pub fn open(settings: &Settings) -> Result<Store, TemplatesError> {
+        let (folder, templates) = TemplateFolder::for_learning(settings)?;
+        let mut store = Store {
+            memory: Memory { templates, ..Memory::default() },
+            templates: folder,
+            journals: settings.journals_folder(),
+            journal: None,
+            unsaved: Unsaved::default(),
+            failures: Vec::new(),
+            notices: Vec::new(),
+        };
+        store.report_skipped();
+        let loaded = [store.load_cycles(), store.load_game()];
+        store.report(loaded.into_iter().filter_map(Result::err).collect());
+        Ok(store)
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    pub fn take_notices(&mut self) -> Vec<StoreNotice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// Notes a save. [`Store::write`] carries it out.
+    pub fn note(&mut self, save: Save) {
+        match save {
+            Save::Templates(templates) => (self.memory.templates, self.unsaved.templates) = (templates, true),
+            Save::Cycle { board, cycle } => {
+                Arc::make_mut(&mut self.memory.cycles).remember(&board, cycle.as_ref());
+                self.unsaved.cycles.push((board, cycle));
+            }
+            Save::Game(game, change) => {
+                (self.memory.game, self.unsaved.game) = (Some(game), true);
+                match change {
+                    GameChange::Began => self.unsaved.journals.extend(self.journal.take()),
+                    GameChange::Moved(record) => {
+                        let begin = || {
+                            let journal = JournalFile::new(&self.journals, &self.unsaved.journals);
+                            self.notices.push(StoreNotice::Journal(journal.path(&self.journals)));
+                            journal
+                        };
+                        self.journal.get_or_insert_with(begin).add(&record);
+                    }
+                    GameChange::Updated => {}
+                }
+            }
+        }
+    }
+
+    /// Whether the last [`Store::write`] left something unwritten.
+    pub fn is_behind(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
+    /// Templates come first, since the game is spelt in their names.
+    pub fn write(&mut self) {
+        let _span = tracing::debug_span!("save").entered();
+        let outcomes =
+            [self.write_templates(), self.write_cycles(), self.write_old_journals(), self.write_game()];
+        self.report(outcomes.into_iter().filter_map(Result::err).collect());
+    }
+
+    /// The templates, if the settings name another folder or someone else has changed this one.
+    pub fn reload_templates(&mut self, settings: &Settings) -> Result<Option<Templates>, TemplatesError> {
+        let is_same = self.templates.path() == settings.templates_folder();
+        // Opening it again would lose what is still to be saved, so that waits for the save.
+        if is_same && (self.unsaved.templates || !self.templates.has_changed()) {
+            return Ok(None);
+        }
+        (self.templates, self.memory.templates) = TemplateFolder::for_learning(settings)?;
+        self.unsaved.templates = false;
+        self.report_skipped();
+        Ok(Some(self.memory.templates.clone()))
+    }
+
+    /// The game in progress goes on in a new journal there.
+    pub fn move_journals(&mut self, folder: &Path) {
+        if self.journals != folder {
+            self.write();
+            (self.journals, self.journal) = (folder.to_owned(), None);
+        }
+    }
+
+    fn load_cycles(&mut self) -> Result<(), FileError> {
+        let (cycles, set_aside) = cycles::load(&self.journals)?;
+        self.memory.cycles = Arc::new(cycles);
+        self.notices.extend(set_aside.map(StoreNotice::SetAside));
+        Ok(())
+    }
+
+    fn load_game(&mut self) -> Result<(), FileError> {
+        match load_json::<CurrentGame>(&self.journals.join(current_game::FILE))? {
+            Loaded::Whole(current) if current.is_understood() => {
+                (self.memory.game, self.journal) = (Some(current.game), current.journal);
+            }
+            Loaded::SetAside(path) => self.notices.push(StoreNotice::SetAside(path)),
+            Loaded::Whole(_) | Loaded::Absent => {}
+        }
+        self.journal.iter_mut().try_for_each(|journal| journal.write(&self.journals))
+    }
+
+    fn write_templates(&mut self) -> Result<(), FileError> {
+        if self.unsaved.templates {
+            self.templates.save(&self.memory.templates)?;
+            self.unsaved.templates = false;
+        }
+        Ok(())
+    }
+
+    /// Into the file as it now is, which another zhaohe may have added to.
+    fn write_cycles(&mut self) -> Result<(), FileError> {
+        if !self.unsaved.cycles.is_empty() {
+            let (mut cycles, set_aside) = cycles::load(&self.journals)?;
+            self.notices.extend(set_aside.map(StoreNotice::SetAside));
+            self.unsaved.cycles.iter().for_each(|(board, cycle)| cycles.remember(board, cycle.as_ref()));
+            cycles::save(&self.journals, &cycles)?;
+            self.unsaved.cycles.clear();
+        }
+        Ok(())
+    }
+
+    fn write_old_journals(&mut self) -> Result<(), FileError> {
+        self.unsaved.journals.iter_mut().try_for_each(|journal| journal.write(&self.journals))?;
+        self.unsaved.journals.clear();
+        Ok(())
+    }
+
+    fn write_game(&mut self) -> Result<(), FileError> {
+        if let Some(game) = self.memory.game.clone().filter(|_| self.unsaved.game) {
+            CurrentGame::new(game, self.journal.clone()).save(&self.journals)?;
+            self.unsaved.game = false;
+        }
+        self.journal.iter_mut().try_for_each(|journal| journal.write(&self.journals))
+    }
+
+    /// Each failure is said once for as long as it lasts.
+    fn report(&mut self, errors: Vec<FileError>) {
+        let said = std::mem::replace(&mut self.failures, errors.iter().map(Say::say).collect());
+        if errors.is_empty() && !said.is_empty() {
+            self.notices.push(StoreNotice::Recovered);
+        }
+        self.notices
+            .extend(errors.into_iter().filter(|error| !said.contains(&error.say())).map(StoreNotice::Failed));
+    }
+
+    fn report_skipped(&mut self) {
+        if !self.templates.skipped().is_empty() {
+            self.notices.push(StoreNotice::Skipped(Text::lines(self.templates.skipped())));
+        }
+    }
+}
