@@ -20,8 +20,8 @@ steps: 50
 # 开局后的掉落顺序，先掉的在前；未知的写 ??。默认自动学习。
 #drops: B1 A1 ?? C1
 
-# What `watch` looks at: window:TITLE, monitor:N, adb:SERIAL or folder:DIR. By default it finds an emulator.
-# 画面来源：window:窗口标题、monitor:编号、adb:设备、folder:文件夹。默认自动寻找模拟器。
+# What `watch` looks at: mumu:N, window:TITLE, monitor:N, adb:SERIAL or folder:DIR. By default it finds an emulator.
+# 画面来源：mumu:编号、window:窗口标题、monitor:编号、adb:设备、folder:文件夹。默认自动寻找模拟器。
 #source: window:MuMu
 
 # The adb program. By default the emulator's own, else the one on the PATH.

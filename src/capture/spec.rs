@@ -1,4 +1,5 @@
-//! A source as people name it: `window:TITLE`, `monitor[:N]`, `adb[:SERIAL]`, `folder:DIR` or `recording:PATH`.
+//! A source as people name it: `mumu[:N]`, `window:TITLE`, `monitor[:N]`, `adb[:SERIAL]`, `folder:DIR` or
+//! `recording:PATH`.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,7 +7,9 @@ use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SourceSpec {
-    /// Part of a title, in any letter case.
+    /// MuMu's own capture, of an instance by MuMu's number for it; without one, of the first that runs.
+    MuMu(Option<u32>),
+    /// Part of a title, in any letter case; or `#` and a window's id.
     Window(String),
     /// Counted from 1, the main monitor.
     Monitor(usize),
@@ -24,6 +27,7 @@ pub enum SpecError {
     NoFolder,
     NoRecording,
     Monitor(String),
+    Instance(String),
 }
 
 impl FromStr for SourceSpec {
@@ -33,6 +37,11 @@ impl FromStr for SourceSpec {
         let (kind, rest) = typed.split_once([':', '：']).unwrap_or((typed, ""));
         let rest = rest.trim();
         match narrow(kind).to_ascii_lowercase().as_str() {
+            "mumu" if rest.is_empty() => Ok(SourceSpec::MuMu(None)),
+            "mumu" => match narrow(rest).parse() {
+                Ok(index) => Ok(SourceSpec::MuMu(Some(index))),
+                Err(_) => Err(SpecError::Instance(rest.to_owned())),
+            },
             "window" if rest.is_empty() => Err(SpecError::NoTitle),
             "window" => Ok(SourceSpec::Window(rest.to_owned())),
             "monitor" if rest.is_empty() => Ok(SourceSpec::Monitor(1)),
@@ -54,6 +63,8 @@ impl FromStr for SourceSpec {
 impl fmt::Display for SourceSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            SourceSpec::MuMu(None) => write!(f, "mumu"),
+            SourceSpec::MuMu(Some(index)) => write!(f, "mumu:{index}"),
             SourceSpec::Window(title) => write!(f, "window:{title}"),
             SourceSpec::Monitor(number) => write!(f, "monitor:{number}"),
             SourceSpec::Adb(None) => write!(f, "adb"),
@@ -77,6 +88,10 @@ fn narrow(typed: &str) -> String {
 
 /// A serial as adb wants it. A bare port is on this machine.
 fn serial(typed: &str) -> String {
+    // Only a name that was found by mDNS can hold a space, and it is pasted rather than typed.
+    if typed.contains("._adb") {
+        return typed.to_owned();
+    }
     let serial = narrow(typed);
     let port = serial.strip_prefix(':').unwrap_or(&serial);
     match port.parse::<u16>() {
@@ -105,6 +120,9 @@ mod tests {
             ("monitor", "monitor:1"),
             ("monitor:0", "monitor:1"),
             ("monitor：２", "monitor:2"),
+            ("MuMu", "mumu"),
+            ("mumu：０", "mumu:0"),
+            ("adb: adb-9Z (2)._adb-tls-connect._tcp", "adb:adb-9Z (2)._adb-tls-connect._tcp"),
             ("ADB", "adb"),
             ("adb:127。0。0。1：5555", "adb:127.0.0.1:5555"),
             ("adb: １６３８４", "adb:127.0.0.1:16384"),
@@ -131,6 +149,7 @@ mod tests {
         let error = |typed: &str| typed.parse::<SourceSpec>().unwrap_err();
         assert_eq!(error("camera:1"), SpecError::Kind("camera:1".into()));
         assert_eq!(error("window: "), SpecError::NoTitle);
+        assert_eq!(error("mumu:-1"), SpecError::Instance("-1".into()));
         assert_eq!(error("folder"), SpecError::NoFolder);
         assert_eq!(error("monitor:left"), SpecError::Monitor("left".into()));
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::event_printer::print_news;
 use super::flags::{GameFlags, SearchFlags};
+use super::interrupt::quit_on_interrupt;
 use super::record_flags::RecordFlags;
-use super::watch::quit_on_interrupt;
 use super::{Context, Failure, bad_drops, note};
 use crate::advisor::{Event, Waiting};
 use crate::config::Settings;

@@ -1,25 +1,23 @@
-//! `zhaohe doctor`: follows a frame from its source to a board, and says where that fails and how to mend it.
+//! `zhaohe doctor`: tries every way to the game's picture, follows a frame of the best to a board, and says
+//! where that fails and how to mend it.
+
+mod ways;
 
 use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::flags::{ReadFlags, SourceFlags};
 use super::{Context, Failure, print, print_json};
-use crate::capture::{self, AdbTrouble, Frame, Lost, Source, SourceSpec, Survey};
+use crate::capture::{self, CaptureError, Frame, Inventory};
 use crate::config::Settings;
 use crate::files::{Existing, encode_png, write_whole};
 use crate::lang::{Say, Text, text, tr};
 use crate::show::terminal::{self, Marks};
 use crate::store::TemplateFolder;
 use crate::vision::{Reader, Reading};
-
-/// Time for adb to start its server and to run into its own time limit.
-const PATIENCE: Duration = Duration::from_secs(20);
-/// Grabs after the first. They show the steady cost, and let a covered window repaint itself.
-const FURTHER_GRABS: usize = 5;
+use ways::{Purpose, Ways, millis};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,23 +38,23 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let settings = context.settings(&[&args.source, &args.read])?;
     let existing = Existing::replace_if(args.force);
     args.out.iter().try_for_each(|out| existing.check(out))?;
-    let survey = Survey::take(settings.adb().as_deref());
     if !context.json {
         print(folders(&settings))?;
-        print(survey.say())?;
     }
-    let mut report = Report::default();
-    report.examine(&settings, &survey);
+    let ways = Ways::try_all(&settings, Purpose::Doctor);
+    let report = Report::of(&settings, &ways);
     if context.json {
-        print_json(&report.json(&settings, &survey))?;
+        print_json(&report.json(&settings, &ways))?;
     } else {
+        print(ways.inventory.say())?;
+        print(ways.say())?;
         report.checks.iter().try_for_each(|check| print(check.say()))?;
         if let Some(reading) = &report.reading {
             print(format_args!("\n{}", terminal::board(&reading.board, &Marks::default())))?;
         }
     }
-    if let (Some(out), Some(capture)) = (&args.out, &report.capture) {
-        write_whole(out, &encode_png(&capture.frame.image), existing)?;
+    if let (Some(out), Some(trial)) = (&args.out, ways.working()) {
+        write_whole(out, &encode_png(&trial.frame.image), existing)?;
     }
     if report.checks.iter().all(|check| check.verdict != Verdict::Failed) {
         Ok(())
@@ -65,12 +63,13 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     }
 }
 
-/// The JSON for a report, which has no window's title in it.
-pub fn findings(settings: &Settings) -> Value {
-    let (survey, mut report) = (Survey::take(settings.adb().as_deref()), Report::default());
-    report.examine(settings, &survey);
-    let mut findings = report.json(settings, &survey);
-    findings["windows"] = json!(survey.windows.as_ref().map_or(0, Vec::len));
+/// What `--json` prints, with no window's title in it.
+pub(super) fn findings(settings: &Settings) -> Value {
+    let ways = Ways::try_all(settings, Purpose::Report);
+    let mut findings = Report::of(settings, &ways).json(settings, &ways);
+    for window in findings["windows"].as_array_mut().into_iter().flatten() {
+        window.as_object_mut().map(|window| window.remove("title"));
+    }
     findings
 }
 
@@ -100,18 +99,8 @@ impl Say for Check {
     }
 }
 
-struct Capture {
-    frame: Frame,
-    /// Connecting included.
-    first: Duration,
-    /// The median of the further grabs; on X11 one that finds nothing new costs next to nothing.
-    further: Duration,
-}
-
 #[derive(Default)]
 struct Report {
-    source: Option<SourceSpec>,
-    capture: Option<Capture>,
     reading: Option<Reading>,
     checks: Vec<Check>,
 }
@@ -126,14 +115,13 @@ impl Report {
         outcome.map_err(|cause| self.add(name, Verdict::Failed, cause)).ok()
     }
 
-    fn examine(&mut self, settings: &Settings, survey: &Survey) {
-        let reader = self.templates(settings);
-        self.source = self.choose_source(settings, survey);
-        self.capture = self.source.clone().and_then(|spec| self.capture(&spec, settings.adb().as_deref()));
-        if let (Some(reader), Some(capture)) = (reader, self.capture.take()) {
-            self.reading = self.read(&reader, &capture.frame);
-            self.capture = Some(capture);
+    fn of(settings: &Settings, ways: &Ways) -> Report {
+        let mut report = Report::default();
+        let reader = report.templates(settings);
+        if let (Some(frame), Some(reader)) = (report.capture(settings, ways), reader) {
+            report.reading = report.read(&reader, frame);
         }
+        report
     }
 
     fn templates(&mut self, settings: &Settings) -> Option<Reader> {
@@ -142,12 +130,8 @@ impl Report {
         Some(Reader::new(templates, settings.layout()))
     }
 
-    fn choose_source(&mut self, settings: &Settings, survey: &Survey) -> Option<SourceSpec> {
-        let none = text!(
-            "no emulator or phone was found; start one, or name a source with --source window:TITLE, monitor, adb or folder:DIR",
-            "没有找到模拟器或手机；请启动或连接一个，或用 --source 指定 window:标题、monitor、adb 或 folder:文件夹"
-        );
-        let spec = self.step("source", settings.source().or_else(|| survey.likeliest()).ok_or(none))?;
+    fn capture<'a>(&mut self, settings: &Settings, ways: &'a Ways) -> Option<&'a Frame> {
+        let (spec, trial) = self.step("source", ways.taken().ok_or(CaptureError::NoSource))?;
         let message = match settings.source() {
             Some(_) => text!("the source is {spec}", "画面来源是{spec}", spec = spec),
             None => {
@@ -155,19 +139,16 @@ impl Report {
             }
         };
         self.add("source", Verdict::Passed, message);
-        Some(spec)
-    }
 
-    fn capture(&mut self, spec: &SourceSpec, adb: Option<&Path>) -> Option<Capture> {
-        let capture = self.step("capture", time_capture(capture::open(spec, adb).as_mut()))?;
-        let (width, height) = capture.frame.image.dimensions();
-        let (first, further) = (millis(capture.first), millis(capture.further));
+        let trial = self.step("capture", trial.as_ref())?;
+        let (width, height) = trial.frame.image.dimensions();
+        let (first, further) = (millis(trial.first), millis(trial.further));
         let message = text!(
             "captured {width}×{height} pixels in {first} ms; each further look takes {further} ms",
             "已截取 {width}×{height} 像素，用时 {first} 毫秒；之后每次查看用时 {further} 毫秒"
         );
         self.add("capture", Verdict::Passed, message);
-        Some(capture)
+        Some(&trial.frame)
     }
 
     fn read(&mut self, reader: &Reader, frame: &Frame) -> Option<Reading> {
@@ -217,17 +198,18 @@ impl Report {
         Some(reading)
     }
 
-    fn json(&self, settings: &Settings, survey: &Survey) -> Value {
+    fn json(&self, settings: &Settings, ways: &Ways) -> Value {
         let checks = self.checks.iter();
         let checks =
             checks.map(|it| json!({"check": it.name, "verdict": it.verdict, "message": it.message.en}));
-        let mut whole = survey_json(survey);
+        let mut whole = inventory_json(&ways.inventory);
         whole["config"] = json!(settings.path.to_string_lossy());
         whole["templates"] = json!(settings.templates_folder().to_string_lossy());
-        whole["source"] = json!(self.source.as_ref().map(ToString::to_string));
-        whole["capture"] = json!(self.capture.as_ref().map(|capture| {
-            let (width, height) = capture.frame.image.dimensions();
-            json!({"width": width, "height": height, "first_ms": millis(capture.first), "further_ms": millis(capture.further)})
+        whole["ways"] = ways.json();
+        whole["source"] = json!(ways.taken().map(|(spec, _)| spec.to_string()));
+        whole["capture"] = json!(ways.working().map(|trial| {
+            let (width, height) = trial.frame.image.dimensions();
+            json!({"width": width, "height": height, "first_ms": millis(trial.first), "further_ms": millis(trial.further)})
         }));
         whole["rect"] = json!(self.reading.as_ref().map(|reading| reading.lattice.rect.rounded()));
         whole["grid"] = json!(self.reading.as_ref().map(|reading| reading.board.rows()));
@@ -235,39 +217,6 @@ impl Report {
         whole["checks"] = checks.collect();
         whole
     }
-}
-
-fn time_capture(source: &mut dyn Source) -> Result<Capture, Lost> {
-    let start = Instant::now();
-    let mut grabs = 0;
-    let mut frame = loop {
-        grabs += 1;
-        match source.grab() {
-            Ok(Some(frame)) => break frame,
-            // A folder waits for its newest file to be left alone.
-            Ok(None) if start.elapsed() < PATIENCE => {}
-            Ok(None) => return Err(Lost::Refused("no frame came".into())),
-            Err(Lost::Adb(AdbTrouble::NoAnswer)) if start.elapsed() < PATIENCE => {}
-            Err(Lost::Black) if grabs <= FURTHER_GRABS => {}
-            Err(cause) => return Err(cause),
-        }
-        thread::sleep(source.pace());
-    };
-    let first = start.elapsed();
-    let mut times = Vec::new();
-    for _ in 0..FURTHER_GRABS {
-        thread::sleep(source.pace());
-        let start = Instant::now();
-        frame = source.grab().ok().flatten().unwrap_or(frame);
-        times.push(start.elapsed());
-    }
-    times.sort();
-    Ok(Capture { frame, first, further: times[FURTHER_GRABS / 2] })
-}
-
-/// To a tenth.
-fn millis(time: Duration) -> f64 {
-    (time.as_secs_f64() * 1e4).round() / 10.0
 }
 
 fn folders(settings: &Settings) -> Text {
@@ -285,26 +234,29 @@ fn folders(settings: &Settings) -> Text {
     )
 }
 
-fn survey_json(survey: &Survey) -> Value {
+fn inventory_json(inventory: &Inventory) -> Value {
     let area = |area: &capture::Area| json!([area.x, area.y, area.width, area.height]);
-    let emulators = survey.emulators.iter().map(|emulator| {
+    let emulators = inventory.running.emulators.iter().map(|emulator| {
         let adb = emulator.adb.as_deref().map(Path::to_string_lossy);
         json!({"name": emulator.brand.say().en, "pid": emulator.pid, "address": emulator.address(), "adb": adb})
     });
-    let devices = survey.devices.iter().flatten();
+    let devices = inventory.listed_devices().iter();
     let devices =
         devices.map(|it| json!({"serial": it.serial, "state": it.state.say().en, "model": it.model}));
-    let windows = survey.windows.iter().flatten();
+    let windows = inventory.windows.iter().flatten();
     let windows = windows.map(
         |it| json!({"title": it.title, "app": it.app, "area": area(&it.area), "minimised": it.minimised}),
     );
     json!({
         "emulators": emulators.collect::<Value>(),
-        "adb": survey.adb.to_string_lossy(),
+        "adb": inventory.adb.to_string_lossy(),
         "devices": devices.collect::<Value>(),
-        "devices_error": survey.devices.as_ref().err().map(|cause| cause.say().en),
+        "devices_error": match &inventory.devices {
+            Some(listed) => listed.as_ref().err().map(|cause| cause.say().en),
+            None => Some(Inventory::adb_left_alone().en),
+        },
         "windows": windows.collect::<Value>(),
-        "windows_error": survey.windows.as_ref().err().map(|cause| cause.say().en),
-        "monitors": survey.monitors.iter().map(area).collect::<Value>(),
+        "windows_error": inventory.windows.as_ref().err().map(|cause| cause.say().en),
+        "monitors": inventory.monitors.iter().map(area).collect::<Value>(),
     })
 }

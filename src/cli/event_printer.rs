@@ -70,6 +70,16 @@ pub fn print_news(
 ) -> Result<(), Failure> {
     match news {
         News::Daemon(words) => tell(words.clone()),
+        News::Way(way) => {
+            tell(way.say());
+            if json {
+                let others: Vec<_> = way.also_showing.iter().map(ToString::to_string).collect();
+                let (source, why) = (way.spec.to_string(), way.reason.say().en);
+                return print_json(
+                    &json!({"event": "source", "source": source, "why": why, "also_showing": others}),
+                );
+            }
+        }
         News::Advisor(Event::Notice(notice)) => tell(notice.say()),
         News::Advisor(event) if json => {
             let Some(mut line) = advice::event_json(event) else { return Ok(()) };

@@ -130,8 +130,8 @@ impl Flags for SearchFlags {
 #[derive(clap::Args, Clone, Default)]
 pub struct SourceFlags {
     #[arg(long, value_name = "SOURCE", value_parser = said(str::parse::<SourceSpec>), help = tr(
-        "window:TITLE, monitor[:N], adb[:SERIAL], folder:DIR or recording:PATH; by default a running emulator or a phone",
-        "画面来源：window:标题、monitor[:编号]、adb[:序列号]、folder:文件夹 或 recording:路径；默认自动寻找模拟器或手机",
+        "mumu[:N], window:TITLE, monitor[:N], adb[:SERIAL], folder:DIR or recording:PATH; by default the fastest way to a running emulator or a phone",
+        "画面来源：mumu[:编号]、window:标题、monitor[:编号]、adb[:序列号]、folder:文件夹 或 recording:路径；默认自动寻找模拟器或手机",
     ))]
     source: Option<SourceSpec>,
 

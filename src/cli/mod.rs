@@ -8,6 +8,7 @@ mod doctor;
 mod event_printer;
 mod flags;
 mod hint;
+mod interrupt;
 mod logging;
 mod output;
 mod practice;
@@ -34,6 +35,9 @@ use crate::lang::{Lang, Say, text};
 ///
 /// The exit code is 0 when done, 1 when an input could not be read or solved, and 2 for wrong usage.
 pub fn run() -> ExitCode {
+    if let Some(code) = crate::capture::serve_mumu_helper_if_asked() {
+        return code;
+    }
     match usage::parse().and_then(|cli| cli.map_or(Ok(()), dispatch)) {
         Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::from(1),

@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use super::flags::ReadFlags;
 use super::{Context, Failure, note, output, print, print_json, warn};
-use crate::files::{BoardFile, FileError, encode_png, load_picture};
+use crate::files::{BoardFile, FileError, batch, encode_png, load_picture};
 use crate::game::Cell;
 use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::{ReadingJson, contact_sheet};
@@ -66,7 +66,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let trust = if args.force { Trust::Labels } else { Trust::Pictures };
     let mut class = Class { reader: Reader::new(templates, layout), folder, labels, trust, review };
     let mut failures = 0;
-    for path in &args.images {
+    let images = batch::expand_wildcards(&args.images);
+    for path in &images {
         let outcome = class.teach(path);
         match &outcome {
             _ if context.json => {
@@ -82,7 +83,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             output::error(failure);
         }
     }
-    if failures < args.images.len() {
+    if failures < images.len() {
         class.sum_up(&before)?;
     }
     if failures == 0 { Ok(()) } else { Err(Failure::Reported) }

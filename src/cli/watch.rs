@@ -1,11 +1,10 @@
 //! `zhaohe watch`, which is also what a launch with no command runs.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use serde_json::json;
 
 use super::event_printer::EventPrinter;
 use super::flags::{GameFlags, ReadFlags, SearchFlags, SourceFlags, number};
+use super::interrupt::quit_on_interrupt;
 use super::logging::Logs;
 use super::record_flags::RecordFlags;
 use super::{Context, Failure, bad_drops, note, print, print_json, warn};
@@ -161,17 +160,4 @@ fn give_address(address: &str, open: bool, json: bool) -> Result<(), Failure> {
         ));
     }
     Ok(())
-}
-
-/// The first Ctrl-C ends things tidily; a second does not wait.
-pub fn quit_on_interrupt(handle: Handle) {
-    const INTERRUPTED: i32 = 130;
-    let asked = AtomicBool::new(false);
-    let installed = ctrlc::set_handler(move || match asked.swap(true, Ordering::Relaxed) {
-        false => handle.quit(),
-        true => std::process::exit(INTERRUPTED),
-    });
-    if let Err(error) = installed {
-        tracing::debug!("Ctrl-C is left to the system: {error}");
-    }
 }

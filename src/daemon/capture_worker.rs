@@ -8,14 +8,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::message::{Grab, Message, Picture};
-use crate::capture::{self, Source, SourceSpec};
+use crate::capture::{self, BoardPlace, CaptureError, FindBoard, Source, SourceSpec};
 use crate::config::Settings;
 use crate::lang::{Say, text};
+use crate::vision::{Lattice, Layout, Reader, Rect, Templates};
 
-/// How often to look for an emulator while there is none.
-const DISCOVERY_GAP: Duration = Duration::from_secs(2);
-/// A source that nobody named is given up for another after being lost this long.
-const LOST_FOR_GOOD: Duration = Duration::from_secs(5);
 /// Long enough that a source which always panics does not keep a core busy.
 const RESTART_GAP: Duration = Duration::from_millis(500);
 
@@ -25,7 +22,7 @@ pub enum Origin {
         spec: SourceSpec,
         adb: Option<PathBuf>,
     },
-    Discovered {
+    Automatic {
         adb: Option<PathBuf>,
     },
     /// One of our own, such as the demo's table. It is made again after a panic.
@@ -36,33 +33,33 @@ impl Origin {
     pub fn of(settings: &Settings) -> Origin {
         match settings.source() {
             Some(spec) => Origin::Named { spec, adb: settings.adb() },
-            None => Origin::Discovered { adb: settings.adb() },
+            None => Origin::Automatic { adb: settings.adb() },
         }
     }
 
-    fn open(&self) -> Option<Opened> {
-        let (spec, source) = match self {
-            Origin::Named { spec, adb } => (Some(spec.clone()), capture::open(spec, adb.as_deref())),
-            Origin::Discovered { adb } => {
-                let spec = capture::discover(adb.as_deref())?;
-                (Some(spec.clone()), capture::open(&spec, adb.as_deref()))
-            }
-            Origin::Given(open) => (None, open()),
-        };
-        Some(Opened { spec, source, last_good: Instant::now() })
+    fn open(&self) -> Box<dyn Source> {
+        match self {
+            Origin::Named { spec, adb } => capture::open(spec, adb.as_deref()),
+            Origin::Automatic { adb } => capture::automatic(adb.as_deref(), board_finder()),
+            Origin::Given(open) => open(),
+        }
     }
 }
 
-struct Opened {
-    spec: Option<SourceSpec>,
-    source: Box<dyn Source>,
-    last_good: Instant,
+/// For choosing among the ways. It is told nothing of the settings, whose rectangle is of one way's picture.
+pub fn board_finder() -> FindBoard {
+    let reader = Reader::new(Templates::default(), Layout::default());
+    Arc::new(move |image| {
+        let Lattice { rect: Rect { x, y, w, h }, size, .. } = reader.find(image).ok()?.lattice;
+        Some(BoardPlace { rect: [x, y, w, h], rows: size.rows(), cols: size.cols() })
+    })
 }
 
 /// Frames come one at a time, each on request, so none piles up. Dropping the worker stops them.
 pub struct CaptureWorker {
     pub number: u64,
-    requests: Sender<()>,
+    /// Each says whether the advisor has a board in view.
+    requests: Sender<bool>,
     is_awaited: bool,
     thread: JoinHandle<()>,
 }
@@ -78,10 +75,10 @@ impl CaptureWorker {
     }
 
     /// Asks for one [`Message::Grabbed`], unless one is on its way.
-    pub fn request(&mut self) {
+    pub fn request(&mut self, board_in_view: bool) {
         if !std::mem::replace(&mut self.is_awaited, true) {
             // The thread only ends once this worker is dropped.
-            let _ = self.requests.send(());
+            let _ = self.requests.send(board_in_view);
         }
     }
 
@@ -97,22 +94,24 @@ impl CaptureWorker {
     }
 }
 
-fn serve(origin: &Origin, started: Instant, requests: &Receiver<()>, answer: impl Fn(Grab)) {
-    let mut opened: Option<Opened> = None;
-    for () in requests {
+fn serve(origin: &Origin, started: Instant, requests: &Receiver<bool>, answer: impl Fn(Grab)) {
+    let mut source = None;
+    for board_in_view in requests {
         // In whole milliseconds, as a recording will have it.
         let time = Duration::from_millis(started.elapsed().as_millis() as u64);
-        let attempt = panic::catch_unwind(AssertUnwindSafe(|| grab(origin, &mut opened, time)));
+        let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
+            grab(source.get_or_insert_with(|| origin.open()).as_mut(), board_in_view, time)
+        }));
         let (grab, pause) = attempt.unwrap_or_else(|_| {
             tracing::error!("the capture panicked, and starts again");
             let cause = text!(
                 "capturing failed, and is being started again; if this lasts, send a report (`zhaohe report`)",
                 "截图出错，正在重试；如果一直如此，请发送问题报告（zhaohe report）"
             );
-            let source = opened.take().and_then(|opened| opened.spec);
+            source = None;
             // A recording would only start again from its beginning.
             let is_last = matches!(origin, Origin::Named { spec: SourceSpec::Recording(_), .. });
-            (Grab { picture: Picture::Lost(cause), time, still: false, source, is_last }, RESTART_GAP)
+            (Grab { picture: Picture::Lost(cause), time, still: false, way: None, is_last }, RESTART_GAP)
         });
         answer(grab);
         thread::park_timeout(pause);
@@ -120,26 +119,14 @@ fn serve(origin: &Origin, started: Instant, requests: &Receiver<()>, answer: imp
 }
 
 /// Also gives how long to wait before the next.
-fn grab(origin: &Origin, opened: &mut Option<Opened>, time: Duration) -> (Grab, Duration) {
+fn grab(source: &mut dyn Source, board_in_view: bool, time: Duration) -> (Grab, Duration) {
     let _span = tracing::trace_span!("capture").entered();
-    opened
-        .take_if(|it| matches!(origin, Origin::Discovered { .. }) && it.last_good.elapsed() >= LOST_FOR_GOOD);
-    if opened.is_none() {
-        *opened = origin.open();
-    }
-    let Some(Opened { spec, source, last_good }) = opened else {
-        return (
-            Grab { picture: Picture::NoSource, time, still: false, source: None, is_last: false },
-            DISCOVERY_GAP,
-        );
-    };
-    let picture = match source.grab().inspect(|_| *last_good = Instant::now()) {
+    source.set_board_in_view(board_in_view);
+    let picture = match source.grab() {
         Ok(frame) => frame.map_or(Picture::Unchanged, Picture::New),
+        Err(CaptureError::NoSource) => Picture::NoSource,
         Err(cause) => Picture::Lost(cause.say()),
     };
-    let time = source.clock().unwrap_or(time);
-    (
-        Grab { picture, time, still: !source.is_live(), source: spec.clone(), is_last: source.has_ended() },
-        source.pace(),
-    )
+    let (time, still) = (source.clock().unwrap_or(time), !source.is_live());
+    (Grab { picture, time, still, way: source.way_in_use(), is_last: source.has_ended() }, source.pace())
 }

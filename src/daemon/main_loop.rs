@@ -15,7 +15,7 @@ use super::settings::for_watching;
 use super::snapshot::{News, Screen, Snapshot};
 use super::watcher::FileWatcher;
 use crate::advisor::{Advisor, CommandError, Effect, Event, Input, Purpose};
-use crate::capture::SourceSpec;
+use crate::capture::{SourceSpec, WayInUse};
 use crate::config::{Setting, Settings};
 use crate::lang::{Lang, Say, Text};
 use crate::store::{RecordingFolder, Start, Store, TemplatesError, keep_unread};
@@ -116,7 +116,9 @@ impl Daemon {
             let is_held = self.is_playback() && self.workers.search.is_some();
             match ending.take_if(|_| !is_held) {
                 Some(outcome) => break outcome,
-                None if self.advisor.wants_frames() && !is_held => self.workers.capture.request(),
+                None if self.advisor.wants_frames() && !is_held => {
+                    self.workers.capture.request(self.advisor.view().is_some())
+                }
                 None => {}
             }
             match self.inbox.recv_timeout(SAVE_RETRY_GAP) {
@@ -158,15 +160,12 @@ impl Daemon {
         outcome
     }
 
-    fn take_grab(&mut self, Grab { picture, time, still, source, .. }: Grab) {
+    fn take_grab(&mut self, Grab { picture, time, still, way, .. }: Grab) {
         self.workers.capture.answered();
         if let Clock::Recording(now) = &mut self.clock {
             *now = time;
         }
-        if let Some(spec) = source.filter(|spec| self.screen.source.as_ref() != Some(spec)) {
-            self.screen.source = Some(spec.clone());
-            self.notify(Notice::Source { spec, found: self.settings.source().is_none() });
-        }
+        self.announce_source(way);
         let is_playback = self.is_playback();
         let input = match picture {
             Picture::New(frame) => {
@@ -191,6 +190,21 @@ impl Daemon {
         };
         self.screen.frame.take_if(|_| matches!(input, Input::NoSource | Input::SourceLost(_)));
         self.step(input, time);
+    }
+
+    fn announce_source(&mut self, way: Option<WayInUse>) {
+        let source = way.as_ref().map(|way| way.spec.clone()).or_else(|| self.settings.source());
+        let is_new = std::mem::replace(&mut self.screen.source, source.clone()) != source;
+        match (way, source) {
+            (Some(way), _)
+                if is_new || self.screen.way.as_ref().is_none_or(|told| way.is_news_after(told)) =>
+            {
+                self.screen.way = Some(way.clone());
+                self.say(News::Way(way));
+            }
+            (None, Some(named)) if is_new => self.notify(Notice::Watching(named)),
+            _ => {}
+        }
     }
 
     fn take_answer(&mut self, answer: Input) {
@@ -338,8 +352,13 @@ impl Daemon {
             News::Advisor(Event::Notice(notice)) => Some(notice.say()),
             News::Advisor(_) => None,
             News::Daemon(words) => Some(words.clone()),
+            News::Way(way) => Some(way.say()),
         };
-        self.notices.splice(..0, notice.inspect(|words| tracing::info!(notice = words.en)));
+        // A way is named by its window's title, which must stay out of reports.
+        if let Some(words) = notice.as_ref().filter(|_| !matches!(news, News::Way(_))) {
+            tracing::info!(notice = words.en);
+        }
+        self.notices.splice(..0, notice);
         self.notices.truncate(NOTICES_KEPT);
         self.news.push(news);
     }

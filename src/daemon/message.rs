@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::notice::Notice;
 use crate::advisor::{self, Input};
-use crate::capture::{Frame, SourceSpec};
+use crate::capture::{Frame, WayInUse};
 use crate::config::Setting;
 use crate::lang::Text;
 use crate::vision::Rect;
@@ -36,7 +36,8 @@ pub struct Grab {
     /// When the grab began, on the daemon's clock or a recording's.
     pub time: Duration,
     pub still: bool,
-    pub source: Option<SourceSpec>,
+    /// If no source was named.
+    pub way: Option<WayInUse>,
     /// Whether a recording has nothing after this.
     pub is_last: bool,
 }

@@ -18,7 +18,7 @@ mod snapshot;
 mod tests;
 mod watcher;
 
-pub use capture_worker::Origin;
+pub use capture_worker::{Origin, board_finder};
 pub use handle::Handle;
 pub use main_loop::{Daemon, Parts};
 pub use message::Command;

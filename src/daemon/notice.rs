@@ -4,15 +4,11 @@ use std::path::PathBuf;
 
 use crate::capture::SourceSpec;
 use crate::files::{FileError, TextError};
-use crate::lang::{Say, Text, foreign, text};
+use crate::lang::{Say, Text, text};
 use crate::store::TemplatesError;
 
 pub enum Notice {
-    /// `found` if nobody named it.
-    Source {
-        spec: SourceSpec,
-        found: bool,
-    },
+    Watching(SourceSpec),
     ConfigApplied(PathBuf),
     ConfigBroken(TextError),
     TemplatesBroken(TemplatesError),
@@ -27,15 +23,7 @@ pub enum Notice {
 impl Say for Notice {
     fn say(&self) -> Text {
         match self {
-            Notice::Source { spec, found: true } => text!(
-                "Found {source} (--source \"{spec}\").",
-                "已找到{source}（--source \"{spec}\"）。",
-                source = spec,
-                spec = Text::verbatim(foreign(&spec.to_string()))
-            ),
-            Notice::Source { spec, found: false } => {
-                text!("Watching {spec}.", "正在观察{spec}。", spec = spec)
-            }
+            Notice::Watching(spec) => text!("Watching {spec}.", "正在观察{spec}。", spec = spec),
             Notice::ConfigApplied(path) => {
                 text!("Applied the changes to {path}.", "已应用 {path} 的修改。", path = path)
             }

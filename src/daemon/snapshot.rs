@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::advisor::{Advisor, Event, State, View};
-use crate::capture::{Frame, SourceSpec};
+use crate::capture::{Frame, SourceSpec, WayInUse};
 use crate::config::Settings;
 use crate::follow::Follower;
 use crate::game::Drops;
@@ -51,6 +51,8 @@ impl Snapshot {
 #[derive(Default)]
 pub(super) struct Screen {
     pub source: Option<SourceSpec>,
+    /// What the player was last told of a source that nobody named.
+    pub way: Option<WayInUse>,
     pub frame: Option<Arc<Frame>>,
     pub frames_seen: u64,
     /// Whether frames show one window or device, and so nothing but the game.
@@ -62,6 +64,8 @@ pub enum News {
     Advisor(Event),
     /// Of the source or the files.
     Daemon(Text),
+    /// With no source named, another way has been taken.
+    Way(WayInUse),
 }
 
 pub struct GameSummary {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::search_worker::Solver;
 use super::{Daemon, Handle, News, Origin, Parts, Snapshot};
 use crate::advisor::{State, Waiting};
-use crate::capture::{Frame, Lost, Source};
+use crate::capture::{CaptureError, Frame, Source};
 use crate::config::Settings;
 use crate::game::{Deal, Position, Preset};
 use crate::practice::{Scene, Skin};
@@ -26,7 +26,7 @@ struct Screen {
 }
 
 impl Source for Screen {
-    fn grab(&mut self) -> Result<Option<Frame>, Lost> {
+    fn grab(&mut self) -> Result<Option<Frame>, CaptureError> {
         let wanted = self.wanted.lock().unwrap().clone();
         let position = wanted.expect("the test asks for a panic");
         let is_new = self.shown.replace(position.clone()).as_ref() != Some(&position);

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use glob::MatchOptions;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{FileError, has_picture_extension, holds_picture};
@@ -29,6 +30,23 @@ impl Screenshot {
     }
 }
 
+/// The paths, with `*` and `?` expanded where the shell has left them, as those of Windows do. A file
+/// that really has such a name is itself, and a pattern that matches nothing stays, to be reported.
+pub fn expand_wildcards(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let options = MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
+    let matches = |path: &PathBuf| {
+        let typed = path.to_str().filter(|typed| typed.contains(['*', '?']) && !path.exists())?;
+        // Brackets are common in names, and mean nothing to a Windows shell.
+        let found: Vec<_> = glob::glob_with(&typed.replace('[', "[[]"), options).ok()?.flatten().collect();
+        (!found.is_empty()).then_some(found)
+    };
+    paths.iter().flat_map(|path| matches(path).unwrap_or_else(|| vec![path.clone()])).collect()
+}
+
 /// Each file that is named, and each picture under a folder that is named, once and in order; and
 /// the folders that could not be listed. Hidden files and the folders in `avoid` are passed over.
 pub fn screenshots(paths: &[PathBuf], avoid: &[&Path]) -> (Vec<Screenshot>, Vec<FileError>) {
@@ -42,7 +60,7 @@ pub fn screenshots(paths: &[PathBuf], avoid: &[&Path]) -> (Vec<Screenshot>, Vec<
     // Each screenshot's path as given, and in full.
     let mut found: Vec<(PathBuf, PathBuf)> = Vec::new();
     let (mut homes, mut failures) = (Vec::new(), Vec::new());
-    for path in paths {
+    for path in &expand_wildcards(paths) {
         if !path.is_dir() {
             let home = in_full(path.parent().unwrap_or(path));
             found.push((path.clone(), home.join(path.file_name().unwrap_or_default())));
@@ -140,6 +158,15 @@ mod tests {
         let files =
             ["in/a.1.png", "in/b/截图.dat", "in/.a.png", "in/a.seen.png", "in/notes.txt", "in/out/c.png"];
         assert_eq!(mirrors(&files, &["in"]), ["a.1.yaml", "b/截图.yaml"].map(PathBuf::from));
+    }
+
+    #[test]
+    fn wildcards_are_expanded_and_brackets_are_not() {
+        let files = ["图[1]/a1.png", "图[1]/a2.png", "图[1]/.a3.png", "图[1]/b.jpg", "图1/a4.png"];
+        assert_eq!(mirrors(&files, &["图[1]/*.png"]), ["a1.yaml", "a2.yaml"].map(PathBuf::from));
+        assert_eq!(mirrors(&files, &["图?/a?.png"]), ["a4.yaml"].map(PathBuf::from));
+        let nothing = [PathBuf::from("no such folder/*.png")];
+        assert_eq!(expand_wildcards(&nothing), nothing);
     }
 
     #[test]

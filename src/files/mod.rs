@@ -18,13 +18,13 @@ use std::path::{Path, PathBuf};
 pub use board_file::{BoardFile, GameChoices, load_moves};
 pub use fault::{Fault, FaultKind, Wanted};
 pub use picture::{
-    MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension, holds_picture,
-    load_picture,
+    MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension,
+    has_unsupported_extension, holds_picture, load_picture,
 };
 #[cfg(test)]
 pub use text::tests::ENCODINGS;
 pub use text::{MAX_TEXT_BYTES, TextError, TextFile, load_text};
-pub use write::{Existing, write_whole};
+pub use write::{Existing, rename, write_whole};
 
 /// A file that the system would not read or write.
 #[derive(Debug)]

@@ -10,10 +10,39 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 
 use super::FileError;
 
+/// Twice an 8K screen.
 pub const MAX_MEGAPIXELS: u64 = 64;
 /// Room for the largest picture allowed at 16 bits with alpha, and for the decoder's own buffers.
 const MAX_DECODER_BYTES: u64 = MAX_MEGAPIXELS * 1_000_000 * 10;
 const EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "jpe", "jfif", "webp", "bmp", "gif"];
+/// What phones and HDR screenshots come in, and which no decoder in plain Rust is at hand for.
+const UNSUPPORTED_EXTENSIONS: [&str; 8] = ["heic", "heif", "hif", "avif", "jxr", "wdp", "hdp", "jxl"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnsupportedFormat {
+    Heic,
+    Avif,
+    JpegXr,
+    JpegXl,
+}
+
+impl UnsupportedFormat {
+    fn of(head: &[u8]) -> Option<UnsupportedFormat> {
+        match head {
+            [b'I', b'I', 0xbc, ..] => Some(UnsupportedFormat::JpegXr),
+            [0xff, 0x0a, ..] | [0, 0, 0, 12, b'J', b'X', b'L', b' ', ..] => Some(UnsupportedFormat::JpegXl),
+            // HEIC, AVIF and video all start with a box of brands, in which the telling one need not be first.
+            [0, 0, 0, length, b'f', b't', b'y', b'p', ..] => {
+                let brands = head[..head.len().min(usize::from(*length))].as_chunks::<4>().0;
+                let has = |wanted: &[&[u8; 4]]| brands.iter().any(|brand| wanted.contains(&brand));
+                let heic =
+                    || has(&[b"heic", b"heix", b"hevc", b"mif1", b"msf1"]).then_some(UnsupportedFormat::Heic);
+                has(&[b"avif", b"avis"]).then_some(UnsupportedFormat::Avif).or_else(heic)
+            }
+            _ => None,
+        }
+    }
+}
 
 /// Why there is no picture. Only `File` knows the path; see [`PictureError::in_file`].
 #[derive(Debug)]
@@ -21,6 +50,7 @@ pub enum PictureError {
     File(FileError),
     Empty,
     NotAPicture,
+    Unsupported(UnsupportedFormat),
     TooLarge {
         width: u32,
         height: u32,
@@ -30,15 +60,24 @@ pub enum PictureError {
     Damaged(String),
 }
 
-/// Whether the name promises a picture. What a file holds is judged by its first bytes alone.
+/// Whether the name promises a picture, be it one that cannot be read. What a file holds is judged by
+/// its first bytes alone.
 pub fn has_picture_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    has_extension(path, &EXTENSIONS) || has_unsupported_extension(path)
+}
+
+pub fn has_unsupported_extension(path: &Path) -> bool {
+    has_extension(path, &UNSUPPORTED_EXTENSIONS)
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|found| known.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 /// Whether the file starts as a picture does.
 pub fn holds_picture(path: &Path) -> bool {
-    File::open(path)
-        .is_ok_and(|file| BufReader::new(file).fill_buf().is_ok_and(|head| format_of(head).is_ok()))
+    let is_picture = |head: &[u8]| matches!(format_of(head), Ok(_) | Err(PictureError::Unsupported(_)));
+    File::open(path).is_ok_and(|file| BufReader::new(file).fill_buf().is_ok_and(is_picture))
 }
 
 pub fn load_picture(path: &Path) -> Result<RgbImage, PictureError> {
@@ -79,7 +118,7 @@ fn format_of(head: &[u8]) -> Result<ImageFormat, PictureError> {
     match image::guess_format(head) {
         Ok(format @ (Png | Jpeg | WebP | Bmp | Gif)) => Ok(format),
         _ if head.is_empty() => Err(PictureError::Empty),
-        _ => Err(PictureError::NotAPicture),
+        _ => Err(UnsupportedFormat::of(head).map_or(PictureError::NotAPicture, PictureError::Unsupported)),
     }
 }
 
@@ -189,6 +228,22 @@ mod tests {
         }
         assert!(matches!(decode_picture(b""), Err(PictureError::Empty)));
         assert!(matches!(decode_picture(b"grid: |"), Err(PictureError::NotAPicture)));
+    }
+
+    #[test]
+    fn a_format_that_cannot_be_read_is_named_and_a_video_is_not_taken_for_one() {
+        for (head, format) in [
+            (&b"\0\0\0\x18ftypheic\0\0\0\0mif1heic"[..], Some(UnsupportedFormat::Heic)),
+            (b"\0\0\0\x18ftypmif1\0\0\0\0mif1avif", Some(UnsupportedFormat::Avif)),
+            (b"II\xbc\x01\x20\0\0\0", Some(UnsupportedFormat::JpegXr)),
+            (b"\0\0\0\x0cJXL \r\n\x87\n", Some(UnsupportedFormat::JpegXl)),
+            (b"\0\0\0\x14ftypisom\0\0\0\0mp41heic", None),
+        ] {
+            match decode_picture(head) {
+                Err(PictureError::Unsupported(named)) => assert_eq!(Some(named), format),
+                other => assert!(format.is_none() && matches!(other, Err(PictureError::NotAPicture))),
+            }
+        }
     }
 
     #[test]

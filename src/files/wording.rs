@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::picture::UnsupportedFormat;
 use crate::files::{Access, Fault, FaultKind, FileError, MAX_MEGAPIXELS, PictureError, TextError, Wanted};
 use crate::game::Rules;
 use crate::lang::{Say, Text, text};
@@ -140,6 +141,7 @@ impl Say for PictureError {
                 "it is not a PNG, JPEG, WebP or BMP picture; save it as one of those",
                 "不是 PNG、JPEG、WebP 或 BMP 图片；请另存为其中一种格式"
             ),
+            PictureError::Unsupported(format) => format.say(),
             PictureError::TooLarge { width, height } => text!(
                 "it has {width}×{height} pixels, past the limit of {MAX_MEGAPIXELS} megapixels; crop or shrink it",
                 "图片有 {width}×{height} 像素，超过 {MAX_MEGAPIXELS} 百万像素的上限；请裁剪或缩小"
@@ -152,6 +154,21 @@ impl Say for PictureError {
                 "图片已损坏（{cause}）；请重新复制或保存"
             ),
         }
+    }
+}
+
+impl Say for UnsupportedFormat {
+    fn say(&self) -> Text {
+        let name = match self {
+            UnsupportedFormat::Heic => "HEIC",
+            UnsupportedFormat::Avif => "AVIF",
+            UnsupportedFormat::JpegXr => "JPEG XR",
+            UnsupportedFormat::JpegXl => "JPEG XL",
+        };
+        text!(
+            "its format is {name}, which cannot be read; open it in Photos or Preview and save it as PNG, or turn off HDR and high-efficiency formats for screenshots",
+            "这是 {name} 格式，无法读取；请用“照片”或“预览”打开并另存为 PNG，或在截图设置中关闭 HDR 和高效格式"
+        )
     }
 }
 

@@ -3,8 +3,14 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use super::FileError;
+
+/// The waits between tries at a rename, in milliseconds. A scanner holds a small file for moments; all
+/// of them together stay within the 5 s that Windows allows after its console is closed.
+const RETRY_WAITS_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
 
 /// What to do about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,23 +53,69 @@ pub fn write_whole(path: &Path, bytes: &[u8], existing: Existing) -> Result<(), 
             .prefix(".zhaohe-")
             .make_in(folder, |draft| fs::File::create_new(draft))?;
         draft.write_all(bytes)?;
-        match existing {
-            Existing::Keep => draft.persist_noclobber(&path)?,
-            Existing::Replace => {
-                if let Some(old) = old {
-                    draft.as_file().set_permissions(old.permissions())?;
-                }
-                draft.persist(&path)?
-            }
-        };
-        Ok(())
+        if let Some(old) = old.filter(|_| existing == Existing::Replace) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        let mut draft = Some(draft);
+        retry_while(is_held_open, || {
+            let file = draft.take().expect("a failed try gives the draft back");
+            let moved =
+                if existing == Existing::Keep { file.persist_noclobber(&path) } else { file.persist(&path) };
+            moved.map(drop).map_err(|failure| {
+                draft = Some(failure.file);
+                failure.error
+            })
+        })
     };
     write().map_err(|cause| FileError::writing(path, cause))
+}
+
+/// As [`fs::rename`], tried again while a scanner or a viewer has either file open.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retry_while(is_held_open, || fs::rename(from, to))
+}
+
+/// Only Windows refuses to rename an open file, with one of these errors.
+fn is_held_open(cause: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows) && matches!(cause.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
+}
+
+fn retry_while(
+    will_pass: fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
+    for wait in RETRY_WAITS_MS {
+        match attempt() {
+            Err(cause) if will_pass(&cause) => thread::sleep(Duration::from_millis(wait)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_passing_failure_is_tried_again_and_not_for_ever() {
+        let is_busy = |cause: &io::Error| cause.kind() == io::ErrorKind::ResourceBusy;
+        for (kind, failures, tries, succeeds) in [
+            (io::ErrorKind::ResourceBusy, 2, 3, true),
+            (io::ErrorKind::ResourceBusy, 99, RETRY_WAITS_MS.len() + 1, false),
+            (io::ErrorKind::NotFound, 2, 1, false),
+        ] {
+            let mut tried = 0;
+            let outcome = retry_while(is_busy, || {
+                tried += 1;
+                if tried > failures { Ok(()) } else { Err(kind.into()) }
+            });
+            assert_eq!((tried, outcome.is_ok()), (tries, succeeds));
+        }
+    }
 
     #[test]
     fn a_file_is_replaced_only_on_request_and_no_draft_stays() {

@@ -10,7 +10,7 @@ use std::{fs, iter};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::files::FileError;
+use crate::files::{self, FileError};
 
 /// What tells one version of a file from another. Renaming a file leaves it as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,7 +64,7 @@ pub fn free_name(folder: &Path, name: &OsStr) -> OsString {
 
 /// Succeeds if `from` is gone already: the user may have deleted it, or an earlier try moved it.
 pub fn move_file(from: &Path, to: &Path) -> Result<(), FileError> {
-    or_absent(fs::rename(from, to)).map(drop).map_err(|cause| FileError::writing(from, cause))
+    or_absent(files::rename(from, to)).map(drop).map_err(|cause| FileError::writing(from, cause))
 }
 
 /// Succeeds if the file is gone already.

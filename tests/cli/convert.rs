@@ -105,3 +105,26 @@ fn a_rectangle_and_a_size_choose_part_of_a_board() {
     assert_eq!(seen["grid"], json!(["C2 A2 B2", "B1 B1 B3", "A3 A1 B3"]));
     scratch.run(&["convert", file, "--rect", "5000,0,300,300"]).fails(1, &["5000"]);
 }
+
+#[test]
+fn wildcards_reach_convert_teach_and_hint_and_a_heic_in_a_folder_is_a_failure() {
+    let (samples, scratch) = (crate::sample::Sample::pair(), Scratch::new());
+    for (sample, name) in samples.iter().zip(["截图/1.png", "截图/2.png"]) {
+        scratch.write(name, std::fs::read(&sample.file).unwrap());
+    }
+    for command in [&["convert"][..], &["teach"], &["hint", "--width", "2"]] {
+        let ran = scratch.run(&[command, &["截图/*.png", "--json"]].concat());
+        let grids: Vec<_> = ran.lines().iter().map(|line| line["grid"].clone()).collect();
+        assert_eq!(
+            (ran.code, grids),
+            (0, vec![samples[0].grid.clone(), samples[1].grid.clone()]),
+            "{}",
+            ran.stderr
+        );
+    }
+    scratch.run(&["hint", "截图/*.jpg"]).fails(1, &["*.jpg"]);
+    scratch.run(&["hint", "截图/?.png", "--out", "a.png"]).fails(2, &["one screenshot"]);
+    scratch.write("截图/3.HEIC", b"\0\0\0\x10ftypheic\0\0\0\0");
+    scratch.run(&["convert", "截图", "--out", "boards"]).fails(1, &["3.HEIC", "format is HEIC", "PNG"]);
+    assert!(scratch.path("boards/2.yaml").exists());
+}

@@ -1,6 +1,11 @@
 //! The real binary, run as a user would run it, with no display.
 
 mod adb;
+#[cfg(target_os = "linux")]
+mod adbd;
+#[cfg(target_os = "linux")]
+#[path = "../support/android.rs"]
+mod android;
 mod bench;
 mod convert;
 mod doctor;
@@ -9,6 +14,8 @@ mod hint;
 mod http;
 mod page;
 mod practice;
+#[cfg(target_os = "linux")]
+mod real_adb;
 mod recording;
 mod replay;
 mod restart;

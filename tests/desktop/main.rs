@@ -1,6 +1,8 @@
 //! The real binary on a private X server. Run with `cargo test --release --test desktop -- --ignored`.
 #![cfg(target_os = "linux")]
 
+#[path = "../support/android.rs"]
+mod android;
 mod browser;
 mod capture;
 mod game;
@@ -15,4 +17,6 @@ mod sample;
 #[path = "../support/mod.rs"]
 mod support;
 mod watch;
+mod ways;
+mod wine;
 mod x11;

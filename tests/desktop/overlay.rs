@@ -138,3 +138,28 @@ fn a_folder_and_wayland_get_a_companion_window_that_leaves_the_focus_alone() {
         assert_eq!(focus(&desktop), game);
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_marks_hide_where_another_window_covers_the_game() {
+    let ([sample, _], scratch, desktop) = (Sample::pair(), Scratch::new(), Desktop::start());
+    let (plain, grey) = (sample.picture(), RgbImage::from_pixel(1000, 700, Rgb([200; 3])));
+    let game = desktop.open("game", &plain);
+    let advisor = Running::start(&mut watch(&desktop, &scratch, "window:game"));
+    advisor.hints_at(&sample);
+    let area = desktop.area(game);
+    let whole = marks(&desktop, area, &plain);
+
+    // The cover's left edge runs through the middle of the marks.
+    let middle = whole.iter().map(|&(x, _)| x).sum::<i32>() / whole.len() as i32;
+    let cover = desktop.open("cover", &grey);
+    desktop.xdotool(&format!("windowmove --sync {cover} {} {}", area[0] + middle, area[1] - 100));
+    eventually("only the marks beside the cover show", || {
+        let edge = desktop.area(cover)[0] - area[0];
+        let beside = marked(&desktop, [area[0], area[1], (edge - 2).max(1), area[3]], &plain);
+        let on_it = marked(&desktop, [area[0] + edge, area[1], area[2] - edge, area[3]], &grey);
+        (edge >= middle && !beside.is_empty() && on_it.is_empty()).then_some(())
+    });
+    desktop.close(cover);
+    eventually("the marks are whole again", || (marked(&desktop, area, &plain) == whole).then_some(()));
+}

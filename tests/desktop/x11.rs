@@ -90,7 +90,7 @@ impl Desktop {
         self
     }
 
-    fn tool(&self, program: &str) -> Command {
+    pub fn tool(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY");
         command

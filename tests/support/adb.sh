@@ -5,13 +5,16 @@
 #   devices              the lines of `adb devices`
 #   listening            the one address at which `adb connect` finds a device
 #   raw, png, shell-png  what each kind of screencap prints; it fails without its file
+#   displays, raw-ID     the list of displays, and what screencap prints of each
+#   delay                the seconds that screencap takes
 #   keep-alive           MuMu's setting
 #   stderr               printed by every command
 #   hang                 screencap never answers, and writes its process id to `hung`
 #   server               `adb devices` leaves a process behind that holds its pipes until the folder goes
 #
-# Every command line is added to `calls`.
+# Every command line is added to `calls`, and the last working folder is in `folder`.
 cd "$(dirname "$0")" || exit 1
+echo "$OLDPWD" >folder
 echo "$*" >>calls
 [ -f stderr ] && cat stderr >&2
 
@@ -22,6 +25,7 @@ fi
 
 screencap() {
     [ -f hang ] && echo $$ >hung && exec sleep 60
+    [ -f delay ] && sleep "$(cat delay)"
     [ -f "$1" ] && exec cat "$1"
     [ -f stderr ] || echo "error: closed" >&2
     exit 1
@@ -37,6 +41,8 @@ case $* in
     "disconnect "*) : >devices ;;
     "shell getprop nemud.app_keep_alive") cat keep-alive 2>/dev/null || echo ;;
     "exec-out screencap") screencap raw ;;
+    "exec-out screencap -d "*[0-9]) screencap "raw-$4" ;;
+    "shell dumpsys SurfaceFlinger --display-id") cat displays 2>/dev/null ;;
     "exec-out screencap -p") screencap png ;;
     "shell screencap -p") screencap shell-png ;;
     *) echo "adb: unknown command $1" >&2; exit 1 ;;

@@ -1,24 +1,17 @@
 //! Running `adb`: which one, with a time limit, and making sense of what it prints.
 
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::AdbTrouble;
+use crate::capture::cancel::Cancel;
+use crate::capture::child::{self, Output};
 use crate::capture::emulators::Emulator;
-use crate::capture::patient::Abandoned;
+use crate::capture::error::AdbError;
 
-/// Long enough for adb to start its server.
+/// Long enough for adb to start its server, which waits up to 3 s for its devices.
 const TIME_LIMIT: Duration = Duration::from_secs(8);
-const POLL: Duration = Duration::from_millis(20);
-/// The server that adb starts can inherit its pipes and hold them open. Once adb itself has ended,
-/// this much silence counts as the end of its output.
-const LAST_WORDS: Duration = Duration::from_millis(500);
-/// More than the raw pixels of the largest picture that is read.
-const MOST_BYTES: usize = 260 << 20;
+/// Two lines of a terminal, in characters.
 const LONGEST_COMPLAINT: usize = 200;
 
 /// Best first.
@@ -36,41 +29,29 @@ pub struct Device {
     pub model: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Adb {
     pub program: PathBuf,
     pub(super) time_limit: Duration,
-    abandoned: Abandoned,
-}
-
-#[derive(Default)]
-struct Output {
-    succeeded: bool,
-    stdout: Vec<u8>,
-    stderr: Vec<u8>,
-}
-
-#[derive(Clone, Copy)]
-enum Pipe {
-    Stdout,
-    Stderr,
+    pub(super) cancel: Cancel,
 }
 
 impl Adb {
     /// The program that the user named, else an emulator's own, else the one on the PATH. Any other
-    /// version than the emulator's would stop the server that the emulator uses.
+    /// version than the emulator's would stop the server that the emulator uses (Airtest's issue 781).
     pub fn choose(named: Option<&Path>, emulators: &[Emulator], serial: Option<&str>) -> Adb {
         let with_adb = emulators.iter().filter(|emulator| emulator.adb.is_some());
-        let owner = with_adb.min_by_key(|emulator| serial != Some(&emulator.address()));
+        let owner = with_adb.min_by_key(|emulator| !serial.is_some_and(|serial| emulator.has_serial(serial)));
         let program = named.or_else(|| owner?.adb.as_deref()).unwrap_or(Path::new("adb")).to_owned();
-        Adb { program, time_limit: TIME_LIMIT, abandoned: Abandoned::default() }
+        Adb { program, time_limit: TIME_LIMIT, cancel: Cancel::default() }
     }
 
-    pub fn until(self, abandoned: Abandoned) -> Adb {
-        Adb { abandoned, ..self }
+    pub fn until(self, cancel: Cancel) -> Adb {
+        Adb { cancel, ..self }
     }
 
     /// The devices that adb knows, once it has been pointed at those of `addresses` that it has not got.
-    pub fn devices(&self, addresses: impl IntoIterator<Item = String>) -> Result<Vec<Device>, AdbTrouble> {
+    pub fn devices(&self, addresses: impl IntoIterator<Item = String>) -> Result<Vec<Device>, AdbError> {
         let known = self.list()?;
         let mut connected = false;
         for address in addresses {
@@ -87,114 +68,61 @@ impl Adb {
     }
 
     /// What a command prints on a device.
-    pub fn on_device(&self, serial: &str, command: &[&str]) -> Result<Vec<u8>, AdbTrouble> {
+    pub fn on_device(&self, serial: &str, command: &[&str]) -> Result<Vec<u8>, AdbError> {
         let output = self.run(&[&["-s", serial], command].concat())?;
-        if output.succeeded { Ok(output.stdout) } else { Err(output.trouble()) }
+        if output.succeeded { Ok(output.stdout) } else { Err(failure(&output)) }
     }
 
-    fn list(&self) -> Result<Vec<Device>, AdbTrouble> {
+    fn list(&self) -> Result<Vec<Device>, AdbError> {
         let output = self.run(&["devices", "-l"])?;
         let devices: Vec<_> = decode(&output.stdout).lines().filter_map(device).collect();
-        if !output.succeeded || (devices.is_empty() && output.tells_of_clash()) {
-            return Err(output.trouble());
+        if !output.succeeded || (devices.is_empty() && tells_of_clash(&output)) {
+            return Err(failure(&output));
         }
         Ok(devices)
     }
 
-    fn run(&self, arguments: &[&str]) -> Result<Output, AdbTrouble> {
-        if self.abandoned.is_set() {
-            return Err(AdbTrouble::NoAnswer);
-        }
-        let mut command = Command::new(&self.program);
-        command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(windows)]
-        {
-            // Or else a console would flash up for every frame.
-            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-        }
-        let mut child = command.spawn().map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound => AdbTrouble::NotInstalled(self.program.clone()),
-            kind => AdbTrouble::WillNotStart(self.program.clone(), kind),
-        })?;
-        self.collect(&mut child).ok_or_else(|| {
-            child.kill().ok();
-            child.wait().ok();
-            AdbTrouble::NoAnswer
-        })
-    }
-
-    /// `None` if the child has to be stopped.
-    fn collect(&self, child: &mut Child) -> Option<Output> {
-        let (sender, chunks) = mpsc::sync_channel(64);
-        forward(child.stdout.take()?, Pipe::Stdout, sender.clone());
-        forward(child.stderr.take()?, Pipe::Stderr, sender);
-        let (start, mut heard) = (Instant::now(), Instant::now());
-        let mut output = Output::default();
-        while start.elapsed() < self.time_limit
-            && !self.abandoned.is_set()
-            && output.stdout.len() + output.stderr.len() < MOST_BYTES
-        {
-            let closed = match chunks.recv_timeout(POLL) {
-                Ok((pipe, chunk)) => {
-                    match pipe {
-                        Pipe::Stdout => output.stdout.extend(chunk),
-                        Pipe::Stderr => output.stderr.extend(chunk),
-                    }
-                    heard = Instant::now();
-                    continue;
-                }
-                Err(silence) => silence == RecvTimeoutError::Disconnected,
-            };
-            match child.try_wait().ok()? {
-                Some(status) if closed || heard.elapsed() > LAST_WORDS => {
-                    return Some(Output { succeeded: status.success(), ..output });
-                }
-                Some(_) => {}
-                None if closed => thread::sleep(Duration::from_millis(1)),
-                None => heard = Instant::now(),
-            }
-        }
-        None
+    fn run(&self, arguments: &[&str]) -> Result<Output, AdbError> {
+        let ran = child::run(&self.program, arguments, self.time_limit, &self.cancel);
+        let output = ran.map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => AdbError::NotInstalled(self.program.clone()),
+            kind => AdbError::WillNotStart(self.program.clone(), kind),
+        });
+        output?.ok_or(AdbError::NoAnswer)
     }
 }
 
-fn forward(mut from: impl Read + Send + 'static, pipe: Pipe, to: SyncSender<(Pipe, Vec<u8>)>) {
-    thread::spawn(move || {
-        let mut buffer = vec![0; 1 << 16];
-        while let Ok(length @ 1..) = from.read(&mut buffer)
-            && to.send((pipe, buffer[..length].to_vec())).is_ok()
-        {}
-    });
+fn tells_of_clash(output: &Output) -> bool {
+    let said = decode(&output.stderr) + &decode(&output.stdout);
+    said.contains("doesn't match this client") || said.contains("server is out of date")
 }
 
-impl Output {
-    fn tells_of_clash(&self) -> bool {
-        let said = decode(&self.stderr) + &decode(&self.stdout);
-        said.contains("doesn't match this client") || said.contains("server is out of date")
+fn failure(output: &Output) -> AdbError {
+    if tells_of_clash(output) {
+        return AdbError::VersionClash;
     }
-
-    fn trouble(&self) -> AdbTrouble {
-        if self.tells_of_clash() {
-            return AdbTrouble::VersionClash;
-        }
-        AdbTrouble::Failed(complaint(if self.stderr.is_empty() { &self.stdout } else { &self.stderr }))
-    }
+    AdbError::Failed(complaint(if output.stderr.is_empty() { &output.stdout } else { &output.stderr }))
 }
 
-/// One line of `adb devices -l`, if it is a device and not a heading or a warning.
+/// One line of `adb devices -l`, if it is a device and not a heading or a warning. The serial is all
+/// that precedes the state, since a wireless device's can hold spaces (scrcpy's issue 6183).
 fn device(line: &str) -> Option<Device> {
-    let mut words = line.split_whitespace();
-    let serial = words.next()?.to_owned();
-    let state = match words.next()? {
-        "device" => DeviceState::Ready,
-        "unauthorized" | "authorizing" => DeviceState::Unauthorised,
-        "no" if line.contains("no permissions") => DeviceState::Unauthorised,
-        "offline" | "connecting" | "recovery" | "bootloader" | "sideload" => DeviceState::Offline,
-        _ => return None,
+    let state_at = |at: usize| {
+        let mut words = line[at..].split_whitespace();
+        let state = match words.next()? {
+            "no" if words.next()?.starts_with("permissions") => return Some((at, DeviceState::Unauthorised)),
+            "device" => DeviceState::Ready,
+            "unauthorized" | "authorizing" => DeviceState::Unauthorised,
+            "offline" | "connecting" | "recovery" | "bootloader" | "sideload" => DeviceState::Offline,
+            _ => return None,
+        };
+        // Only `key:value` and a USB path such as `1-2.3` follow a state. More words make it a message.
+        words.all(|word| word.contains(|c: char| c == ':' || c.is_ascii_digit())).then_some((at, state))
     };
-    let model = words.find_map(|word| word.strip_prefix("model:")).map(|model| model.replace('_', " "));
-    Some(Device { serial, state, model })
+    let (at, state) = line.rmatch_indices([' ', '\t']).find_map(|(at, _)| state_at(at))?;
+    let serial = Some(line[..at].trim()).filter(|serial| !serial.is_empty() && !serial.contains(": "))?;
+    let model = line[at..].split_whitespace().find_map(|word| word.strip_prefix("model:"));
+    Some(Device { serial: serial.to_owned(), state, model: model.map(|model| model.replace('_', " ")) })
 }
 
 /// On Chinese Windows, adb passes on the system's messages in GBK.

@@ -2,26 +2,26 @@
 
 use std::borrow::Cow;
 
-use crate::capture::shot::{Order, Shot};
+use crate::capture::raw::{ByteOrder, RawFrame};
 use crate::files::decode_picture;
 
-/// The picture starts within this many bytes.
+/// The picture starts within this many bytes. The longest warning known, of several displays, has 350.
 const LONGEST_WARNING: usize = 16 << 10;
 /// The colour spaces are numbered from 0; an opaque pixel in that word's place is far larger.
 const LAST_COLOUR_SPACE: u32 = 15;
 
-pub fn parse(bytes: &[u8]) -> Option<Shot> {
-    (0..bytes.len().min(LONGEST_WARNING)).find_map(|start| raw(&bytes[start..])).or_else(|| png(bytes))
+pub fn parse(bytes: &[u8]) -> Option<RawFrame> {
+    (0..bytes.len().min(LONGEST_WARNING)).find_map(|start| raw_pixels(&bytes[start..])).or_else(|| png(bytes))
 }
 
 /// Width, height and format, on later Androids a colour space, then exactly the pixels. The length
 /// tells the two headers apart, and gives away a stream that was cut short or had its line ends changed.
-fn raw(bytes: &[u8]) -> Option<Shot> {
+fn raw_pixels(bytes: &[u8]) -> Option<RawFrame> {
     let word = |index: usize| Some(u32::from_le_bytes(*bytes.get(index * 4..)?.first_chunk()?));
     let (width, height) = (word(0)?, word(1)?);
     let order = match word(2)? {
-        1 | 2 => Order::Rgbx,
-        5 => Order::Bgrx,
+        1 | 2 => ByteOrder::Rgbx,
+        5 => ByteOrder::Bgrx,
         _ => return None,
     };
     let length = (width as usize).checked_mul(height as usize)?.checked_mul(4)?;
@@ -30,12 +30,12 @@ fn raw(bytes: &[u8]) -> Option<Shot> {
         16 if word(3)? <= LAST_COLOUR_SPACE => 16,
         _ => return None,
     };
-    Shot::new(width, height, order, bytes[header..].to_vec())
+    RawFrame::new(width, height, order, bytes[header..].to_vec())
 }
 
-fn png(bytes: &[u8]) -> Option<Shot> {
+fn png(bytes: &[u8]) -> Option<RawFrame> {
     let start = bytes.windows(4).take(LONGEST_WARNING).position(|four| four == b"\x89PNG")?;
-    Shot::of_image(&decode_picture(&mend_line_ends(&bytes[start..])).ok()?)
+    RawFrame::of_image(&decode_picture(&mend_line_ends(&bytes[start..])).ok()?)
 }
 
 /// PNG's signature ends in a lone LF. However many CRs have been put before it were put before every LF.
@@ -77,7 +77,7 @@ pub(super) mod tests {
     }
 
     fn read(bytes: &[u8]) -> Option<RgbImage> {
-        parse(bytes).map(|shot| shot.to_frame().image.as_ref().clone())
+        parse(bytes).map(|raw| raw.to_frame().image.as_ref().clone())
     }
 
     /// Small pictures that are rich in CR and LF.

@@ -7,7 +7,8 @@ use image::{Rgb, RgbImage};
 
 use super::screencap::tests::{as_raw, mangled};
 use super::*;
-use crate::capture::Brand;
+use crate::capture::emulators::{Brand, Emulator};
+use crate::capture::reconnect::Grabber;
 use crate::files::encode_png;
 
 struct StandIn(tempfile::TempDir);
@@ -38,8 +39,8 @@ impl StandIn {
         Adb::choose(Some(&self.0.path().join("adb")), &[], None)
     }
 
-    fn shoot(&self, serial: Option<&str>) -> Result<RgbImage, Lost> {
-        Ok(Phone::connect(self.adb(), serial, &[])?.shoot()?.unwrap().to_frame().image.as_ref().clone())
+    fn grab(&self, serial: Option<&str>) -> Result<RgbImage, CaptureError> {
+        Ok(Phone::connect(self.adb(), serial, &[])?.grab()?.unwrap().to_frame().image.as_ref().clone())
     }
 
     fn hung_child_is_gone(&self) -> bool {
@@ -53,15 +54,15 @@ impl StandIn {
 fn raw_is_asked_for_first_and_png_only_where_it_fails() {
     let adb = StandIn::new();
     adb.put("raw", as_raw(&picture(), Some(1)));
-    assert_eq!(adb.shoot(None), Ok(picture()));
+    assert_eq!(adb.grab(None), Ok(picture()));
     assert!(!adb.text("calls").contains("-p"));
 
     adb.put("raw", mangled(&as_raw(&picture(), Some(1)), b"\r\n"));
     adb.put("shell-png", mangled(&encode_png(&picture()), b"\r\r\n"));
     let mut phone = Phone::connect(adb.adb(), None, &[]).unwrap();
-    assert_eq!(*phone.shoot().unwrap().unwrap().to_frame().image, picture());
+    assert_eq!(*phone.grab().unwrap().unwrap().to_frame().image, picture());
     adb.put("calls", "");
-    phone.shoot().unwrap();
+    phone.grab().unwrap();
     assert_eq!(adb.text("calls"), "-s phone shell screencap -p\n", "what worked is kept");
 }
 
@@ -72,7 +73,7 @@ fn a_hung_adb_is_killed_at_the_time_limit() {
     let mut hasty = adb.adb();
     hasty.time_limit = Duration::from_millis(100);
     while adb.text("hung").is_empty() {
-        assert_eq!(hasty.on_device("phone", Method::Raw.command()), Err(AdbTrouble::NoAnswer));
+        assert_eq!(hasty.on_device("phone", &["exec-out", "screencap"]), Err(AdbError::NoAnswer));
         hasty.time_limit *= 2;
     }
     assert!(adb.hung_child_is_gone());
@@ -82,9 +83,9 @@ fn a_hung_adb_is_killed_at_the_time_limit() {
 fn closing_the_source_kills_a_hung_adb() {
     let adb = StandIn::new();
     adb.put("hang", "");
-    let mut source = open(None, Some(adb.adb().program));
+    let mut source = open(None, Some(adb.adb().program), &Cancel::default());
     while adb.text("hung").is_empty() {
-        assert_eq!(source.grab().unwrap_err(), AdbTrouble::NoAnswer.into());
+        assert_eq!(source.grab().unwrap_err(), AdbError::NoAnswer.into());
     }
     drop(source);
     assert!(adb.hung_child_is_gone());
@@ -106,17 +107,17 @@ fn each_state_of_a_device_is_told_apart() {
         "devices",
         "* daemon started successfully\nold\toffline\nnew\tunauthorized usb:1\nphone\tdevice\n",
     );
-    assert_eq!(adb.shoot(None), Ok(picture()));
-    assert_eq!(adb.shoot(Some("old")), Err(AdbTrouble::Offline("old".into()).into()));
-    assert_eq!(adb.shoot(Some("new")), Err(AdbTrouble::Unauthorised("new".into()).into()));
-    assert_eq!(adb.shoot(Some("lost")), Err(AdbTrouble::NoDevice(Some("lost".into())).into()));
+    assert_eq!(adb.grab(None), Ok(picture()));
+    assert_eq!(adb.grab(Some("old")), Err(AdbError::Offline("old".into()).into()));
+    assert_eq!(adb.grab(Some("new")), Err(AdbError::Unauthorised("new".into()).into()));
+    assert_eq!(adb.grab(Some("lost")), Err(AdbError::NoDevice(Some("lost".into())).into()));
 }
 
 #[test]
 fn keep_alive_is_named() {
     let adb = StandIn::new();
     adb.put("keep-alive", "true\r\n");
-    assert_eq!(adb.shoot(None), Err(AdbTrouble::KeepAlive.into()));
+    assert_eq!(adb.grab(None), Err(AdbError::KeepAlive.into()));
 }
 
 #[test]
@@ -124,16 +125,16 @@ fn a_clash_of_versions_is_named_only_where_it_costs_the_device() {
     let adb = StandIn::new();
     adb.put("raw", as_raw(&picture(), None));
     adb.put("stderr", "adb server version (36) doesn't match this client (41); killing...\n");
-    assert_eq!(adb.shoot(None), Ok(picture()));
+    assert_eq!(adb.grab(None), Ok(picture()));
     adb.put("devices", "");
-    assert_eq!(adb.shoot(None), Err(AdbTrouble::VersionClash.into()));
+    assert_eq!(adb.grab(None), Err(AdbError::VersionClash.into()));
 }
 
 #[test]
 fn a_complaint_in_gbk_is_passed_on_readably() {
     let adb = StandIn::new();
     adb.put("stderr", encoding_rs::GBK.encode("error: 远程主机强迫关闭了连接\r\n").0);
-    assert_eq!(adb.shoot(None), Err(AdbTrouble::Failed("error: 远程主机强迫关闭了连接".into()).into()));
+    assert_eq!(adb.grab(None), Err(AdbError::Failed("error: 远程主机强迫关闭了连接".into()).into()));
 }
 
 #[test]
@@ -141,13 +142,21 @@ fn a_missing_adb_is_named() {
     let adb = StandIn::new();
     let missing = adb.0.path().join("none");
     let listed = Adb::choose(Some(&missing), &[], None).devices(None);
-    assert_eq!(listed, Err(AdbTrouble::NotInstalled(missing)));
+    assert_eq!(listed, Err(AdbError::NotInstalled(missing)));
 }
 
 #[test]
 fn a_restarted_emulator_is_connected_anew_by_its_own_adb() {
     let adb = StandIn::new();
-    let emulator = |port, adb| Emulator { brand: Brand::MuMu, pid: 1, adb: Some(adb), port };
+    let emulator = |port, adb| Emulator {
+        brand: Brand::MuMu,
+        pid: 1,
+        index: 0,
+        adb: Some(adb),
+        port,
+        keeps_alive: false,
+        library: None,
+    };
     let emulators = [emulator(7555, adb.0.path().join("none")), emulator(16416, adb.adb().program)];
     let address = emulators[1].address();
     adb.put("devices", format!("{address}\toffline\n"));
@@ -155,4 +164,94 @@ fn a_restarted_emulator_is_connected_anew_by_its_own_adb() {
     let own = Adb::choose(None, &emulators, Some(&address));
     assert_eq!(Phone::connect(own, Some(&address), &emulators).unwrap().serial, address);
     assert!(adb.text("calls").contains(&format!("disconnect {address}\nconnect {address}\n")));
+}
+
+#[test]
+fn keep_alive_in_mumus_config_is_named_without_running_adb() {
+    let adb = StandIn::new();
+    let mumu = Emulator {
+        brand: Brand::MuMu,
+        pid: 1,
+        index: 0,
+        adb: None,
+        port: 16384,
+        keeps_alive: true,
+        library: None,
+    };
+    assert_eq!(Phone::connect(adb.adb(), Some("127.0.0.1:16384"), &[mumu]).err(), Some(AdbError::KeepAlive));
+    assert_eq!(adb.text("calls"), "");
+}
+
+#[test]
+fn a_serial_is_all_that_precedes_the_state() {
+    let adb = StandIn::new();
+    let wireless = "adb-9Z8Y7X6W-qRsTuv (2)._adb-tls-connect._tcp";
+    let lines = [
+        &format!("{wireless} device product:p model:m device:d transport_id:3"),
+        "my device (2)._adb._tcp   offline transport_id:4",
+        "0123 no permissions (user in plugdev group); see [a page] usb:1-2",
+        "mac device 20-4.1 product:p",
+        "error: device offline",
+        "adb: no device was found",
+    ];
+    adb.put("devices", lines.join("\r\n"));
+    let listed: Vec<_> =
+        adb.adb().devices(None).unwrap().into_iter().map(|it| (it.serial, it.state)).collect();
+    let expected = [
+        (wireless, DeviceState::Ready),
+        ("my device (2)._adb._tcp", DeviceState::Offline),
+        ("0123", DeviceState::Unauthorised),
+        ("mac", DeviceState::Ready),
+    ];
+    assert_eq!(listed, expected.map(|(serial, state)| (serial.to_owned(), state)));
+    adb.put("raw", as_raw(&picture(), None));
+    assert_eq!(adb.grab(Some(wireless)), Ok(picture()));
+}
+
+#[test]
+fn a_display_that_is_off_or_shows_no_board_gives_way_to_the_next() {
+    let adb = StandIn::new();
+    let launcher = RgbImage::from_pixel(20, 20, Rgb([200; 3]));
+    adb.put(
+        "displays",
+        [11, 22, 33, 44].map(|id| format!("Display {id} (HWC display 0): port=0\r\n")).concat(),
+    );
+    for (name, image) in [
+        ("raw", RgbImage::new(9, 9)),
+        ("raw-11", RgbImage::new(9, 9)),
+        ("raw-33", launcher.clone()),
+        ("raw-44", picture()),
+    ] {
+        adb.put(name, as_raw(&image, Some(1)));
+    }
+    let mut phone = Phone::connect(adb.adb(), None, &[]).unwrap();
+    let mut after_a_while = |board_in_view| {
+        phone.turn_began = phone.turn_began.map(|then| then - Duration::from_secs(2));
+        phone.set_board_in_view(board_in_view);
+        phone.grab().unwrap().unwrap().to_frame().image.as_ref().clone()
+    };
+    assert_eq!(after_a_while(false), launcher);
+    assert_eq!(after_a_while(false), picture());
+    assert_eq!(after_a_while(true), picture());
+    assert_eq!(after_a_while(false), launcher);
+}
+
+#[test]
+fn screenshots_overlap_on_a_slow_device() {
+    let adb = StandIn::new();
+    adb.put("raw", as_raw(&picture(), None));
+    adb.put("delay", "0.3");
+    let mut phone = Phone::connect(adb.adb(), None, &[]).unwrap();
+    let overlapped = (1..100).any(|received| {
+        assert_eq!(*phone.grab().unwrap().unwrap().to_frame().image, picture());
+        adb.text("calls").matches("screencap").count() > received
+    });
+    assert!(overlapped);
+}
+
+#[test]
+fn adb_runs_in_the_root_folder() {
+    let adb = StandIn::new();
+    adb.adb().devices(None).unwrap();
+    assert_eq!(adb.text("folder"), "/\n");
 }

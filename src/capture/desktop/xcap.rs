@@ -1,26 +1,28 @@
-//! Capture through xcap. It cannot tell when a picture has changed, so it is asked less often while none does.
+//! Monitors and lists through xcap, and on macOS windows too.
 
 use std::time::Duration;
 
 use xcap::XCapError;
 use xcap::image::RgbaImage;
 
-use super::{Window, in_order};
-use crate::capture::live::Camera;
-use crate::capture::shot::{Order, Shot};
-use crate::capture::{Area, Lost, Placement};
+use super::monitors::in_order;
+use super::window::Window;
+use crate::capture::error::CaptureError;
+use crate::capture::frame::{Area, Placement};
+use crate::capture::raw::{ByteOrder, RawFrame};
+use crate::capture::reconnect::Grabber;
 
-const BUSY_PACE: Duration = Duration::from_millis(30);
-const IDLE_PACE: Duration = Duration::from_millis(200);
-const IDLE_AFTER: Duration = Duration::from_secs(1);
+/// Nothing tells us of a change here, so pictures are compared. With a capture's own time of about
+/// one 60 Hz refresh, this notices a change within 50 ms.
+pub const INTERVAL: Duration = Duration::from_millis(30);
 
-impl From<XCapError> for Lost {
-    fn from(cause: XCapError) -> Lost {
-        Lost::Refused(cause.to_string())
+impl From<XCapError> for CaptureError {
+    fn from(cause: XCapError) -> CaptureError {
+        CaptureError::Refused(cause.to_string())
     }
 }
 
-pub fn windows() -> Result<Vec<Window>, Lost> {
+pub fn windows() -> Result<Vec<Window>, CaptureError> {
     prepare()?;
     let describe = |window: &xcap::Window| {
         Some(Window {
@@ -30,73 +32,46 @@ pub fn windows() -> Result<Vec<Window>, Lost> {
             pid: window.pid().ok(),
             area: window_area(window).ok()?,
             minimised: window.is_minimized().unwrap_or(false),
+            focused: window.is_focused().unwrap_or(false),
         })
     };
     Ok(xcap::Window::all().map_err(no_desktop)?.iter().filter_map(describe).collect())
 }
 
-pub fn monitors() -> Result<Vec<Area>, Lost> {
+pub fn monitors() -> Result<Vec<Area>, CaptureError> {
     prepare()?;
     let describe = |monitor: &xcap::Monitor| Some((monitor.is_primary().ok()?, monitor_area(monitor).ok()?));
     Ok(in_order(xcap::Monitor::all().map_err(no_desktop)?.iter().filter_map(describe).collect()))
 }
 
-pub struct WindowCamera(xcap::Window);
+pub struct MonitorGrabber(xcap::Monitor);
 
-impl WindowCamera {
-    pub fn open(id: u32) -> Result<WindowCamera, Lost> {
-        let window = xcap::Window::all()?.into_iter().find(|window| window.id().is_ok_and(|its| its == id));
-        window.map(WindowCamera).ok_or_else(|| XCapError::new("the window has closed").into())
-    }
-}
-
-impl Camera for WindowCamera {
-    fn shoot(&mut self) -> Result<Option<Shot>, Lost> {
-        // A minimised window would yield its title bar.
-        if self.0.is_minimized()? {
-            return Err(Lost::Minimised);
-        }
-        // Windows and macOS draw the window by itself. X11 copies from the screen, covers and all.
-        let placement =
-            Placement { area: window_area(&self.0)?, sees_our_windows: cfg!(target_os = "linux") };
-        shot(self.0.capture_image()?, placement)
-    }
-
-    fn pace(&self, still: Duration) -> Duration {
-        pace(still)
-    }
-}
-
-pub struct MonitorCamera(xcap::Monitor);
-
-impl MonitorCamera {
-    pub fn open(area: Area) -> Result<MonitorCamera, Lost> {
+impl MonitorGrabber {
+    pub fn open(area: Area) -> Result<MonitorGrabber, CaptureError> {
         let monitor =
             xcap::Monitor::all()?.into_iter().find(|it| monitor_area(it).is_ok_and(|its| its == area));
-        monitor.map(MonitorCamera).ok_or_else(|| XCapError::new("the monitor was unplugged").into())
+        monitor.map(MonitorGrabber).ok_or_else(|| XCapError::new("the monitor was unplugged").into())
     }
 }
 
-impl Camera for MonitorCamera {
-    fn shoot(&mut self) -> Result<Option<Shot>, Lost> {
-        shot(self.0.capture_image()?, Placement { area: monitor_area(&self.0)?, sees_our_windows: true })
+impl Grabber for MonitorGrabber {
+    fn grab(&mut self) -> Result<Option<RawFrame>, CaptureError> {
+        let placement = Placement { area: monitor_area(&self.0)?, window: None, sees_our_windows: true };
+        placed(self.0.capture_image()?, placement)
     }
 
-    fn pace(&self, still: Duration) -> Duration {
-        pace(still)
+    fn interval(&self) -> Duration {
+        INTERVAL
     }
 }
 
-fn pace(still: Duration) -> Duration {
-    if still < IDLE_AFTER { BUSY_PACE } else { IDLE_PACE }
+pub fn placed(image: RgbaImage, placement: Placement) -> Result<Option<RawFrame>, CaptureError> {
+    let raw = RawFrame::new(image.width(), image.height(), ByteOrder::Rgbx, image.into_raw())
+        .ok_or(CaptureError::Black)?;
+    Ok(Some(raw.placed(placement)))
 }
 
-fn shot(image: RgbaImage, placement: Placement) -> Result<Option<Shot>, Lost> {
-    let shot = Shot::new(image.width(), image.height(), Order::Rgbx, image.into_raw()).ok_or(Lost::Black)?;
-    Ok(Some(shot.placed(placement)))
-}
-
-fn window_area(window: &xcap::Window) -> Result<Area, XCapError> {
+pub fn window_area(window: &xcap::Window) -> Result<Area, XCapError> {
     Ok(Area { x: window.x()?, y: window.y()?, width: window.width()?, height: window.height()? })
 }
 
@@ -104,12 +79,12 @@ fn monitor_area(monitor: &xcap::Monitor) -> Result<Area, XCapError> {
     Ok(Area { x: monitor.x()?, y: monitor.y()?, width: monitor.width()?, height: monitor.height()? })
 }
 
-fn no_desktop(cause: XCapError) -> Lost {
-    Lost::NoDesktop(cause.to_string())
+fn no_desktop(cause: XCapError) -> CaptureError {
+    CaptureError::NoDesktop(cause.to_string())
 }
 
 /// Readies the process for capturing, before the system is first asked for a size or a place.
-fn prepare() -> Result<(), Lost> {
+pub fn prepare() -> Result<(), CaptureError> {
     #[cfg(windows)]
     {
         use windows_sys::Win32::UI::HiDpi;
@@ -123,7 +98,7 @@ fn prepare() -> Result<(), Lost> {
         static ASKED: std::sync::Once = std::sync::Once::new();
         if !objc2_core_graphics::CGPreflightScreenCaptureAccess() {
             ASKED.call_once(|| _ = objc2_core_graphics::CGRequestScreenCaptureAccess());
-            return Err(Lost::NoPermission);
+            return Err(CaptureError::NoPermission);
         }
     }
     Ok(())

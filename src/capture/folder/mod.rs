@@ -13,14 +13,16 @@ use std::{fs, io};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::lost::BadPicture;
-use super::{Frame, Lost, Source};
-use crate::files::{has_picture_extension, load_picture};
+use super::error::{BadPicture, CaptureError};
+use super::frame::Frame;
+use super::source::Source;
+use crate::files::{PictureError, has_picture_extension, has_unsupported_extension, load_picture};
 
+/// Only a queue of notifications is looked at this often, which costs nothing.
 const PACE: Duration = Duration::from_millis(25);
 /// Network shares and emulators' shared folders send no notifications.
 const RELIST: Duration = Duration::from_secs(1);
-/// A file is opened once it has been left alone for this long.
+/// A file is opened once it has been left alone for this long: a screenshot tool writes it in one burst.
 const SETTLE: Duration = Duration::from_millis(40);
 /// A file that does not decode is tried again this often, in case its writer has it locked.
 const RETRY: Duration = Duration::from_millis(250);
@@ -47,23 +49,23 @@ pub struct Folder {
     listed: Option<HashMap<OsString, Stamp>>,
     next_listing: Instant,
     queue: VecDeque<Waiting>,
-    trouble: Option<Lost>,
+    error: Option<CaptureError>,
 }
 
 impl Folder {
     pub fn new(path: &Path) -> Folder {
         let (path, next_listing) = (path.to_owned(), Instant::now());
-        Folder { path, watch: None, listed: None, next_listing, queue: VecDeque::new(), trouble: None }
+        Folder { path, watch: None, listed: None, next_listing, queue: VecDeque::new(), error: None }
     }
 
-    fn grab_at(&mut self, now: Instant) -> Result<Option<Frame>, Lost> {
+    fn grab_at(&mut self, now: Instant) -> Result<Option<Frame>, CaptureError> {
         let touched = self.touched();
         if !touched.is_empty() || !self.queue.is_empty() || now >= self.next_listing {
             self.next_listing = now + RELIST;
             self.refresh(&touched, now);
         }
         let frame = self.next_picture(now);
-        self.trouble.clone().map_or(Ok(frame), Err)
+        self.error.clone().map_or(Ok(frame), Err)
     }
 
     /// The names that notifications have mentioned since the last call, earliest first.
@@ -81,9 +83,9 @@ impl Folder {
         let pictures = match list(&self.path) {
             Ok(pictures) => pictures,
             Err(cause) => {
-                self.trouble = Some(match cause.kind() {
-                    io::ErrorKind::NotFound => Lost::NoFolder(self.path.clone()),
-                    kind => Lost::UnreadableFolder(self.path.clone(), kind),
+                self.error = Some(match cause.kind() {
+                    io::ErrorKind::NotFound => CaptureError::NoFolder(self.path.clone()),
+                    kind => CaptureError::UnreadableFolder(self.path.clone(), kind),
                 });
                 (self.watch, self.listed) = (None, None);
                 self.queue.clear();
@@ -97,7 +99,7 @@ impl Folder {
         news.sort_by_cached_key(|&(name, stamp)| (turn(name), stamp.modified, name));
         if self.listed.is_none() {
             news.drain(..news.len().saturating_sub(1));
-            self.trouble = news.is_empty().then(|| Lost::EmptyFolder(self.path.clone()));
+            self.error = news.is_empty().then(|| CaptureError::EmptyFolder(self.path.clone()));
         } else if news.iter().any(|(name, _)| turn(name).is_none()) {
             // Perhaps the folder was replaced, and the old one is still being watched.
             self.watch = watch(&self.path);
@@ -126,18 +128,19 @@ impl Folder {
         let waiting = self.queue.front_mut().filter(|waiting| now >= waiting.next_try)?;
         let file = self.path.join(&waiting.name);
         let loaded = load_picture(&file);
-        if loaded.is_err() && now < waiting.changed + GIVE_UP {
+        let may_be_unfinished = !matches!(loaded, Ok(_) | Err(PictureError::Unsupported(_)));
+        if may_be_unfinished && now < waiting.changed + GIVE_UP {
             waiting.next_try = now + RETRY;
             return None;
         }
         self.queue.pop_front();
         match loaded {
             Ok(image) => {
-                self.trouble = None;
+                self.error = None;
                 Some(Frame { image: Arc::new(image), placement: None })
             }
             Err(cause) => {
-                self.trouble = Some(Lost::BadPicture(BadPicture { file, cause: Arc::new(cause) }));
+                self.error = Some(CaptureError::BadPicture(BadPicture { file, cause: Arc::new(cause) }));
                 None
             }
         }
@@ -145,7 +148,7 @@ impl Folder {
 }
 
 impl Source for Folder {
-    fn grab(&mut self) -> Result<Option<Frame>, Lost> {
+    fn grab(&mut self) -> Result<Option<Frame>, CaptureError> {
         self.grab_at(Instant::now())
     }
 
@@ -175,7 +178,12 @@ fn list(folder: &Path) -> io::Result<HashMap<OsString, Stamp>> {
         let about = fs::metadata(entry.path()).ok().filter(fs::Metadata::is_file)?;
         Some((name, Stamp { modified: about.modified().ok(), bytes: about.len() }))
     };
-    Ok(fs::read_dir(folder)?.flatten().filter_map(picture).collect())
+    let mut pictures: HashMap<_, _> = fs::read_dir(folder)?.flatten().filter_map(picture).collect();
+    // With HDR on, Windows saves each screenshot twice: as JPEG XR and as PNG.
+    let has_png_twin =
+        |name: &Path| has_unsupported_extension(name) && folder.join(name).with_extension("png").is_file();
+    pictures.retain(|name, _| !has_png_twin(Path::new(name)));
+    Ok(pictures)
 }
 
 #[cfg(test)]

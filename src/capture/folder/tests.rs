@@ -30,19 +30,19 @@ impl Rig {
         fs::File::options().write(true).open(path).unwrap().set_modified(date).unwrap();
     }
 
-    /// The frames of the next stretch of time, and the trouble at its end.
-    fn run(&mut self, time: Duration) -> (Vec<u32>, Option<Lost>) {
-        let (mut widths, mut trouble) = (Vec::new(), None);
+    /// The frames of the next stretch of time, and the error at its end.
+    fn run(&mut self, time: Duration) -> (Vec<u32>, Option<CaptureError>) {
+        let (mut widths, mut error) = (Vec::new(), None);
         for _ in 0..time.as_millis() / PACE.as_millis() {
             self.now += PACE;
             let grabbed = self.folder.grab_at(self.now);
-            trouble = grabbed.as_ref().err().cloned();
+            error = grabbed.as_ref().err().cloned();
             widths.extend(grabbed.ok().flatten().map(|frame| frame.image.width()));
         }
-        (widths, trouble)
+        (widths, error)
     }
 
-    fn settle(&mut self) -> (Vec<u32>, Option<Lost>) {
+    fn settle(&mut self) -> (Vec<u32>, Option<CaptureError>) {
         self.run(RELIST + GIVE_UP * 2)
     }
 }
@@ -57,9 +57,9 @@ fn the_newest_picture_comes_first_and_then_each_new_one_once() {
     for (name, width) in [("z.PNG", 23), ("y.jpg", 24), ("x.png", 25)] {
         rig.save(name, width, width.into());
     }
-    let (mut widths, trouble) = rig.settle();
+    let (mut widths, error) = rig.settle();
     widths.sort_unstable();
-    assert_eq!((widths, trouble), (vec![23, 24, 25], None));
+    assert_eq!((widths, error), (vec![23, 24, 25], None));
     rig.save("a.png", 26, 30);
     assert_eq!(rig.settle(), (vec![26], None), "a replaced picture is new");
     fs::rename(rig.path.join("b.png"), rig.path.join("kept.png")).unwrap();
@@ -109,10 +109,10 @@ fn a_half_written_picture_keeps_its_turn() {
 fn a_broken_picture_is_reported_and_read_if_it_is_ever_finished() {
     let mut rig = Rig::new();
     fs::write(rig.path.join("a.png"), &png(21)[..40]).unwrap();
-    let (widths, trouble) = rig.settle();
+    let (widths, error) = rig.settle();
     assert!(widths.is_empty());
-    assert!(matches!(&trouble, Some(Lost::BadPicture(bad)) if bad.file.ends_with("a.png")));
-    assert_eq!(rig.settle().1, trouble, "the cause stays the same, so it is said once");
+    assert!(matches!(&error, Some(CaptureError::BadPicture(bad)) if bad.file.ends_with("a.png")));
+    assert_eq!(rig.settle().1, error, "the cause stays the same, so it is said once");
     rig.save("a.png", 21, 1);
     assert_eq!(rig.settle(), (vec![21], None));
 }
@@ -121,7 +121,7 @@ fn a_broken_picture_is_reported_and_read_if_it_is_ever_finished() {
 fn a_hidden_picture_counts_once_it_is_renamed() {
     let mut rig = Rig::new();
     rig.save(".pending-a.png", 21, 1);
-    assert_eq!(rig.settle(), (vec![], Some(Lost::EmptyFolder(rig.path.clone()))));
+    assert_eq!(rig.settle(), (vec![], Some(CaptureError::EmptyFolder(rig.path.clone()))));
     fs::rename(rig.path.join(".pending-a.png"), rig.path.join("a.png")).unwrap();
     assert_eq!(rig.settle(), (vec![21], None));
 }
@@ -132,9 +132,20 @@ fn a_folder_that_is_removed_and_made_again_is_followed() {
     rig.save("a.png", 21, 1);
     rig.settle();
     fs::remove_dir_all(&rig.path).unwrap();
-    assert_eq!(rig.settle(), (vec![], Some(Lost::NoFolder(rig.path.clone()))));
+    assert_eq!(rig.settle(), (vec![], Some(CaptureError::NoFolder(rig.path.clone()))));
     fs::create_dir(&rig.path).unwrap();
-    assert_eq!(rig.settle(), (vec![], Some(Lost::EmptyFolder(rig.path.clone()))));
+    assert_eq!(rig.settle(), (vec![], Some(CaptureError::EmptyFolder(rig.path.clone()))));
     rig.save("a.png", 22, 2);
     assert_eq!(rig.settle(), (vec![22], None));
+}
+
+#[test]
+fn an_unsupported_format_is_reported_at_once_unless_a_png_of_it_lies_beside() {
+    let mut rig = Rig::new();
+    rig.save("a.png", 21, 1);
+    fs::write(rig.path.join("a.jxr"), b"II\xbc\x01").unwrap();
+    assert_eq!(rig.settle(), (vec![21], None));
+    fs::write(rig.path.join("b.HEIC"), b"\0\0\0\x10ftypheic\0\0\0\0").unwrap();
+    let (_, error) = rig.run(RELIST + RETRY);
+    assert!(matches!(error, Some(CaptureError::BadPicture(bad)) if bad.file.ends_with("b.HEIC")));
 }

@@ -9,7 +9,9 @@ use image::RgbImage;
 
 use super::frames::Recording;
 use super::timed_frame::TimedFrame;
-use crate::capture::{Frame, Lost, Source};
+use crate::capture::error::CaptureError;
+use crate::capture::frame::Frame;
+use crate::capture::source::Source;
 use crate::files::recording::FrameNote;
 
 /// How often a frame that stands is looked at, unless the recording says when it was.
@@ -45,7 +47,7 @@ impl Playback {
 }
 
 impl Source for Playback {
-    fn grab(&mut self) -> Result<Option<Frame>, Lost> {
+    fn grab(&mut self) -> Result<Option<Frame>, CaptureError> {
         let has_stood = self.shown.as_ref().is_none_or(|(_, since)| self.now >= *since + LONGEST_STAND);
         let regular = Some(self.now + TICK).filter(|_| !has_stood);
         let look = match self.frames.peek() {
@@ -66,7 +68,7 @@ impl Source for Playback {
         (self.now, self.stills) = (time, note.still);
         let last = self.shown.take();
         self.has_ended = picture.is_err() && self.frames.peek().is_none();
-        let image = Arc::new(picture.map_err(Lost::Recording)?);
+        let image = Arc::new(picture.map_err(CaptureError::Recording)?);
         self.shown = Some((image.clone(), time));
         Ok(last.is_none_or(|(last, _)| last != image).then_some(Frame { image, placement: None }))
     }

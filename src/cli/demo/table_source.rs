@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::capture::{Frame, Lost, Source};
+use crate::capture::{CaptureError, Frame, Source};
 use crate::practice::Table;
 
 /// How much of an animation passes between two frames. Several fall in each of its phases.
@@ -35,7 +35,7 @@ impl TableSource {
 }
 
 impl Source for TableSource {
-    fn grab(&mut self) -> Result<Option<Frame>, Lost> {
+    fn grab(&mut self) -> Result<Option<Frame>, CaptureError> {
         let mut shared = self.shared();
         if !std::mem::take(&mut shared.changed) && shared.table.at_rest() {
             return Ok(None);

@@ -35,6 +35,7 @@ const WORDS = {
   searching: ['Looking…', '正在查找…'],
   noSources: ['No window, monitor or device can be seen from here.', '没有找到任何窗口、显示器或设备。'],
   otherSource: ['or type one: adb:16384, folder:D:\\shots', '或手动输入：adb:16384、folder:D:\\截图'],
+  mumu: ['Direct', '直连'],
   window: ['Window', '窗口'],
   monitor: ['Monitor', '显示器'],
   adb: ['Device', '设备'],

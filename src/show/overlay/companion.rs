@@ -12,12 +12,13 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowLevel};
 
-use super::Hint;
+use super::hint::Hint;
 use crate::capture::{Area, OWN_WINDOW_TITLE, blank_out};
 use crate::show::picture::mark_move;
 use crate::vision::{Lattice, Rect};
 
-/// The window's longer side at first, and its distance from the screen's edges, at a scale of 100%.
+/// The window's longer side at first, and its distance from the screen's edges, at a scale of 100%:
+/// cells of some 50 pixels, and clear of a taskbar.
 const SIDE: f64 = 420.0;
 const INSET: f64 = 48.0;
 /// How much of the frame is shown around the board, in cells: room for the caption and a drag's arrow.
@@ -118,10 +119,20 @@ fn open(
     }
     let window = Rc::new(event_loop.create_window(attributes)?);
     #[cfg(target_os = "linux")]
-    super::layer::refuse_focus(u64::from(window.id()) as u32);
+    refuse_focus(u64::from(window.id()) as u32);
     window.set_visible(true);
     window.set_window_level(WindowLevel::AlwaysOnTop);
     Ok(Surface::new(&Context::new(window.clone())?, window)?)
+}
+
+/// Tells the window manager never to focus a window that has not been mapped yet; winit cannot.
+#[cfg(target_os = "linux")]
+fn refuse_focus(window: u32) {
+    use x11rb::properties::WmHints;
+
+    let Ok((x, _)) = x11rb::connect(None) else { return };
+    let hints = WmHints { input: Some(false), ..WmHints::new() };
+    hints.set(&x, window).map(|request| request.check()).ok();
 }
 
 /// A place in the corner of the screen that is farthest from the board; top right if the board is elsewhere.
@@ -191,8 +202,10 @@ mod tests {
     fn hint() -> Hint {
         let area = Area { x: -1600, y: 0, width: 1600, height: 900 };
         let image = RgbImage::from_fn(1600, 900, |x, y| if x < 300 && y < 300 { CARD } else { Rgb([0; 3]) });
-        let frame =
-            Frame { image: Arc::new(image), placement: Some(Placement { area, sees_our_windows: true }) };
+        let frame = Frame {
+            image: Arc::new(image),
+            placement: Some(Placement { area, window: None, sees_our_windows: true }),
+        };
         let lattice = Lattice { rect: [0.0, 0.0, 300.0, 300.0].into(), size: "3x3".parse().unwrap() };
         Hint {
             frame: Arc::new(frame),

@@ -50,10 +50,6 @@ impl Layer {
         Some(Layer { window, view })
     }
 
-    pub fn is_excluded_from_captures(&self) -> bool {
-        self.window.sharingType() == NSWindowSharingType::None
-    }
-
     pub fn show(&mut self, marks: &Pixmap, area: Area) -> Option<()> {
         let picture = NSImage::initWithData(NSImage::alloc(), &NSData::with_bytes(&png(marks)?))?;
         // Captures count down from the main screen's top; windows count up from its bottom.

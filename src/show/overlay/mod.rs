@@ -1,59 +1,37 @@
 //! The move drawn over the game: on a layer that floats above it, or else in a companion window.
 //!
-//! The layer is each system's own kind of window: always on top, click-through, never focused and
-//! absent from our captures. Each `Layer` has the same methods.
+//! The layer is each system's own kind of window: always on top, click-through and never focused. It
+//! asks to be left out of captures, and gives way to the companion if a frame shows it all the same. Each
+//! `Layer` has the same methods.
 
 mod companion;
+mod hint;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod layer;
+mod marks;
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use tiny_skia::Pixmap;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
-use super::picture::move_layer;
 pub use super::windowing::NoWindows as OverlayError;
-use crate::capture::{Area, Frame};
+use crate::capture::{Area, Frame, Stacking, marks_get_into, watch_for_marks};
 use crate::game::Move;
-use crate::vision::{Lattice, Rect};
+use crate::vision::Lattice;
 use companion::Companion;
+use hint::Hint;
 use layer::Layer;
 
-/// How often a layer that is showing makes sure that it is still on top.
-const UPKEEP: Duration = Duration::from_millis(200);
-
-struct Hint {
-    frame: Arc<Frame>,
-    lattice: Lattice,
-    played: Move,
-    caption: String,
-}
-
-impl Hint {
-    /// The lattice in the frame as it would be at another size.
-    fn lattice_at(&self, width: u32, height: u32) -> Lattice {
-        let image = &self.frame.image;
-        let (across, down) = (width as f32 / image.width() as f32, height as f32 / image.height() as f32);
-        let Rect { x, y, w, h } = self.lattice.rect;
-        Lattice { rect: Rect { x: x * across, y: y * down, w: w * across, h: h * down }, ..self.lattice }
-    }
-
-    /// The marks alone, for a layer that covers `area`.
-    fn marks(&self, area: Area) -> Pixmap {
-        // macOS measures in points, and scales a layer's finer pixels itself.
-        let (width, height) =
-            if cfg!(target_os = "macos") { self.frame.image.dimensions() } else { (area.width, area.height) };
-        move_layer(width, height, &self.lattice_at(width, height), self.played, &self.caption)
-    }
-}
+/// How often a layer that is showing makes sure that it is still on top, that the same windows cover
+/// the game, and that no frame has shown it. A tenth of a second passes for at once.
+const UPKEEP: Duration = Duration::from_millis(100);
 
 enum Signal {
     Changed,
@@ -103,8 +81,15 @@ pub fn run(work: impl FnOnce(Overlay) + Send + 'static) -> Result<(), OverlayErr
     }
     let event_loop = super::windowing::event_loop(&mut builder)?;
     let overlay = Overlay { wanted: Arc::default(), signals: event_loop.create_proxy() };
-    let mut windows =
-        Windows { wanted: overlay.wanted.clone(), shown: None, layer: None, companion: Companion::default() };
+    let mut windows = Windows {
+        wanted: overlay.wanted.clone(),
+        shown: None,
+        layer: None,
+        stacking: None,
+        covers: None,
+        next_upkeep: Instant::now(),
+        companion: Companion::default(),
+    };
     let worker = thread::spawn(move || {
         let _finish = FinishOnDrop(overlay.signals.clone());
         work(overlay);
@@ -122,38 +107,61 @@ struct Windows {
     shown: Option<Arc<Hint>>,
     /// `None` where the system has no such window.
     layer: Option<Layer>,
+    stacking: Option<Stacking>,
+    /// While the layer is showing, the windows that its marks were cut around.
+    covers: Option<Vec<Area>>,
+    next_upkeep: Instant,
     companion: Companion,
 }
 
 impl Windows {
     fn update(&mut self, event_loop: &ActiveEventLoop) {
         let wanted = self.wanted.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        if wanted.as_ref().map(Arc::as_ptr) == self.shown.as_ref().map(Arc::as_ptr) {
-            return;
+        if wanted.as_ref().map(Arc::as_ptr) != self.shown.as_ref().map(Arc::as_ptr) {
+            self.shown = wanted;
+            self.draw(event_loop);
         }
-        if wanted.as_deref().is_some_and(|hint| self.show_on_layer(hint)) {
-            self.companion.close();
-        } else {
-            self.layer.iter_mut().for_each(Layer::hide);
-            match &wanted {
-                Some(hint) => self.companion.show(event_loop, hint.clone()),
-                None => self.companion.withdraw(),
-            }
-        }
-        self.shown = wanted;
     }
 
-    /// False if the layer cannot be placed, or would get into the frames.
-    fn show_on_layer(&mut self, hint: &Hint) -> bool {
-        let (Some(layer), Some(placement)) = (&mut self.layer, hint.frame.placement) else { return false };
-        (!placement.sees_our_windows || layer.is_excluded_from_captures())
-            && layer.show(&hint.marks(placement.area), placement.area).is_some()
+    fn draw(&mut self, event_loop: &ActiveEventLoop) {
+        self.covers = self.show_on_layer();
+        if self.covers.is_some() {
+            return self.companion.close();
+        }
+        self.layer.iter_mut().for_each(Layer::hide);
+        match &self.shown {
+            Some(hint) => self.companion.show(event_loop, hint.clone()),
+            None => self.companion.withdraw(),
+        }
+    }
+
+    /// Where the layer belongs, and what covers the game there. `None` if there is no hint, if its frame
+    /// is not on this desktop, or if marks get into such frames.
+    fn place(&self) -> Option<(Area, Vec<Area>)> {
+        let placement =
+            self.shown.as_ref()?.frame.placement.filter(|&placement| !marks_get_into(placement))?;
+        // A monitor's frame shows its covers, so no hint is given for what lies under one.
+        let covers =
+            self.stacking.as_ref().zip(placement.window).and_then(|(all, window)| all.above(window).ok());
+        let covers = covers.into_iter().flatten().filter(|&cover| marks::overlap(cover, placement.area));
+        Some((placement.area, covers.collect()))
+    }
+
+    fn show_on_layer(&mut self) -> Option<Vec<Area>> {
+        let (area, covers) = self.place()?;
+        let (layer, hint) = (self.layer.as_mut()?, self.shown.as_ref()?);
+        let mut marks = hint.marks(area);
+        covers.iter().for_each(|&cover| marks::erase(&mut marks, area, cover));
+        let [bright, dark] = marks::telling_pixels(&marks, area, &hint.frame.image);
+        watch_for_marks(bright, dark);
+        layer.show(&marks, area).map(|()| covers)
     }
 }
 
 impl ApplicationHandler<Signal> for Windows {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         self.layer = Layer::new();
+        self.stacking = Stacking::open().ok();
         self.update(event_loop);
     }
 
@@ -169,12 +177,18 @@ impl ApplicationHandler<Signal> for Windows {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        event_loop.set_control_flow(match (&mut self.layer, &self.shown) {
-            (Some(layer), Some(_)) => {
-                layer.keep_on_top();
-                ControlFlow::wait_duration(UPKEEP)
+        if self.covers.is_some() && Instant::now() >= self.next_upkeep {
+            self.next_upkeep = Instant::now() + UPKEEP;
+            self.layer.iter_mut().for_each(Layer::keep_on_top);
+            if self.place().map(|(_, covers)| covers) != self.covers {
+                self.draw(event_loop);
             }
-            _ => ControlFlow::Wait,
+        }
+        let is_showing = self.covers.is_some();
+        event_loop.set_control_flow(if is_showing {
+            ControlFlow::WaitUntil(self.next_upkeep)
+        } else {
+            ControlFlow::Wait
         });
     }
 

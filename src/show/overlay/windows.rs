@@ -21,7 +21,6 @@ use crate::capture::{Area, OWN_WINDOW_TITLE};
 /// A window of this thread, whose messages winit's loop delivers. The handle is valid until the drop.
 pub struct Layer {
     window: HWND,
-    excluded: bool,
 }
 
 impl Layer {
@@ -40,11 +39,8 @@ impl Layer {
             });
             CreateWindowExW(style, name, name, WS_POPUP, 0, 0, 1, 1, null_mut(), null_mut(), program, null())
         };
-        (!window.is_null()).then(|| Layer { window, excluded: exclude_from_captures(window) })
-    }
-
-    pub fn is_excluded_from_captures(&self) -> bool {
-        self.excluded
+        exclude_from_captures(window);
+        (!window.is_null()).then(|| Layer { window })
     }
 
     pub fn show(&mut self, marks: &Pixmap, area: Area) -> Option<()> {
@@ -108,9 +104,9 @@ impl Drop for Layer {
     }
 }
 
-/// Whether it took. Before Windows 10 2004 the call succeeds with another affinity, which puts a black
+/// Before Windows 10 2004 the call succeeds with another affinity, which puts a black
 /// box in captures; that one is undone.
-fn exclude_from_captures(window: HWND) -> bool {
+fn exclude_from_captures(window: HWND) {
     let mut affinity = WDA_NONE;
     // SAFETY: `affinity` outlives the call that writes it, and a bad handle only makes the calls fail.
     unsafe {
@@ -120,6 +116,5 @@ fn exclude_from_captures(window: HWND) -> bool {
         if !took {
             SetWindowDisplayAffinity(window, WDA_NONE);
         }
-        took
     }
 }

@@ -3,7 +3,6 @@
 use tiny_skia::{Pixmap, PremultipliedColorU8};
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyOrIdError;
-use x11rb::properties::WmHints;
 use x11rb::protocol::Event;
 use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
 use x11rb::protocol::xproto::{
@@ -75,11 +74,6 @@ impl Layer {
         Ok(Layer { x, window, compositor, stacking })
     }
 
-    /// X11 has no such thing. Our own X11 sources leave the layer out by themselves.
-    pub fn is_excluded_from_captures(&self) -> bool {
-        false
-    }
-
     pub fn show(&mut self, marks: &Pixmap, area: Area) -> Option<()> {
         self.draw(marks, area).inspect_err(|cause| tracing::debug!(%cause, "the layer was not drawn")).ok()
     }
@@ -149,13 +143,6 @@ impl Layer {
             self.x.configure_window(self.window, &above).and_then(|_| self.x.flush()).ok();
         }
     }
-}
-
-/// Tells the window manager never to focus a window that has not been mapped yet; winit cannot.
-pub fn refuse_focus(window: Window) {
-    let Ok((x, _)) = x11rb::connect(None) else { return };
-    let hints = WmHints { input: Some(false), ..WmHints::new() };
-    hints.set(&x, window).map(|request| request.check()).ok();
 }
 
 fn atom(x: &RustConnection, name: &str) -> Result<Atom, ReplyOrIdError> {

@@ -1,20 +1,20 @@
 //! The windows and monitors that the X server has.
 
 use x11rb::protocol::randr::ConnectionExt as _;
-use x11rb::protocol::xproto::{self, Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, MapState};
+use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _, MapState};
 
-use super::{Display, text};
-use crate::capture::desktop::{Window, in_order};
-use crate::capture::{Area, Lost};
-
-/// No title or window list is longer, in 32-bit words.
-const LONGEST_PROPERTY: u32 = 4096;
+use super::display::Display;
+use super::text;
+use crate::capture::desktop::monitors::in_order;
+use crate::capture::desktop::window::Window;
+use crate::capture::error::CaptureError;
+use crate::capture::frame::{Area, WindowId};
 
 x11rb::atom_manager! {
-    pub Atoms: AtomsCookie { _NET_CLIENT_LIST, _NET_WM_NAME, _NET_WM_PID, _NET_WM_STATE, _NET_WM_STATE_HIDDEN, }
+    pub Atoms: AtomsCookie { _NET_ACTIVE_WINDOW, _NET_CLIENT_LIST, _NET_WM_NAME, _NET_WM_PID, _NET_WM_STATE, _NET_WM_STATE_HIDDEN, }
 }
 
-pub fn windows() -> Result<Vec<Window>, Lost> {
+pub fn windows() -> Result<Vec<Window>, CaptureError> {
     let display = Display::open()?;
     let atoms = Atoms::new(&display.x)?.reply()?;
     let root = display.screen.root;
@@ -26,12 +26,17 @@ pub fn windows() -> Result<Vec<Window>, Lost> {
     Ok(windows.filter(|window| !(window.title.is_empty() || unmanaged && window.minimised)).collect())
 }
 
-pub fn monitors() -> Result<Vec<Area>, Lost> {
+pub fn monitors() -> Result<Vec<Area>, CaptureError> {
     Display::open()?.monitors()
 }
 
+/// Where a window may be showing a picture: X11 programs draw it on the window itself.
+pub fn inner_areas(window: WindowId) -> Result<Vec<Area>, CaptureError> {
+    Ok(vec![Display::open()?.area(window)?.0])
+}
+
 impl Display {
-    pub(super) fn monitors(&self) -> Result<Vec<Area>, Lost> {
+    pub(super) fn monitors(&self) -> Result<Vec<Area>, CaptureError> {
         let listed =
             self.x.randr_get_monitors(self.screen.root, true).ok().and_then(|asked| asked.reply().ok());
         let monitors = listed.into_iter().flat_map(|reply| reply.monitors).map(|it| {
@@ -44,7 +49,7 @@ impl Display {
         Ok(if monitors.is_empty() { vec![self.area(self.screen.root)?.0] } else { monitors })
     }
 
-    fn describe(&self, id: xproto::Window, atoms: &Atoms) -> Result<Window, Lost> {
+    fn describe(&self, id: xproto::Window, atoms: &Atoms) -> Result<Window, CaptureError> {
         let mut title = self.property(id, atoms._NET_WM_NAME)?.value;
         if title.is_empty() {
             title = self.property(id, AtomEnum::WM_NAME.into())?.value;
@@ -58,28 +63,13 @@ impl Display {
             pid: self.numbers(id, atoms._NET_WM_PID)?.first().copied(),
             area: self.area(id)?.0,
             minimised: self.is_minimised(id, atoms)?,
+            focused: self.numbers(self.screen.root, atoms._NET_ACTIVE_WINDOW)?.contains(&id),
         })
     }
 
     /// Compositing window managers keep a minimised window mapped, and only mark it.
-    pub(super) fn is_minimised(&self, window: xproto::Window, atoms: &Atoms) -> Result<bool, Lost> {
+    pub(super) fn is_minimised(&self, window: xproto::Window, atoms: &Atoms) -> Result<bool, CaptureError> {
         Ok(self.x.get_window_attributes(window)?.reply()?.map_state != MapState::VIEWABLE
             || self.numbers(window, atoms._NET_WM_STATE)?.contains(&atoms._NET_WM_STATE_HIDDEN))
-    }
-
-    /// Where the inside of a window is on the desktop, and how wide a border surrounds it.
-    pub(super) fn area(&self, window: xproto::Window) -> Result<(Area, i16), Lost> {
-        let size = self.x.get_geometry(window)?.reply()?;
-        let corner = self.x.translate_coordinates(window, self.screen.root, 0, 0)?.reply()?;
-        let (width, height) = (size.width.into(), size.height.into());
-        Ok((Area { x: corner.dst_x.into(), y: corner.dst_y.into(), width, height }, size.border_width as i16))
-    }
-
-    pub(super) fn property(&self, window: xproto::Window, name: Atom) -> Result<GetPropertyReply, Lost> {
-        Ok(self.x.get_property(false, window, name, AtomEnum::ANY, 0, LONGEST_PROPERTY)?.reply()?)
-    }
-
-    pub(super) fn numbers(&self, window: xproto::Window, name: Atom) -> Result<Vec<u32>, Lost> {
-        Ok(self.property(window, name)?.value32().into_iter().flatten().collect())
     }
 }

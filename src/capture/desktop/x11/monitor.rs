@@ -18,12 +18,15 @@ use x11rb::protocol::xproto::{
     WindowClass,
 };
 
-use super::{Changes, Display, PACE};
-use crate::capture::live::Camera;
-use crate::capture::shot::Shot;
-use crate::capture::{Area, Lost, OWN_WINDOW_TITLE, Placement, is_wayland};
+use super::display::{Changes, Display, INTERVAL};
+use crate::capture::desktop::wayland::is_wayland;
+use crate::capture::desktop::window::OWN_WINDOW_TITLE;
+use crate::capture::error::CaptureError;
+use crate::capture::frame::{Area, Placement};
+use crate::capture::raw::RawFrame;
+use crate::capture::reconnect::Grabber;
 
-pub struct MonitorCamera {
+pub struct MonitorGrabber {
     display: Display,
     area: Area,
     changes: Changes,
@@ -32,8 +35,8 @@ pub struct MonitorCamera {
     canvas: Picture,
 }
 
-impl MonitorCamera {
-    pub fn open(area: Area) -> Result<MonitorCamera, Lost> {
+impl MonitorGrabber {
+    pub fn open(area: Area) -> Result<MonitorGrabber, CaptureError> {
         let display = Display::open()?;
         let (x, screen) = (&display.x, &display.screen);
         let changes = display.follow(screen.root, EventMask::SUBSTRUCTURE_NOTIFY)?;
@@ -43,17 +46,17 @@ impl MonitorCamera {
         let formats = visuals.map(|visual| (visual.visual, visual.format)).collect();
         let (pixmap, canvas) = (x.generate_id()?, x.generate_id()?);
         x.create_pixmap(screen.root_depth, pixmap, screen.root, area.width as u16, area.height as u16)?;
-        let camera = MonitorCamera { display, area, changes, formats, pixmap, canvas };
-        let format = camera.format(camera.display.screen.root_visual);
-        camera.display.x.render_create_picture(canvas, pixmap, format, &CreatePictureAux::new())?.check()?;
-        Ok(camera)
+        let grabber = MonitorGrabber { display, area, changes, formats, pixmap, canvas };
+        let format = grabber.format(grabber.display.screen.root_visual);
+        grabber.display.x.render_create_picture(canvas, pixmap, format, &CreatePictureAux::new())?.check()?;
+        Ok(grabber)
     }
 
     fn format(&self, visual: Visualid) -> Pictformat {
         self.formats.iter().find(|(known, _)| *known == visual).map_or(NONE, |&(_, format)| format)
     }
 
-    fn paint_wallpaper(&self) -> Result<(), Lost> {
+    fn paint_wallpaper(&self) -> Result<(), CaptureError> {
         let Display { x, screen } = &self.display;
         let (width, height) = (self.area.width as u16, self.area.height as u16);
         x.xfixes_set_picture_clip_region(self.canvas, NONE, 0, 0)?;
@@ -93,7 +96,7 @@ impl MonitorCamera {
         Ok(())
     }
 
-    fn paint(&self, window: Window) -> Result<(), Lost> {
+    fn paint(&self, window: Window) -> Result<(), CaptureError> {
         let x = &self.display.x;
         let about = x.get_window_attributes(window)?.reply()?;
         if about.map_state != MapState::VIEWABLE
@@ -127,25 +130,29 @@ impl MonitorCamera {
     }
 }
 
-impl Camera for MonitorCamera {
-    fn shoot(&mut self) -> Result<Option<Shot>, Lost> {
+impl Grabber for MonitorGrabber {
+    fn grab(&mut self) -> Result<Option<RawFrame>, CaptureError> {
         if !self.changes.take(&self.display.x)? {
             return Ok(None);
         }
         if !self.display.monitors()?.contains(&self.area) {
-            return Err(Lost::Refused("the monitors were rearranged".into()));
+            return Err(CaptureError::Refused("the monitors were rearranged".into()));
         }
         self.paint_wallpaper()?;
         for window in self.display.x.query_tree(self.display.screen.root)?.reply()?.children {
             // A window may close at any moment, and is then rightly left out.
             self.paint(window).ok();
         }
-        let shot = self.display.pixels(self.pixmap, 0, self.area.width as u16, self.area.height as u16)?;
+        let raw = self.display.pixels(self.pixmap, 0, self.area.width as u16, self.area.height as u16)?;
         // Only the overlay is left out; on Wayland the companion window stands in for it.
-        Ok(Some(shot.placed(Placement { area: self.area, sees_our_windows: is_wayland() })))
+        Ok(Some(raw.placed(Placement { area: self.area, window: None, sees_our_windows: is_wayland() })))
     }
 
-    fn pace(&self, _still: Duration) -> Duration {
-        PACE
+    fn interval(&self) -> Duration {
+        INTERVAL
+    }
+
+    fn is_told_of_changes(&self) -> bool {
+        true
     }
 }

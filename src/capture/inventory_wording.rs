@@ -1,10 +1,15 @@
 //! The list of sources in both languages.
 
-use crate::capture::{Area, Device, Emulator, SourceSpec, Survey, Window};
+use super::adb::Device;
+use super::desktop::Window;
+use super::emulators::Emulator;
+use super::frame::Area;
+use super::inventory::Inventory;
+use super::spec::SourceSpec;
 use crate::lang::{Say, Text, foreign, text};
 
 /// Four lists, in which each source is written as `--source` takes it.
-impl Say for Survey {
+impl Say for Inventory {
     fn say(&self) -> Text {
         let monitors =
             self.monitors.iter().zip(1..).map(|(area, number)| {
@@ -14,16 +19,26 @@ impl Say for Survey {
         text!(
             "{emulators}{devices}{windows}{monitors}",
             "{emulators}{devices}{windows}{monitors}",
-            emulators = section(text!("Emulators", "模拟器"), &self.emulators),
+            emulators = section(text!("Emulators", "模拟器"), &self.running.emulators),
             devices = match &self.devices {
-                Ok(devices) => section(heading, devices),
-                Err(cause) => section(heading, [cause]),
+                Some(Ok(devices)) => section(heading, devices),
+                Some(Err(cause)) => section(heading, [cause]),
+                None => section(heading, [Inventory::adb_left_alone()]),
             },
             windows = match &self.windows {
                 Ok(windows) => section(text!("Windows", "窗口"), windows),
                 Err(cause) => section(text!("Windows", "窗口"), [cause]),
             },
             monitors = section(text!("Monitors", "显示器"), monitors),
+        )
+    }
+}
+
+impl Inventory {
+    pub fn adb_left_alone() -> Text {
+        text!(
+            "adb was not run, since another way works; `zhaohe doctor --source adb` tries it",
+            "已有其他可用的方式，所以没有运行 adb；可用 zhaohe doctor --source adb 试试它"
         )
     }
 }

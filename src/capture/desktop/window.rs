@@ -1,6 +1,19 @@
-//! Which window someone means by part of a title.
+//! A window as the system lists it, and which one someone means by part of a title.
 
-use super::Window;
+use crate::capture::frame::{Area, WindowId};
+
+/// An application's window.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub id: WindowId,
+    pub title: String,
+    /// The program's name, as far as the system tells it.
+    pub app: String,
+    pub pid: Option<u32>,
+    pub area: Area,
+    pub minimised: bool,
+    pub focused: bool,
+}
 
 /// The title of the overlay and of the companion window, which are never captured.
 pub const OWN_WINDOW_TITLE: &str = "zhaohe overlay";
@@ -39,7 +52,7 @@ impl Window {
 
     /// Whether this is a window of ours, or one that shows our command line or our page. Such a title
     /// holds the very words that are being looked for.
-    pub fn is_our_echo(&self) -> bool {
+    pub fn shows_us(&self) -> bool {
         let title = plain(&self.title);
         title == OWN_WINDOW_TITLE
             || ["--source", "zhaohe watch", "zhaohe doctor", "zhaohe.exe"]
@@ -50,12 +63,16 @@ impl Window {
 }
 
 /// Of the windows whose titles hold `wanted`, the likeliest to be the game; the first among equals.
+/// `#` and an id name one window among several of the same title.
 pub fn best_match<'a>(windows: &'a [Window], wanted: &str) -> Option<&'a Window> {
+    if let Some(named) = windows.iter().find(|window| wanted == format!("#{}", window.id)) {
+        return Some(named);
+    }
     let wanted = plain(wanted);
     let matching =
-        windows.iter().filter(|window| plain(&window.title).contains(&wanted) && !window.is_our_echo());
+        windows.iter().filter(|window| plain(&window.title).contains(&wanted) && !window.shows_us());
     matching.rev().max_by_key(|window| {
-        let size = u64::from(window.area.width) * u64::from(window.area.height);
+        let size = window.area.pixels();
         (plain(&window.title) == wanted, !window.is_terminal_or_browser(), !window.minimised, size)
     })
 }
@@ -67,13 +84,20 @@ fn plain(title: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::capture::Area;
 
     /// The index of the window that is chosen; each is smaller than the one before it.
     fn chosen(windows: &[(&str, &str)], wanted: &str) -> Option<u32> {
         let window = |(&(app, title), id): (&(&str, &str), u32)| {
             let area = Area { x: 0, y: 0, width: 900 - id, height: 600 };
-            Window { id, title: title.into(), app: app.into(), pid: None, area, minimised: false }
+            Window {
+                id,
+                title: title.into(),
+                app: app.into(),
+                pid: None,
+                area,
+                minimised: false,
+                focused: false,
+            }
         };
         let windows: Vec<_> = windows.iter().zip(0..).map(window).collect();
         best_match(&windows, wanted).map(|window| window.id)
@@ -85,6 +109,7 @@ mod tests {
         assert_eq!(chosen(&windows, "mumu模拟"), Some(0));
         assert_eq!(chosen(&windows, "MuMu模拟器12"), Some(1));
         assert_eq!(chosen(&windows, "雷电"), None);
+        assert_eq!(chosen(&windows, "#1"), Some(1));
     }
 
     #[test]

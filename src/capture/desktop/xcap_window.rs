@@ -1,0 +1,69 @@
+//! One window through xcap.
+
+use std::time::Duration;
+
+use super::window::OWN_WINDOW_TITLE;
+use super::xcap::{INTERVAL, placed, prepare, window_area};
+pub use super::xcap::{MonitorGrabber, monitors, windows};
+use crate::capture::error::CaptureError;
+use crate::capture::frame::{Area, Placement, WindowId};
+use crate::capture::raw::RawFrame;
+use crate::capture::reconnect::Grabber;
+
+pub struct WindowGrabber(xcap::Window);
+
+impl WindowGrabber {
+    pub fn open(id: WindowId) -> Result<WindowGrabber, CaptureError> {
+        prepare()?;
+        let window = xcap::Window::all()?.into_iter().find(|window| window.id().is_ok_and(|its| its == id));
+        window.map(WindowGrabber).ok_or(CaptureError::WindowClosed)
+    }
+}
+
+impl Grabber for WindowGrabber {
+    fn grab(&mut self) -> Result<Option<RawFrame>, CaptureError> {
+        // A minimised window would yield its title bar.
+        if self.0.is_minimized()? {
+            return Err(CaptureError::Minimised);
+        }
+        // macOS draws the window by itself. X11 copies from the screen, covers and all.
+        let (area, window) = (window_area(&self.0)?, Some(self.0.id()?));
+        placed(
+            self.0.capture_image()?,
+            Placement { area, window, sees_our_windows: cfg!(target_os = "linux") },
+        )
+    }
+
+    fn interval(&self) -> Duration {
+        INTERVAL
+    }
+}
+
+/// Where a window may be showing a picture. xcap knows of no parts.
+pub fn inner_areas(window: WindowId) -> Result<Vec<Area>, CaptureError> {
+    Ok(vec![window_area(&WindowGrabber::open(window)?.0)?])
+}
+
+pub struct Stacking {
+    monitors: Vec<Area>,
+}
+
+impl Stacking {
+    pub fn open() -> Result<Stacking, CaptureError> {
+        Ok(Stacking { monitors: monitors()? })
+    }
+
+    /// The outlines of other programs' windows that are showing above `window`. xcap lists from the top.
+    pub fn above(&self, window: WindowId) -> Result<Vec<Area>, CaptureError> {
+        let higher = xcap::Window::all()?.into_iter().take_while(|other| other.id().ok() != Some(window));
+        let showing = higher.filter(|other| {
+            other.is_minimized().is_ok_and(|minimised| !minimised)
+                && other.title().is_ok_and(|title| title != OWN_WINDOW_TITLE)
+        });
+        // On macOS the Dock and the notifications are clear windows as large as their monitor.
+        Ok(showing
+            .filter_map(|other| window_area(&other).ok())
+            .filter(|area| !self.monitors.contains(area))
+            .collect())
+    }
+}
