@@ -31,7 +31,7 @@ pub enum FaultKind {
     Drops(DropsError),
     /// A value that another folder reads, such as a source, and why that refused it.
     Refused(Text),
-    /// Saving this key would have changed others too.
+    /// Saving this key would have changed others too, or needs a character that the encoding lacks.
     Uneditable(&'static str),
 }
 

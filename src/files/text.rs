@@ -4,7 +4,8 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, GB18030, GBK, UTF_16BE, UTF_16LE};
 
 use super::{Fault, FileError};
 
@@ -42,7 +43,8 @@ pub struct TextFile {
 
 impl TextFile {
     pub fn new(bytes: Vec<u8>) -> TextFile {
-        let (encoding, bom_length) = Encoding::for_bom(&bytes).unwrap_or((unmarked_encoding(&bytes), 0));
+        let (encoding, bom_length) =
+            Encoding::for_bom(&bytes).unwrap_or_else(|| (unmarked_encoding(&bytes), 0));
         TextFile { bytes, encoding, bom_length }
     }
 
@@ -82,6 +84,8 @@ impl TextFile {
             // `encoding_rs` reads UTF-16, but does not write it.
             encoding if encoding == UTF_16LE => new.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             encoding if encoding == UTF_16BE => new.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            // Its superset, which is read the same and has every character.
+            encoding if encoding == GBK => GB18030.encode(&new).0.into_owned(),
             encoding => encoding.encode(&new).0.into_owned(),
         };
         let [start, end] = [part.start, part.end].map(|offset| self.byte_offset(&decoded, offset));
@@ -113,14 +117,18 @@ impl TextFile {
 
 /// The encoding of a file with no byte order mark.
 fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
-    // ASCII in UTF-16 makes every other byte zero, and a quarter of any file of ours is ASCII.
+    // The detector knows no UTF-16, which has always opened without its mark too. ASCII makes every
+    // other byte of it zero, and over a quarter of a board or a config is ASCII.
     let zeros_from = |start: usize| bytes.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count();
     match (zeros_from(0), zeros_from(1)) {
         (even, odd) if odd > even && odd * 8 > bytes.len() => UTF_16LE,
         (even, odd) if even > odd && even * 8 > bytes.len() => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        // "ANSI" on a Chinese Windows.
-        _ => GB18030,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A word or two fit many encodings, and most players' "ANSI" is that of mainland China.
+            detector.guess(Some(b"cn"), Utf8Detection::Allow)
+        }
     }
 }
 
@@ -176,6 +184,15 @@ pub mod tests {
             file.replace(18..19, "6 # 步\ncycle: 0");
             file.replace(0..3, "#");
             assert_eq!(file.bytes(), saved("# 棋盘\nsteps: 6 # 步\ncycle: 0\n"));
+        }
+    }
+
+    #[test]
+    fn gbk_is_known_by_a_single_word_or_mark() {
+        for text in
+            ["source: window:雷电", "overlay: 是", "steps：5", "size: 6×6", "A1，B1　？？", "rules: “king”"]
+        {
+            assert_eq!(TextFile::new(GBK.encode(text).0.into_owned()).text(), text);
         }
     }
 

@@ -96,8 +96,8 @@ impl Say for FaultKind {
             FaultKind::Drops(error) => error.say(),
             FaultKind::Refused(reason) => reason.clone(),
             FaultKind::Uneditable(key) => text!(
-                "`{key}` cannot be saved here without changing other settings; edit it in the file",
-                "无法在不改动其他设置的情况下保存 {key}；请直接在文件中修改"
+                "`{key}` cannot be saved in this file as it is written; save the file as UTF-8, or edit it yourself",
+                "按此文件现在的写法无法保存 {key}；请把文件另存为 UTF-8，或直接在文件中修改"
             ),
         }
     }

@@ -197,7 +197,11 @@ fn in_any_config_a_setting_changes_only_itself() {
         let rng = &mut Rng::with_seed(seed);
         let typed = typed_config(rng);
         let (encode, marked) = ENCODINGS[rng.usize(..ENCODINGS.len())];
+        // GBK that holds only ASCII has no encoding to keep.
+        let encode = if encode(&typed.text) == typed.text.as_bytes() { ENCODINGS[0].0 } else { encode };
         let (mark, line_end) = (if marked { "\u{feff}" } else { "" }, ["\n", "\r\n", "\r"][rng.usize(..3)]);
+        // Nor has a single line any line end to keep.
+        let line_end = if typed.text.contains('\n') { line_end } else { "\n" };
         let on_disk = |text: &str| encode(&format!("{mark}{}", text.replace('\n', line_end)));
 
         let mut wanted = Choices::parse(&typed.text, Path::new("")).expect(&typed.text);
