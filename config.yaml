@@ -5,6 +5,7 @@
 
 # The game mode: king (我是消除王), boss (the first game's battles) or sequel (the second game).
 # A map overrides single rules: {preset: king, landing: stack-order, drag: false}
+# To value some families and the +N badges more: {preset: boss, weights: {A: 4, B: 0.5}, per_bonus: 0.25}
 # 游戏模式：king（我是消除王）、boss（一代的魔王等战斗）、sequel（二代）。
 rules: king
 
@@ -19,6 +20,10 @@ steps: 50
 # The drops that a game starts with, next first; ?? for one unknown. By default they are learnt.
 # 开局后的掉落顺序，先掉的在前；未知的写 ??。默认自动学习。
 #drops: B1 A1 ?? C1
+
+# Play for a goal in place of points: {make: A4}, or {collect: {A1: 12, B2: 3}}.
+# 不追求得分，而是完成目标：{make: A4}（合成），或 {collect: {A1: 12, B2: 3}}（收集）。
+#goal: {make: A4}
 
 # What `watch` looks at: mumu:N, window:TITLE, monitor:N, adb:SERIAL or folder:DIR. By default it finds an emulator.
 # 画面来源：mumu:编号、window:窗口标题、monitor:编号、adb:设备、folder:文件夹。默认自动寻找模拟器。

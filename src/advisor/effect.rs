@@ -6,7 +6,7 @@ use super::command::CommandError;
 use super::event::{Event, Notice};
 use super::memory::SavedGame;
 use crate::follow::Followed;
-use crate::game::{Board, Drops, Move, Position, Setup, Tile};
+use crate::game::{Board, Drops, Move, Plan, Position, Setup, Tile};
 use crate::solver::{Aids, Options};
 use crate::vision::Templates;
 
@@ -56,6 +56,8 @@ pub enum Save {
         board: Board,
         cycle: Option<Drops>,
     },
+    /// To be kept unless its game has one as good.
+    Plan(Box<Plan>),
     Game(Arc<SavedGame>, GameChange),
 }
 

@@ -31,8 +31,8 @@ pub enum Notice {
     Unforeseen(Cause),
     CycleKnown(Drops),
     Switched {
-        from: Theory,
-        to: Theory,
+        from: Box<Theory>,
+        to: Box<Theory>,
     },
     /// The count ran out and the game did not.
     StepsRestarted(u32),
@@ -41,4 +41,32 @@ pub enum Notice {
         from: Cell,
         to: Cell,
     },
+    /// The hints now follow a kept plan.
+    PlanTakenUp,
+    /// A kept plan starts on this board, but in another game.
+    PlanNotUsed(Misfit),
+    /// The screen has contradicted the kept plan.
+    PlanDropped(Misfit),
+    /// The player has made another move than the kept plan's.
+    Slip(Slip),
+    GoalReached,
+    GoalOutOfReach,
+}
+
+/// What a game and a kept plan disagree on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misfit {
+    Drops,
+    Steps,
+    Rules,
+    Goal,
+}
+
+/// What the kept plan would have come to, and what the best plan now does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    /// Final scores.
+    Points { planned: u64, now: u64 },
+    /// Moves to the goal from before the slip; `None` if no plan is known to reach it.
+    Moves { planned: usize, now: Option<usize> },
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::effect::{Effects, GameChange, Record, Save};
 use super::event::Notice;
 use super::memory::SavedGame;
+use super::objective::Objective;
 use super::planner::Planner;
 use super::settings::AdvisorSettings;
 use crate::follow::{Cause, Cycles, Followed, Follower, GameSettings, Observation};
-use crate::game::Cell;
+use crate::game::{Cell, Plan};
 
 /// How many steps a player may have made while nothing was watching.
 const FEW_STEPS: i64 = 6;
@@ -19,6 +20,7 @@ const UNCHANGED_ONE_IN: usize = 3;
 pub struct Game {
     pub follower: Follower,
     pub planner: Planner,
+    pub objective: Objective,
     /// Whether this source has shown the game. Until it has, it may be showing any other.
     pub is_seen: bool,
 }
@@ -34,6 +36,7 @@ impl Game {
     pub fn begin(
         observation: Observation,
         cycles: &Cycles,
+        plans: Arc<[Plan]>,
         settings: &AdvisorSettings,
         effects: &mut Effects,
     ) -> Game {
@@ -43,16 +46,24 @@ impl Game {
             .filter(|cycle| told.drops.is_empty() && cycle.len() == told.cycle);
         let is_retry = recalled.is_some();
         told.drops = recalled.unwrap_or(told.drops);
-        let follower = Follower::new(settings.overrides.apply(observation), &told);
+        let mut follower = Follower::new(settings.overrides.apply(observation), &told);
         effects.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
-        let mut game = Game { follower, planner: Planner::Idle, is_seen: true };
+        let objective = Objective::begin(plans, &mut follower, &told, effects);
+        let mut game = Game { follower, objective, planner: Planner::Idle, is_seen: true };
         game.advise(GameChange::Began, settings, effects);
         game
     }
 
-    pub fn restore(saved: &SavedGame, settings: &GameSettings) -> Option<Game> {
-        let (follower, hint) = saved.restore(settings)?;
-        Some(Game { follower, planner: hint.map_or(Planner::Idle, Planner::holding), is_seen: false })
+    pub fn restore(saved: &SavedGame, plans: Arc<[Plan]>, settings: &GameSettings) -> Option<Game> {
+        let (mut follower, hint) = saved.restore(settings)?;
+        let mut objective = Objective::restore(plans, saved.goal_left(settings));
+        objective.find_plan(&mut follower, settings);
+        Some(Game {
+            follower,
+            objective,
+            planner: hint.map_or(Planner::Idle, Planner::holding),
+            is_seen: false,
+        })
     }
 
     /// Whether `transition` is this game going on. The follower takes any change for a skill or for
@@ -75,7 +86,8 @@ impl Game {
     pub fn stay(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
         let steps = self.follower.steps();
         self.follower.look_again(settings.overrides.apply(observation));
-        if self.see(effects) || self.follower.steps() != steps {
+        let ends_plan = self.objective.look_again(&mut self.follower, effects);
+        if self.see(effects) || ends_plan || self.follower.steps() != steps {
             self.advise(GameChange::Updated, settings, effects);
         }
     }
@@ -83,6 +95,8 @@ impl Game {
     /// The board is the same, but the player has changed how it is read.
     pub fn correct(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
         self.follower.correct(observation);
+        self.objective.look_again(&mut self.follower, effects);
+        self.objective.find_plan(&mut self.follower, &settings.game);
         self.advise(GameChange::Updated, settings, effects);
     }
 
@@ -101,7 +115,8 @@ impl Game {
             effects.notify(Notice::Unforeseen(followed.cause));
         }
         if before.theory() != after.theory() {
-            effects.notify(Notice::Switched { from: before.theory(), to: after.theory() });
+            effects
+                .notify(Notice::Switched { from: Box::new(before.theory()), to: Box::new(after.theory()) });
         }
         if after.drops().fully_known() && !before.drops().fully_known() {
             effects.notify(Notice::CycleKnown(after.drops()));
@@ -110,6 +125,7 @@ impl Game {
             after.assume_steps(settings.game.steps);
             effects.notify(Notice::StepsRestarted(settings.game.steps));
         }
+        self.objective.go_on(&before, &mut after, &followed, self.planner.hint(), effects);
         // Losing our place in the cycle leaves it true; drops that contradict it do not.
         let cycle = after.opening_cycle();
         if cycle != before.opening_cycle() && (cycle.is_some() || followed.cause == Cause::OddDrops) {
@@ -133,12 +149,17 @@ impl Game {
 
     /// Gets advice for the game as it now stands, and saves it.
     pub fn advise(&mut self, change: GameChange, settings: &AdvisorSettings, effects: &mut Effects) {
-        self.planner.advise(&self.follower, settings, effects);
+        self.objective.advise(&mut self.planner, &mut self.follower, settings, effects);
         self.save(change, settings, effects);
     }
 
     pub fn save(&self, change: GameChange, settings: &AdvisorSettings, effects: &mut Effects) {
-        let saved = SavedGame::of(&self.follower, self.planner.hint().map(Arc::as_ref), &settings.game);
+        let saved = SavedGame::of(
+            &self.follower,
+            self.planner.hint().map(Arc::as_ref),
+            self.objective.goal(),
+            &settings.game,
+        );
         effects.save(Save::Game(Arc::new(saved), change));
     }
 

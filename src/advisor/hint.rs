@@ -13,13 +13,17 @@ pub struct Hint {
     pub advice: Advice,
     /// What the move does, as far as the known drops tell.
     pub turn: Turn,
+    /// Whether the advice is the rest of a kept plan.
+    pub is_kept: bool,
+    /// The points lost by the move before, if that left a kept plan.
+    pub slip_cost: Option<u64>,
 }
 
 impl Hint {
     /// `None` if there is no move to make.
     pub fn new(position: Position, score: u64, advice: Advice) -> Option<Hint> {
         let turn = position.clone().play(*advice.moves.first()?).ok()?;
-        Some(Hint { position, score, advice, turn })
+        Some(Hint { position, score, advice, turn, is_kept: false, slip_cost: None })
     }
 
     /// The hint of a plan that no search has just made, and that is to gain `gain`.
@@ -31,7 +35,11 @@ impl Hint {
         exact: bool,
     ) -> Option<Hint> {
         let (alternatives, simulated, elapsed) = (Vec::new(), 0, Duration::ZERO);
-        Hint::new(position, score, Advice { moves, score: gain, exact, alternatives, simulated, elapsed })
+        Hint::new(
+            position,
+            score,
+            Advice { moves, score: gain, exact, goal: None, alternatives, simulated, elapsed },
+        )
     }
 
     /// The final score that the advice leads to.
@@ -47,11 +55,15 @@ impl Hint {
         })
     }
 
-    /// The hint that follows from this one, if this one is exact.
+    /// The hint that follows from this one, if this one is exact and does not miss its goal.
     pub(super) fn next(&self) -> Option<Hint> {
-        let (after, _) = self.plan().nth(1).filter(|_| self.advice.exact)?;
+        let is_final = self.advice.exact && self.advice.goal.is_none_or(|goal| goal.reached);
+        let (after, _) = self.plan().nth(1).filter(|_| is_final)?;
         let (position, points) = (Position::new(after.setup().clone()).ok()?, self.turn.points());
         let gain = self.advice.score.checked_sub(points)?;
-        Hint::of_plan(position, self.score + points, self.advice.moves[1..].to_vec(), gain, true)
+        let mut next =
+            Hint::of_plan(position, self.score + points, self.advice.moves[1..].to_vec(), gain, true)?;
+        next.advice.goal = self.advice.goal;
+        Some(next)
     }
 }

@@ -7,10 +7,12 @@ use image::RgbImage;
 use super::command::Command;
 use super::effect::SearchId;
 use super::settings::AdvisorSettings;
+use crate::game::Plan;
 use crate::lang::Text;
 use crate::solver::{Advice, SolveError};
 use crate::vision::Templates;
 
+#[allow(clippy::large_enum_variant, reason = "each is made, moved once and used, never stored")]
 pub enum Input {
     /// A picture that differs from the last. A `still` is a screenshot, which stands for itself.
     Frame {
@@ -33,4 +35,6 @@ pub enum Input {
     Settings(AdvisorSettings),
     /// The user has changed the templates folder.
     Templates(Templates),
+    /// The kept plans have changed.
+    Plans(Arc<[Plan]>),
 }

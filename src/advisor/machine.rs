@@ -16,6 +16,7 @@ use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
 use super::tracker::{BoardTracker, View};
 use crate::follow::{Cycles, Follower};
+use crate::game::{Goal, Plan};
 use crate::lang::Say;
 use crate::vision::{Reader, Templates};
 
@@ -26,6 +27,7 @@ pub struct Advisor {
     judge: Judge,
     game: Option<Game>,
     cycles: Cycles,
+    plans: Arc<[Plan]>,
     effects: Effects,
 }
 
@@ -35,8 +37,9 @@ impl Advisor {
             state: State::Settling,
             tracker: BoardTracker::new(Reader::new(memory.templates, settings.layout.clone())),
             judge: Judge::default(),
-            game: memory.game.and_then(|saved| Game::restore(&saved, &settings.game)),
+            game: memory.game.and_then(|saved| Game::restore(&saved, memory.plans.clone(), &settings.game)),
             cycles: Arc::unwrap_or_clone(memory.cycles),
+            plans: memory.plans,
             effects: Effects::default(),
             settings,
         }
@@ -64,7 +67,13 @@ impl Advisor {
             }
             Input::Searched(id, outcome) => {
                 if let Some(game) = &mut self.game
-                    && game.planner.answer(id, outcome, &game.follower, &self.settings, &mut self.effects)
+                    && game.objective.answer(
+                        &mut game.planner,
+                        (id, outcome),
+                        &game.follower,
+                        &self.settings,
+                        &mut self.effects,
+                    )
                 {
                     game.save(GameChange::Updated, &self.settings, &mut self.effects);
                     self.present_if_believed();
@@ -82,6 +91,7 @@ impl Advisor {
             }
             Input::Settings(settings) => self.change_settings(settings, now),
             Input::Templates(templates) => self.change_templates(templates, now),
+            Input::Plans(plans) => self.change_plans(plans),
         }
         // Whatever has changed the view or the game, this is what keeps a hint true to the screen.
         if self.state.is_advising() && !self.shows_the_game() {
@@ -96,7 +106,7 @@ impl Advisor {
             return;
         }
         if let Some(game) = self.game.as_mut().filter(|game| game.planner.is_due_for_retry(now)) {
-            game.planner.advise(&game.follower, &self.settings, &mut self.effects);
+            game.objective.advise(&mut game.planner, &mut game.follower, &self.settings, &mut self.effects);
             self.present_if_believed();
         }
         let Some(settled) = self.tracker.settle(now) else { return };
@@ -107,7 +117,7 @@ impl Advisor {
     }
 
     fn accept(&mut self, verdict: Verdict, now: Duration) {
-        let Advisor { settings, tracker, game, cycles, effects, .. } = self;
+        let Advisor { settings, tracker, game, cycles, plans, effects, .. } = self;
         match (verdict, game.as_mut()) {
             (Verdict::NotBelieved(reason), _) => {
                 if self.state.waiting() != Some(&reason) {
@@ -137,7 +147,13 @@ impl Advisor {
                         // The preview may show tiles that have only now been learnt.
                         let reread = tracker.view().map(View::observation);
                         let reread = reread.filter(|reread| reread.board.same_cells(&observation.board));
-                        *game = Some(Game::begin(reread.unwrap_or(observation), cycles, settings, effects));
+                        *game = Some(Game::begin(
+                            reread.unwrap_or(observation),
+                            cycles,
+                            plans.clone(),
+                            settings,
+                            effects,
+                        ));
                     }
                 }
             }
@@ -188,6 +204,23 @@ impl Advisor {
         }
     }
 
+    fn change_plans(&mut self, plans: Arc<[Plan]>) {
+        let Advisor { settings, game, effects, .. } = self;
+        if let Some(game) = game
+            && game.objective.change_plans(
+                plans.clone(),
+                &mut game.follower,
+                &game.planner,
+                &settings.game,
+                effects,
+            )
+        {
+            game.advise(GameChange::Updated, settings, effects);
+            self.present_if_believed();
+        }
+        self.plans = plans;
+    }
+
     fn change_templates(&mut self, templates: Templates, now: Duration) {
         *self.tracker.reader.templates_mut() = templates;
         self.read_anew(false, now);
@@ -235,6 +268,7 @@ impl Advisor {
                 self.enter(State::Thinking, "the position has changed")
             }
             Planner::Failed { .. } => self.wait(Waiting::SearchFailed),
+            &mut Planner::PlanningAgain { score, .. } => self.wait(Waiting::GameOver { score }),
             Planner::Blocked(reason) => {
                 let reason = reason.clone();
                 self.wait(reason);
@@ -287,6 +321,11 @@ impl Advisor {
 
     pub fn follower(&self) -> Option<&Follower> {
         self.game.as_ref().filter(|game| game.is_seen).map(|game| &game.follower)
+    }
+
+    /// What is left of the goal, while the game is played for one.
+    pub fn goal(&self) -> Option<Goal> {
+        self.game.as_ref()?.objective.goal()
     }
 
     /// Whether the frame in hand shows the board that the game stands at.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hint::Hint;
 use crate::follow::{Cycles, Follower, GameSettings, SavedFollower, Spelt};
-use crate::game::Move;
+use crate::game::{Goal, Move, Plan};
 use crate::vision::Templates;
 
 /// All that earlier runs have saved. Cheap to clone.
@@ -14,6 +14,7 @@ use crate::vision::Templates;
 pub struct Memory {
     pub templates: Templates,
     pub cycles: Arc<Cycles>,
+    pub plans: Arc<[Plan]>,
     pub game: Option<Arc<SavedGame>>,
 }
 
@@ -22,6 +23,16 @@ pub struct Memory {
 pub struct SavedGame {
     follower: SavedFollower,
     plan: Option<SavedPlan>,
+    #[serde(default)]
+    goal: Option<SavedGoal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedGoal {
+    /// The goal as the settings gave it.
+    told: String,
+    /// How many of each kind are still wanted; `None` once the game is played for points.
+    left: Option<Vec<u16>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,13 +43,29 @@ struct SavedPlan {
 }
 
 impl SavedGame {
-    pub(super) fn of(follower: &Follower, hint: Option<&Hint>, settings: &GameSettings) -> SavedGame {
+    pub(super) fn of(
+        follower: &Follower,
+        hint: Option<&Hint>,
+        goal_left: Option<Goal>,
+        settings: &GameSettings,
+    ) -> SavedGame {
         let plan = hint.map(|Hint { advice, .. }| SavedPlan {
             moves: advice.moves.iter().copied().map(Spelt).collect(),
             gain: advice.score,
             exact: advice.exact,
         });
-        SavedGame { follower: SavedFollower::of(follower, settings), plan }
+        let left = goal_left.map(|goal| goal.wanted().map(|(_, count)| count).collect());
+        let goal = settings.goal.map(|told| SavedGoal { told: told.to_string(), left });
+        SavedGame { follower: SavedFollower::of(follower, settings), plan, goal }
+    }
+
+    /// A goal that has been set since is wanted in full.
+    pub(super) fn goal_left(&self, settings: &GameSettings) -> Option<Goal> {
+        let told = settings.goal?;
+        match self.goal.as_ref().filter(|saved| saved.told == told.to_string()) {
+            Some(saved) => Some(told.leaving(saved.left.as_ref()?)),
+            None => Some(told),
+        }
     }
 
     pub(super) fn restore(&self, settings: &GameSettings) -> Option<(Follower, Option<Hint>)> {

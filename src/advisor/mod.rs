@@ -2,7 +2,8 @@
 //!
 //! It has no file, thread, channel or clock, so the same inputs at the same times give the same effects.
 //! A frame goes through `locator` (where is the board?), `tracker` (is it at rest?), `judge` (what is
-//! this board?), `game` (what happened?) and `planner` (what to advise). `machine` holds them together.
+//! this board?), `game` (what happened?), `objective` (what is it played for?) and
+//! `planner` (what to advise). `machine` holds them together.
 
 mod command;
 mod effect;
@@ -12,10 +13,12 @@ mod guess;
 mod hint;
 mod input;
 mod judge;
+mod kept_plan;
 mod learning;
 mod locator;
 mod machine;
 mod memory;
+mod objective;
 mod planner;
 mod renames;
 mod settings;
@@ -23,6 +26,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tracker;
+mod whole_game;
 mod wording;
 
 pub use command::{Command, CommandError};

@@ -3,17 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::effect::{Effect, Effects, Purpose, Search, SearchId};
+use super::effect::{Effect, Effects, Purpose, Save, Search, SearchId};
+use super::event::Slip;
 use super::hint::Hint;
 use super::settings::AdvisorSettings;
 use super::state::Waiting;
 use crate::follow::Follower;
-use crate::game::{Move, Position};
+use crate::game::{Goal, Move, Plan, Position};
 use crate::solver::{Advice, Options, SolveError, Strategy};
 
 /// While the player thinks, the rest of the plan is searched again for these multiples of the thinking
 /// time. A short round comes first, since a quick player sees only that one end.
 const PONDER_ROUNDS: [u32; 3] = [1, 2, 2];
+/// A chance is judged by whole sampled games, so with the drops hidden a goal gets this many times the
+/// usual time.
+const GOAL_TIME_MULTIPLE: u32 = 6;
 /// Long enough that a search which always fails does not keep a core busy.
 const RETRY_GAP: Duration = Duration::from_secs(1);
 
@@ -37,6 +41,12 @@ pub enum Planner {
         next: Option<Box<Hint>>,
         /// The search that is improving `next`, and its round.
         pondering: Option<(SearchId, usize)>,
+    },
+    /// The game is over, and its `first` position is being planned with what it has taught.
+    PlanningAgain {
+        id: SearchId,
+        first: Position,
+        score: u64,
     },
     /// No search would help.
     Blocked(Waiting),
@@ -64,10 +74,16 @@ impl Planner {
     }
 
     /// Sets about the game as it stands, and is done at once if the last plan foresaw this position.
-    pub fn advise(&mut self, follower: &Follower, settings: &AdvisorSettings, effects: &mut Effects) {
+    pub fn advise(
+        &mut self,
+        follower: &Follower,
+        goal: Option<Goal>,
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
         let earlier = self.stop(effects);
         let position = match follower.position() {
-            Ok(position) if position.steps() > 0 => position,
+            Ok(position) if position.steps() > 0 => position.with_goal(goal),
             Ok(_) => return *self = Planner::Blocked(Waiting::GameOver { score: follower.score() }),
             Err(error) => return *self = Planner::Blocked(Waiting::Unplayable(error)),
         };
@@ -83,8 +99,10 @@ impl Planner {
             _ => Vec::new(),
         };
         let mut options = settings.search.clone();
-        if !position.drops().fully_known() {
-            options.time = settings.hidden_drops_time;
+        if !position.drops_are_known() {
+            let multiple = if goal.is_some() { GOAL_TIME_MULTIPLE } else { 1 };
+            options.time =
+                (settings.hidden_drops_time * multiple).min(options.time.max(settings.hidden_drops_time));
         }
         let (purpose, odds) = (Purpose::Hint, follower.odds());
         let id = effects.search(|id| Search {
@@ -96,6 +114,47 @@ impl Planner {
             start_from,
         });
         *self = Planner::Searching { id, position };
+    }
+
+    /// Advises the rest of a kept plan, and returns whether it can be played. Nothing is pondered, since
+    /// the player has asked for this plan and its score.
+    pub(super) fn follow(
+        &mut self,
+        moves: &[Move],
+        follower: &Follower,
+        goal: Option<Goal>,
+        effects: &mut Effects,
+    ) -> bool {
+        let plan =
+            follower.position().ok().and_then(|position| Plan::new(position.with_goal(goal), moves).ok());
+        let hint =
+            plan.and_then(|plan| Hint::new(plan.start().clone(), follower.score(), Advice::of_plan(&plan)));
+        let Some(hint) = hint else { return false };
+        self.stop(effects);
+        let hint = Arc::new(Hint { is_kept: true, ..hint });
+        *self = Planner::Advised { hint, said: false, next: None, pondering: None };
+        true
+    }
+
+    pub(super) fn note_slip(&mut self, slip: Slip) {
+        if let (Planner::Advised { hint, .. }, Slip::Points { planned, now }) = (self, slip) {
+            Arc::make_mut(hint).slip_cost = Some(planned.saturating_sub(now));
+        }
+    }
+
+    /// Once the game is over, searches from its `first` position for a plan to keep, no worse than `played`.
+    pub(super) fn plan_again(
+        &mut self,
+        first: Position,
+        played: &[Move],
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
+        let Planner::Blocked(Waiting::GameOver { score }) = *self else { return };
+        let (position, options, start_from) = (first.clone(), settings.search.clone(), played.to_vec());
+        let purpose = Purpose::Ponder;
+        let id = effects.search(|id| Search { id, purpose, position, options, odds: Vec::new(), start_from });
+        *self = Planner::PlanningAgain { id, first, score };
     }
 
     /// Takes a search's answer, and returns whether the advice for the present position has changed.
@@ -116,6 +175,13 @@ impl Planner {
             (Planner::Searching { id, .. }, Err(error)) if *id == answered => {
                 *self = Planner::Blocked(Waiting::Unsolvable(error));
                 true
+            }
+            (Planner::PlanningAgain { id, first, score }, outcome) if *id == answered => {
+                if let Ok(advice) = outcome {
+                    effects.save(Save::Plan(Box::new(Plan::while_legal(first.clone(), &advice.moves))));
+                }
+                *self = Planner::Blocked(Waiting::GameOver { score: *score });
+                false
             }
             (Planner::Advised { next: Some(next), pondering, .. }, outcome) => {
                 if let Some((_, round)) = pondering.take_if(|(id, _)| *id == answered)
@@ -151,7 +217,9 @@ impl Planner {
 
     fn search_under_way(&self) -> Option<SearchId> {
         match self {
-            Planner::Searching { id, .. } | Planner::Advised { pondering: Some((id, _)), .. } => Some(*id),
+            Planner::Searching { id, .. }
+            | Planner::PlanningAgain { id, .. }
+            | Planner::Advised { pondering: Some((id, _)), .. } => Some(*id),
             _ => None,
         }
     }
@@ -174,7 +242,9 @@ impl Planner {
 
 /// `None` after the last round, and where searching again would give the same plan.
 fn ponder(next: &Hint, round: usize, usual: &Options, effects: &mut Effects) -> Option<(SearchId, usize)> {
-    let improves = usual.strategy == Strategy::Beam && usual.width.is_none();
+    let improves = usual.strategy == Strategy::Beam
+        && usual.width.is_none()
+        && !next.advice.goal.is_some_and(|goal| goal.proved);
     let multiple = *PONDER_ROUNDS.get(round).filter(|_| improves)?;
     let options = Options {
         time: usual.time * multiple,

@@ -1,7 +1,7 @@
 //! This module's types and errors in both languages. An error names the cause and the mend.
 
 use super::command::CommandError;
-use super::event::Notice;
+use super::event::{Misfit, Notice, Slip};
 use super::state::Waiting;
 use crate::follow::Theory;
 use crate::game::{Fill, Landing, Stones};
@@ -49,6 +49,36 @@ impl Say for Notice {
                     "继续之前的对局，当前得分 {score}。"
                 )
             }
+            Notice::PlanTakenUp => {
+                text!("The hints follow this board's kept plan.", "这个棋盘有已保存的方案，提示将按它进行。")
+            }
+            Notice::PlanNotUsed(misfit) => text!(
+                "A plan is kept for this board, but this game has {other}, so it is not used.",
+                "这个棋盘有已保存的方案，但本局的{other}与它不同，因此不使用。",
+                other = misfit
+            ),
+            Notice::PlanDropped(misfit) => text!(
+                "The screen shows {other} than the kept plan has, so the plan is dropped for this game.",
+                "画面上的{other}与已保存的方案不符，本局不再使用该方案。",
+                other = misfit
+            ),
+            Notice::Slip(slip) => {
+                text!(
+                    "That was not the kept plan's move. {cost}",
+                    "这一手偏离了已保存的方案。{cost}",
+                    cost = slip
+                )
+            }
+            Notice::GoalReached => {
+                text!(
+                    "The goal is reached. Any steps left are played for points.",
+                    "目标已达成。剩余步数将用于争取得分。"
+                )
+            }
+            Notice::GoalOutOfReach => text!(
+                "No plan can reach the goal from here, so the steps left are played for points.",
+                "从这里已无法达成目标，剩余步数将用于争取得分。"
+            ),
             Notice::Unforeseen(cause) => cause.say(),
             Notice::CycleKnown(drops) => {
                 let drops = drops.tokens().join(" ");
@@ -136,6 +166,42 @@ impl Say for CommandError {
                 "these cells make no playable board; uncover the board, or check its corners",
                 "这些格子构不成可玩的棋盘；请移开遮挡，或检查棋盘四角"
             ),
+        }
+    }
+}
+
+impl Say for Misfit {
+    fn say(&self) -> Text {
+        match self {
+            Misfit::Drops => text!("other drops", "掉落"),
+            Misfit::Steps => text!("other steps", "步数"),
+            Misfit::Rules => text!("other rules", "规则"),
+            Misfit::Goal => text!("another goal", "目标"),
+        }
+    }
+}
+
+impl Say for Slip {
+    fn say(&self) -> Text {
+        match *self {
+            Slip::Points { planned, now } if now < planned => {
+                let cost = planned - now;
+                text!(
+                    "The slip cost {cost} points: the best found now ends at {now}, and the plan at {planned}.",
+                    "少得 {cost} 分：现在找到的最佳方案最终得 {now} 分，原方案是 {planned} 分。"
+                )
+            }
+            Slip::Points { planned, now } => text!(
+                "The slip cost nothing: the best found now ends at {now}, and the plan at {planned}.",
+                "没有损失：现在找到的最佳方案最终得 {now} 分，原方案是 {planned} 分。"
+            ),
+            Slip::Moves { planned, now: Some(now) } => text!(
+                "With it the goal takes {now} moves, where the plan took {planned}.",
+                "算上这一手，达成目标需要 {now} 手，原方案是 {planned} 手。"
+            ),
+            Slip::Moves { now: None, .. } => {
+                text!("No plan is known that still reaches the goal.", "目前没有找到仍能达成目标的方案。")
+            }
         }
     }
 }

@@ -28,8 +28,13 @@ pub struct SimulatedGame {
 impl SimulatedGame {
     /// The advisor is told only the mode, and sees `preview` drops ahead.
     pub fn new(truth: Position, told: Preset, preview: usize) -> SimulatedGame {
-        let game =
-            GameSettings { rules: told.into(), steps: truth.steps(), cycle: told.cycle(), drops: Vec::new() };
+        let game = GameSettings {
+            rules: told.into(),
+            steps: truth.steps(),
+            cycle: told.cycle(),
+            drops: Vec::new(),
+            goal: None,
+        };
         let follower = Follower::new(screen(&truth, preview), &game);
         SimulatedGame {
             truth,
@@ -72,7 +77,7 @@ impl SimulatedGame {
         };
         let (mut planner, mut effects) = (Planner::default(), Effects::default());
         self.play_out(|follower| {
-            planner.advise(follower, &settings, &mut effects);
+            planner.advise(follower, None, &settings, &mut effects);
             for purpose in [Purpose::Hint, Purpose::Ponder] {
                 if purpose == Purpose::Hint && planner.hint().is_some() {
                     continue;

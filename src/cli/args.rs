@@ -45,6 +45,9 @@ pub enum Command {
     #[command(about = tr("Plan a whole game from a board file", "为棋盘文件规划整局走法"))]
     Solve(solve::Args),
 
+    #[command(about = tr("List, show, import and export the best plan kept for each game", "列出、查看、导入和导出每局已保存的最佳方案"))]
+    Plans(plans::Args),
+
     #[command(about = tr("Advise a whole practice game, with no display or emulator", "演示：指导一整局练习赛，无需显示器或模拟器"))]
     Demo(demo::Args),
 
@@ -54,7 +57,7 @@ pub enum Command {
     #[command(about = tr("Learn a screenshot's tiles into the templates folder", "学习截图中的棋子，存入模板文件夹"))]
     Teach(teach::Args),
 
-    #[command(about = tr("Play a file of moves, or a saved game, and show each wave", "回放走法文件或对局记录，显示每一轮合成"))]
+    #[command(about = tr("Play a plan, a file of moves or a saved game, and show each wave", "回放方案、走法文件或对局记录，显示每一轮合成"))]
     Replay(replay::Args),
 
     #[command(about = tr("Play a board with the mouse, in a window", "在窗口里用鼠标练习"))]

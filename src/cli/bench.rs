@@ -14,7 +14,7 @@ use crate::config::Choices;
 use crate::files::{Existing, write_whole};
 use crate::game::Preset;
 use crate::lang::tr;
-use crate::solver::{self, Course, Model, Options};
+use crate::solver::{self, FitOptions, Model, Options};
 
 const MOST_GAMES: u64 = 100_000;
 
@@ -38,6 +38,24 @@ enum Suite {
 
     #[command(about = tr("Whole games with the drops hidden, beside the greedy rule", "掉落未知时的整局得分，与贪心策略对比"))]
     Hidden(OnGames),
+
+    #[command(about = tr("What planning for weights and bonuses gains over ignoring them", "按权重和加成规划，比不考虑它们多得多少分"))]
+    Weights {
+        #[arg(long, value_name = "N", default_value = "30", value_parser = number(1..=MOST_GAMES),
+            help = tr("Boards to deal", "棋盘数"))]
+        games: u64,
+        #[command(flatten)]
+        search: SearchFlags,
+    },
+
+    #[command(about = tr("Puzzles solved and proved shortest, and how soon", "解出并证明最短的谜题数，以及用时"))]
+    Puzzles {
+        #[arg(long, value_name = "N", default_value = "100", value_parser = number(1..=MOST_GAMES),
+            help = tr("Puzzles to deal", "题数"))]
+        games: u64,
+        #[command(flatten)]
+        search: SearchFlags,
+    },
 
     #[command(about = tr("Time and memory, on usual games and the largest", "时间与内存：常见对局和最大的对局"))]
     Limits(SearchFlags),
@@ -161,6 +179,12 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Suite::Hidden(on) => {
             show(context, |progress| suites::hidden(on.games(), &options(&on.search, 50), progress))
         }
+        Suite::Weights { games, search } => {
+            show(context, |progress| suites::weights(games as usize, &options(&search, 100), progress))
+        }
+        Suite::Puzzles { games, search } => {
+            show(context, |progress| suites::puzzles(games as usize, &options(&search, 2000), progress))
+        }
         Suite::Limits(search) => show(context, |progress| suites::limits(&options(&search, 1000), progress)),
         Suite::Curve { on, out, force } => {
             let existing = Existing::replace_if(force);
@@ -208,7 +232,7 @@ fn fit(args: Fit) -> Result<(), Failure> {
     let existing = Existing::replace_if(args.force);
     existing.check(&args.out)?;
     let course =
-        Course { known_games: args.known as usize, hidden_games: args.hidden as usize, seed: args.seed };
+        FitOptions { known_games: args.known as usize, hidden_games: args.hidden as usize, seed: args.seed };
     let bar = output::progress_bar(args.known + args.hidden);
     let model = solver::fit(args.resume.then(|| Model::builtin().clone()), course, |error| {
         tracing::debug!(error, "fitted to a game");

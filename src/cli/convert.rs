@@ -9,9 +9,11 @@ use super::{Context, Failure, note, output, print, print_json, warn};
 use crate::config::{Choices, limits};
 use crate::files::batch::{self, ANNOTATED, Screenshot};
 use crate::files::{BoardFile, Existing, FileError, GameChoices, encode_png, load_picture, write_whole};
+use crate::follow::Cycles;
+use crate::game::{Drops, Tile};
 use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::{ReadingJson, annotated};
-use crate::store::TemplateFolder;
+use crate::store::{TemplateFolder, read_cycles};
 use crate::vision::{Reader, Reading};
 
 /// Screenshots that each thread takes before their results are printed, in order.
@@ -75,7 +77,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         )));
     }
 
-    let job = Job { args: &args, reader, flags: &settings.flags.game };
+    let (cycles, cycle) =
+        (read_cycles(&settings.journals_folder()), settings.game(&GameChoices::default()).cycle);
+    let job = Job { args: &args, reader, flags: &settings.flags.game, cycles, cycle };
     let mut report = Report {
         job: &job,
         json: context.json,
@@ -116,6 +120,9 @@ struct Job<'a> {
     reader: Reader,
     /// What the flags say of the game, which beats what a screen shows.
     flags: &'a GameChoices,
+    cycles: Cycles,
+    /// After how many the drops repeat, by the flags and the config.
+    cycle: usize,
 }
 
 /// What became of one screenshot. It may have been read, and then not written.
@@ -154,12 +161,20 @@ impl Job<'_> {
         let copy =
             copy_path.map(|path| (path, encode_png(&annotated(picture, &reading, self.reader.layout()))));
         reading.steps = self.flags.steps.or(reading.steps);
-        reading.drops = self.flags.drops.clone().or(reading.drops);
+        reading.drops = self.flags.drops.clone().or_else(|| self.learnt_cycle(&reading)).or(reading.drops);
 
         let board = board_path.map(|board_path| (board_path, self.board_file(path, &reading).into_bytes()));
         let written: Result<(), FileError> =
             board.iter().chain(&copy).try_for_each(|(path, bytes)| write_whole(path, bytes, existing));
         Ok(Outcome { reading: Some(reading), failure: written.err().map(|error| error.say()) })
+    }
+
+    /// The cycle that `watch` learnt of this board, unless the preview shows that it is another game.
+    fn learnt_cycle(&self, reading: &Reading) -> Option<Vec<Option<Tile>>> {
+        let cycle = self.cycles.recall(&reading.board).filter(|cycle| cycle.len() == self.cycle)?;
+        Some(
+            Drops::repeating(cycle).knowing(reading.drops.as_deref().unwrap_or_default())?.listed().collect(),
+        )
     }
 
     fn board_file(&self, screenshot: &Path, reading: &Reading) -> String {

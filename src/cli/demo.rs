@@ -1,6 +1,8 @@
 //! `zhaohe demo`: the live advisor and a practice table, with only frames passing between them.
 
 mod table_source;
+#[cfg(test)]
+mod whole_round;
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;

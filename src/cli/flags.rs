@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::capture::SourceSpec;
 use crate::config::{Choices, limits};
 use crate::files::{GameChoices, value};
-use crate::game::{MAX_CYCLE, MAX_STEPS, Preset, Size, Tile, parse_drop, tokens};
-use crate::lang::{Say, tr};
+use crate::game::{MAX_CYCLE, MAX_STEPS, Preset, Size, Tile, fold, parse_drop, tokens};
+use crate::lang::{Say, Text, text, tr};
 use crate::solver::Strategy;
 use crate::vision::Rect;
 
@@ -32,6 +33,21 @@ pub fn one_of<T: Copy>(
     name: fn(T) -> &'static str,
 ) -> impl Fn(&str) -> Result<T, String> + Clone {
     said(move |typed| value::one_of(typed, all, name))
+}
+
+/// A length of time with its unit, in milliseconds.
+fn time(typed: &str) -> Result<u64, Text> {
+    const UNITS: [(&str, &str); 5] = [("毫秒", "ms"), ("秒", "s"), ("分钟", "m"), ("分", "m"), ("小时", "h")];
+    let plain =
+        UNITS.iter().fold(fold(typed).to_lowercase(), |text, (chinese, unit)| text.replace(chinese, unit));
+    let longest = Duration::from_millis(*limits::TIME_MS.end());
+    let time = humantime::parse_duration(plain.trim()).ok().filter(|&time| time <= longest);
+    time.map(|time| time.as_millis() as u64).ok_or_else(|| {
+        text!(
+            "write a time with its unit, such as 90s, 20m or 8h, up to 24h",
+            "请写带单位的时间，例如 90s（秒）、20m（分钟）、8h（小时），最长 24h"
+        )
+    })
 }
 
 /// Named so that clap takes the list as one value.
@@ -65,6 +81,7 @@ impl Flags for GameFlags {
             steps: self.steps.map(|steps| steps as u32),
             cycle: self.cycle.map(|cycle| cycle as usize),
             drops: self.drops.clone(),
+            goal: None,
         };
     }
 }
@@ -99,8 +116,12 @@ pub struct SearchFlags {
     ))]
     strategy: Option<Strategy>,
 
+    #[arg(long, value_name = "TIME", conflicts_with = "time_ms", value_parser = said(time),
+        help = tr("Thinking time, such as 90s, 20m or 8h; 1s by default", "思考时间，例如 90s、20m、8h；默认 1s"))]
+    time: Option<u64>,
+
     #[arg(long, value_name = "N", value_parser = number(limits::TIME_MS),
-        help = tr("Thinking time in milliseconds; 1000 by default", "思考时间（毫秒）；默认 1000"))]
+        help = tr("The same in milliseconds", "同上，以毫秒计"))]
     time_ms: Option<u64>,
 
     #[arg(long, value_name = "N", value_parser = number(limits::WIDTH), help = tr(
@@ -120,7 +141,7 @@ pub struct SearchFlags {
 impl Flags for SearchFlags {
     fn choose(&self, choices: &mut Choices) {
         choices.strategy = self.strategy;
-        choices.time_ms = self.time_ms;
+        choices.time_ms = self.time.or(self.time_ms);
         choices.width = self.width.map(|width| width as usize);
         choices.threads = self.threads.map(|threads| threads as usize);
         choices.seed = self.seed;

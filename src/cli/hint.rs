@@ -2,21 +2,24 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use image::RgbImage;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::flags::{GameFlags, ReadFlags, SearchFlags};
-use super::{Context, Failure, bad_drops, note, output, print, print_json, solve, warn};
-use crate::advisor::Hint;
+use super::search::{Answer, FirstFlag, Search, was_interrupted};
+use super::{Context, Failure, bad_drops, note, output, print, print_json, warn};
+use crate::advisor::{Hint, Notice};
 use crate::config::Settings;
 use crate::daemon::{ScreenshotAdvice, advise_screenshot};
 use crate::files::{Existing, GameChoices, batch, encode_png, load_picture, write_whole};
 use crate::game::Drops;
 use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::ReadingJson;
-use crate::show::{advice, picture, terminal};
+use crate::show::{advice, picture, plan, terminal};
+use crate::solver::Options;
 use crate::store::TemplateFolder;
 use crate::vision::{Reading, Templates};
 
@@ -30,6 +33,9 @@ pub struct Args {
 
     #[arg(long, help = tr("Replace the --out file if it exists", "--out 文件已存在时覆盖它"))]
     force: bool,
+
+    #[command(flatten)]
+    first: FirstFlag,
 
     #[command(flatten)]
     read: ReadFlags,
@@ -65,7 +71,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     Drops::new(&game.drops, game.cycle).map_err(|error| bad_drops(error, &settings))?;
 
     let mut outcome = Ok(());
-    for path in &images {
+    for path in images.iter().take_while(|_| !was_interrupted()) {
         if images.len() > 1 && !context.json {
             print(path.say())?;
         }
@@ -90,19 +96,37 @@ fn advise(
     let refuse = |reading: Option<&Reading>, cause: Text| refusal(path, reading, cause, context.json);
 
     let screenshot = Arc::new(load_picture(path).map_err(|error| refuse(None, error.in_file(path)))?);
-    let ScreenshotAdvice { reading, guessed, outcome } =
+    let ScreenshotAdvice { reading, guessed, notices, outcome } =
         advise_screenshot(screenshot.clone(), settings, templates, |search| {
-            solve::search(&search.position, settings)
+            // With --first, only the position is wanted of this search.
+            let hurried = Options { time: Duration::ZERO, width: None, ..settings.options() };
+            let options = if args.first.is_given() { hurried } else { settings.options() };
+            let search = Search { position: &search.position, options, opening: None, start_from: &[] };
+            search.run(|_| {}).map(|answer| answer.advice().clone())
         });
     let (position, advice) =
         outcome.map_err(|reason| refuse(reading.as_ref(), reason.say().in_file(path, None)))?;
     if guessed {
         note(advice::guessed());
     }
+    notices.iter().for_each(note);
 
-    let json =
-        HintJson { advice: advice::json(&advice), reading: ReadingJson::of(path, reading.as_ref(), None) };
-    let hint = Hint::new(position.clone(), 0, advice);
+    let is_kept = notices.contains(&Notice::PlanTakenUp);
+    let answer = match args.first.opening(&position)? {
+        None => Answer::Best(advice),
+        opening => {
+            let start_from = if is_kept { &advice.moves[..] } else { &[] };
+            let search = Search { position: &position, options: settings.options(), opening, start_from };
+            search.run(|_| {}).map_err(|error| error.say().in_file(path, None))?
+        }
+    };
+    let mut fields = plan::json(&position, answer.advice(), answer.what_if().map(|what_if| &what_if.best));
+    fields["kept"] = (is_kept && answer.what_if().is_none()).into();
+    if notices.contains(&Notice::GoalReached) {
+        (fields["reached"], fields["proved"], fields["chance"]) = (true.into(), true.into(), 1.0.into());
+    }
+    let json = HintJson { advice: fields, reading: ReadingJson::of(path, reading.as_ref(), None) };
+    let hint = Hint::new(position.clone(), 0, answer.advice().clone());
     if let Some(out) = &args.out {
         let mut screenshot = Arc::unwrap_or_clone(screenshot);
         draw(&mut screenshot, reading.as_ref(), hint.as_ref());
@@ -111,7 +135,10 @@ fn advise(
     }
     match hint {
         _ if context.json => print_json(&json),
-        Some(hint) => print(terminal::hint(&hint)),
+        Some(hint) => {
+            print(terminal::hint(&hint))?;
+            answer.what_if().iter().try_for_each(|what_if| print(plan::comparison(&position, what_if)))
+        }
         None => print(advice::no_move(&position)),
     }
 }

@@ -11,10 +11,13 @@ mod hint;
 mod interrupt;
 mod logging;
 mod output;
+mod plan_out;
+mod plans;
 mod practice;
 mod record_flags;
 mod replay;
 mod report;
+mod search;
 mod solve;
 mod teach;
 mod usage;
@@ -28,7 +31,7 @@ use output::{Failure, note, print, print_json, warn};
 
 use crate::config::{Choices, Settings};
 use crate::files::BoardFile;
-use crate::game::{DropsError, Position, SetupError};
+use crate::game::{DropsError, Position};
 use crate::lang::{Lang, Say, text};
 
 /// Runs the `zhaohe` command with this process's arguments.
@@ -63,6 +66,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Some(Command::Hint(args)) => hint::run(args, &context),
         Some(Command::Watch(args)) => watch::run(args, &context),
         Some(Command::Solve(args)) => solve::run(args, &context),
+        Some(Command::Plans(args)) => plans::run(args, &context),
         Some(Command::Demo(args)) => demo::run(args, &context),
         Some(Command::Replay(args)) => replay::run(args, &context),
         Some(Command::Practice(args)) => practice::run(args, &context),
@@ -97,11 +101,6 @@ impl Context {
     }
 }
 
-/// The game in the board file at `path`.
-fn open_position(path: &Path, settings: &Settings) -> Result<Position, Failure> {
-    position_of(BoardFile::load(path)?, path, settings)
-}
-
 /// The game that `file` describes. A refusal names `path`, and the line where there is one.
 fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<Position, Failure> {
     let is_from_file = settings.flags.game.drops.is_none() && file.game.drops.is_some();
@@ -109,13 +108,7 @@ fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<Posi
         true => error.say().in_file(path, file.lines.drops).into(),
         false => bad_drops(error, settings),
     })?;
-    Position::new(setup).map_err(|error| {
-        let line = match &error {
-            SetupError::HoldsMatch { squares, .. } => file.lines.rows.get(squares[0].row).copied(),
-            SetupError::TooManySteps(_) => None,
-        };
-        error.say().in_file(path, line).into()
-    })
+    Position::new(setup).map_err(|error| error.say().in_file(path, file.lines.of(&error)).into())
 }
 
 /// For drops that came from the flag or the config.

@@ -6,17 +6,20 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use image::RgbImage;
 use serde_json::json;
 use winit::event_loop::EventLoop;
 
 use super::flags::{GameFlags, number, said};
-use super::{Context, Failure, note, open_position, position_of, print, print_json};
+use super::{Context, Failure, note, position_of, print, print_json};
 use crate::config::{Settings, limits};
 use crate::files::{BoardFile, Existing, GameChoices};
-use crate::game::{Deal, Drops, IllegalMove, MAX_FAMILIES, Position, Size, fold};
+use crate::game::{Deal, Drops, IllegalMove, MAX_FAMILIES, Move, Position, Size, fold};
 use crate::lang::{Text, text, tr};
 use crate::practice::{Effect, Effects, Skin, Table, deal_unknown_drops, window};
+use crate::show::picture::mark_move;
 use crate::show::windowing;
+use crate::vision::Lattice;
 
 const SPEEDS: RangeInclusive<f32> = 0.05..=100.0;
 /// Seeds that we pick are short enough to type again.
@@ -26,8 +29,8 @@ const PICKED_SEEDS: u64 = 100_000;
 #[command(after_help = controls().to_string())]
 pub struct Args {
     #[arg(value_name = "BOARD", help = tr(
-        "A board file (- for standard input); without one, a board is dealt",
-        "棋盘文件（- 表示标准输入）；不填则随机发一盘",
+        "A board file, or a plan file to rehearse (- for standard input); without one, a board is dealt",
+        "棋盘文件，或要演练的方案文件（- 表示标准输入）；不填则随机发一盘",
     ))]
     board: Option<PathBuf>,
 
@@ -122,9 +125,13 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         return export::write(folder, Existing::replace_if(args.force));
     }
     let settings = context.settings(&[&args.game])?;
-    let games = match &args.board {
-        Some(path) => Games::Stated(open_position(path, &settings)?),
-        None => Games::dealt(&args, &settings)?,
+    let (games, plan) = match &args.board {
+        Some(path) => {
+            let mut file = BoardFile::load(path)?;
+            let plan = file.plan.take().map(|plan| plan.moves().to_vec());
+            (Games::Stated(position_of(file, path, &settings)?), plan.unwrap_or_default())
+        }
+        None => (Games::dealt(&args, &settings)?, Vec::new()),
     };
     let events = windowing::event_loop(&mut EventLoop::builder())?;
     let seed = args.seed.or(settings.config.seed).unwrap_or_else(|| fastrand::u64(..PICKED_SEEDS));
@@ -134,7 +141,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     if args.no_preview {
         table.show_preview(false);
     }
-    let mut session = Session { games, seed, json: context.json, greeted: false, outcome: Ok(()) };
+    let mut session = Session { games, plan, seed, json: context.json, greeted: false, outcome: Ok(()) };
     window::play(events, table, args.speed.unwrap_or(1.0), &mut session)?;
     session.outcome
 }
@@ -187,6 +194,8 @@ impl Games {
 /// Deals the games and reports on them.
 struct Session {
     games: Games,
+    /// The moves of a plan file, to rehearse.
+    plan: Vec<Move>,
     seed: u64,
     json: bool,
     greeted: bool,
@@ -194,6 +203,13 @@ struct Session {
 }
 
 impl Session {
+    /// `None` once the player has left the plan, until that is undone.
+    fn planned_move(&self, table: &Table) -> Option<Move> {
+        let is_followed =
+            table.history().iter().zip(&self.plan).all(|(made, planned)| made.ordered() == planned.ordered());
+        self.plan.get(table.history().len()).copied().filter(|_| is_followed)
+    }
+
     fn say_seed(&self) {
         let seed = self.seed;
         note(text!("To play this game again: --seed {seed}", "重玩这一局：--seed {seed}"));
@@ -204,6 +220,7 @@ impl Session {
         if self.json {
             print_json(&json!({
                 "event": "rest",
+                "planned": self.planned_move(table).map(|planned| planned.to_string()),
                 "grid": position.board().rows(),
                 "score": score,
                 "steps": position.steps(),
@@ -230,8 +247,23 @@ impl window::Host for Session {
             note(controls());
             self.say_seed();
         }
+        if table.history().len() < self.plan.len() && self.planned_move(table).is_none() {
+            note(text!("This is off the plan; U undoes a move.", "已偏离方案；按 U 撤销一手。"));
+        }
         self.outcome = self.report(table);
         if self.outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    fn annotate(&self, table: &Table, frame: &mut RgbImage) {
+        if let Some(planned) = self.planned_move(table).filter(|_| !table.is_animating()) {
+            let lattice = Lattice { rect: table.board_rect().into(), size: table.position().board().size() };
+            mark_move(
+                frame,
+                &lattice,
+                planned,
+                &format!("{}/{}", table.history().len() + 1, self.plan.len()),
+            );
+        }
     }
 
     fn refused(&mut self, illegal: IllegalMove) {

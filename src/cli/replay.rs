@@ -5,21 +5,23 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::flags::GameFlags;
-use super::{Context, Failure, open_position, print, print_json};
-use crate::files::load_moves;
+use super::{Context, Failure, position_of, print, print_json};
+use crate::files::{BoardFile, replay_moves_file};
+use crate::game::Plan;
 use crate::lang::{Say, text, tr};
+use crate::show::plan::{army, collected_json, goal_standing};
 use crate::show::terminal;
 use crate::store::journal::{self, JournalEntry, JournalError};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_name = "BOARD", help = tr(
-        "A board file (- for standard input), or a journal that `watch` saved",
-        "棋盘文件（- 表示标准输入），或 watch 保存的对局记录",
+        "A plan file, a board file (- for standard input), or a journal that `watch` saved",
+        "方案文件、棋盘文件（- 表示标准输入），或 watch 保存的对局记录",
     ))]
     board: PathBuf,
 
-    #[arg(long, value_name = "FILE", help = tr("The moves to play on a board file, one a line", "要在棋盘上回放的走法，每行一步"))]
+    #[arg(long, value_name = "FILE", help = tr("The moves to play on a board file: one a line, or whatever `solve` printed", "要在棋盘上回放的走法：每行一手，或 solve 输出的内容"))]
     moves: Option<PathBuf>,
 
     #[command(flatten)]
@@ -27,40 +29,50 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
-    let Some(moves_path) = &args.moves else {
-        return replay_journal(&args.board, context);
-    };
-    let mut position = open_position(&args.board, &context.settings(&[&args.game])?)?;
-    // Nothing is printed until every move is known to be legal.
-    let mut played = Vec::new();
-    for (line, next) in load_moves(moves_path)? {
-        let before = position.clone();
-        let turn = position.play(next).map_err(|illegal| {
-            text!("{next}: {illegal}", "{next}：{illegal}", next = next, illegal = illegal)
-                .in_file(moves_path, Some(line))
-        })?;
-        if !context.json {
-            played.push(terminal::turn_in_waves(played.len() + 1, &before, &turn));
+    if args.moves.is_none() && args.board != Path::new("-") {
+        match journal::load(&args.board) {
+            Err(JournalError::Other(_)) => {}
+            journal => return replay_journal(journal?, &args.board, context),
         }
     }
-    if context.json {
-        return print_json(&json!({
-            "grid": position.board().rows(),
-            "bonuses": position.board().bonus_rows(),
-            "score": position.score(),
-            "steps": position.steps(),
-            "dropped": position.dropped(),
-        }));
-    }
-    played.iter().try_for_each(print)?;
-    print(terminal::standing(position.board(), position.score(), position.steps()))
+    let mut file = BoardFile::load(&args.board)?;
+    let own_plan = file.plan.take();
+    let start = position_of(file, &args.board, &context.settings(&[&args.game])?)?;
+    let plan = match (&args.moves, own_plan) {
+        (Some(moves), _) => replay_moves_file(moves, start)?,
+        // The file has been checked on its own game. Flags may have made this another.
+        (None, Some(plan)) => Plan::new(start, plan.moves()).map_err(|(index, illegal)| {
+            let number = index + 1;
+            text!("move {number}: {illegal}", "第 {number} 手：{illegal}", illegal = illegal)
+                .in_file(&args.board, None)
+        })?,
+        (None, None) => return Err(Failure::Usage(JournalError::Other(args.board).say())),
+    };
+    replay_plan(&plan, context)
 }
 
-fn replay_journal(path: &Path, context: &Context) -> Result<(), Failure> {
-    let journal = journal::load(path).map_err(|error| match error {
-        JournalError::Other(_) => Failure::Usage(error.say()),
-        _ => error.into(),
-    })?;
+fn replay_plan(plan: &Plan, context: &Context) -> Result<(), Failure> {
+    let end = plan.end();
+    if context.json {
+        return print_json(&json!({
+            "grid": end.board().rows(),
+            "bonuses": end.board().bonus_rows(),
+            "score": end.score(),
+            "steps": end.steps(),
+            "dropped": end.dropped(),
+            "collected": collected_json(plan),
+            "reached": end.goal().map(|goal| goal.is_reached()),
+        }));
+    }
+    for (number, (before, turn)) in (1..).zip(plan.turns()) {
+        print(terminal::turn_in_waves(number, &before, &turn))?;
+    }
+    print(terminal::standing(end.board(), end.score(), end.steps()))?;
+    army(plan).into_iter().try_for_each(print)?;
+    end.goal().into_iter().try_for_each(|goal| print(goal_standing(goal)))
+}
+
+fn replay_journal(journal: journal::Journal, path: &Path, context: &Context) -> Result<(), Failure> {
     if let Some(line) = journal.cut_line {
         let cause = text!("this last line is cut short, and is left out", "最后这一行不完整，已略过");
         super::output::warn(cause.in_file(path, Some(line)));

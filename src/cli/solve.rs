@@ -1,32 +1,42 @@
 //! `zhaohe solve`.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use super::flags::{GameFlags, SearchFlags};
-use super::output::progress_bar;
-use super::{Context, Failure, note, open_position, print, print_json, warn};
-use crate::advisor::Hint;
-use crate::config::Settings;
-use crate::files::{Existing, write_whole};
-use crate::game::Position;
+use super::plan_out::PlanOut;
+use super::search::{Answer, FirstFlag, Search};
+use super::{Context, Failure, note, position_of, print, print_json, warn};
+use crate::files::{BoardFile, FileError};
+use crate::game::{Plan, Position};
 use crate::lang::{Say, Text, text, tr};
-use crate::show::{advice, gif, terminal};
-use crate::solver::{Advice, Aids, SolveError, solve};
-
-/// A search that is over sooner needs no progress bar.
-const LONG_RUN: Duration = Duration::from_millis(1200);
+use crate::show::{self, terminal};
+use crate::store::{Keeping, KeptPlans};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "BOARD", help = tr("A board file; - for standard input", "棋盘文件；- 表示标准输入"))]
+    #[arg(value_name = "BOARD", help = tr(
+        "A board file, or a plan file to improve on; - for standard input",
+        "棋盘文件，或要继续改进的方案文件；- 表示标准输入",
+    ))]
     board: PathBuf,
 
-    #[arg(long, value_name = "GIF", help = tr("Write the plan as an animation too", "同时把整个方案保存为动图"))]
+    #[arg(long, value_name = "FILE", help = tr(
+        "Write the plan too: a plan file for .yaml, .yml or .txt, a sheet to print for .png, else a GIF",
+        "同时保存方案：.yaml、.yml、.txt 为方案文件，.png 为可打印的步骤图，其他为 GIF 动图",
+    ))]
     out: Option<PathBuf>,
 
     #[arg(long, help = tr("Replace the --out file if it exists", "--out 文件已存在时覆盖它"))]
     force: bool,
+
+    #[arg(long, help = tr(
+        "Start from this game's kept plan, and keep a better one for `watch` and `hint` to follow",
+        "从这局已保存的方案继续搜索，并保存更好的方案，供 watch 和 hint 使用",
+    ))]
+    keep: bool,
+
+    #[command(flatten)]
+    first: FirstFlag,
 
     #[command(flatten)]
     game: GameFlags,
@@ -37,9 +47,12 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let settings = context.settings(&[&args.game, &args.search])?;
-    let position = open_position(&args.board, &settings)?;
-    let existing = Existing::replace_if(args.force);
-    args.out.iter().try_for_each(|out| existing.check(out))?;
+    let mut file = BoardFile::load(&args.board)?;
+    let given = file.plan.take();
+    let position = position_of(file, &args.board, &settings)?;
+    let opening = args.first.opening(&position)?;
+    let mut out = args.out.as_deref().map(|path| PlanOut::new(path, args.force)).transpose()?;
+    let kept_plans = args.keep.then(|| KeptPlans::in_folder(settings.plans_folder()));
     let unknown = position.board().unknown();
     if !unknown.is_empty() {
         warn(text!(
@@ -49,30 +62,67 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         ));
     }
 
-    let advice = search(&position, &settings).map_err(|error| error.say().in_file(&args.board, None))?;
-    if let Some(out) = &args.out {
-        write_whole(out, &gif::plan(&position, &advice.moves), existing)?;
-        note(text!("Wrote {out}", "已写入 {out}", out = out));
-    }
-    if context.json {
-        return print_json(&advice::json(&advice));
-    }
-    match Hint::new(position.clone(), 0, advice) {
-        Some(hint) => print(terminal::plan(&hint)),
-        None => print(advice::no_move(&position)),
-    }
+    let plan_of = |moves: &[_]| Plan::while_legal(position.clone(), moves);
+    let kept = kept_plans.as_ref().and_then(|plans| plans.find(position.setup()).map_err(warn).ok()?);
+    let earlier = given.iter().chain(&kept).map(|plan| plan_of(plan.moves()));
+    let earlier = earlier.reduce(|best, plan| if plan.beats(&best) { plan } else { best });
+    let start_from = earlier.as_ref().map_or(&[][..], Plan::moves);
+
+    let search = Search { position: &position, options: settings.options(), opening, start_from };
+    let mut kept_meanwhile = None;
+    let answer = search.run(|advice| {
+        // A failure here must not end a search of hours. The next improvement tries again.
+        let plan = plan_of(&advice.moves);
+        out.iter_mut().filter_map(|out| out.write(&plan).err()).for_each(warn);
+        match kept_plans.as_ref().map(|plans| plans.keep(&plan)) {
+            Some(Ok(keeping @ Keeping::Kept { .. })) => kept_meanwhile = Some((keeping, plan.score())),
+            Some(Err(error)) => warn(error),
+            _ => {}
+        }
+    });
+    let answer = answer.map_err(|error| error.say().in_file(&args.board, None))?;
+
+    // Each of the three is tried whatever becomes of the others, so that the plan is somewhere.
+    let written = out.map(|out| write(out, &plan_of(&answer.advice().moves)));
+    let best = answer.what_if().map_or(answer.advice(), |what_if| &what_if.best);
+    let kept = kept_plans.map(|plans| keep(&plans, &plan_of(&best.moves), kept_meanwhile));
+    let printed = report(&position, &answer, context.json);
+    written.into_iter().chain(kept).collect::<Result<(), FileError>>()?;
+    printed
 }
 
-/// Solves, with a progress bar if that takes long.
-pub fn search(position: &Position, settings: &Settings) -> Result<Advice, SolveError> {
-    const TICKS: u64 = 1000;
-    let (bar, started) = (progress_bar(TICKS), Instant::now());
-    let progress = |share: f32| {
-        if started.elapsed() >= LONG_RUN {
-            bar.set_position((share * TICKS as f32) as u64);
-        }
-    };
-    let advice = solve(position, &settings.options(), &Aids { progress: Some(&progress), ..Aids::default() });
-    bar.finish_and_clear();
-    advice
+/// Whether the search could plan as far as it wanted, and not only up to the first unknown drop.
+fn is_whole(plan: &Plan) -> bool {
+    plan.end().steps() == 0 || plan.reaches_goal() || plan.start().drops_are_known()
+}
+
+fn write(mut out: PlanOut, plan: &Plan) -> Result<(), FileError> {
+    out.write(plan)?;
+    note(text!("Wrote {out}", "已写入 {out}", out = out.path()));
+    if !is_whole(plan) {
+        let (moves, score) = (plan.moves().len(), plan.score());
+        warn(text!(
+            "the drops are not all known, so it holds only the moves that can be planned ({moves}) and their sure points ({score})",
+            "掉落并非全部已知，所以文件里只有能够确定的 {moves} 手，以及它们确定的 {score} 分"
+        ));
+    }
+    Ok(())
+}
+
+/// `meanwhile` is what this search has kept already, with its score.
+fn keep(plans: &KeptPlans, plan: &Plan, meanwhile: Option<(Keeping, u64)>) -> Result<(), FileError> {
+    match (if is_whole(plan) { plans.keep(plan)? } else { Keeping::Uncertain }, meanwhile) {
+        (Keeping::Uncertain, _) => warn(Keeping::Uncertain),
+        (Keeping::NotBetter { score, .. }, Some((kept, its_score))) if score == its_score => note(kept),
+        (keeping, _) => note(keeping),
+    }
+    Ok(())
+}
+
+fn report(position: &Position, answer: &Answer, json: bool) -> Result<(), Failure> {
+    if json {
+        return print_json(&show::plan::json(position, answer.advice(), answer.what_if().map(|it| &it.best)));
+    }
+    print(terminal::plan(position, answer.advice()))?;
+    answer.what_if().iter().try_for_each(|what_if| print(show::plan::comparison(position, what_if)))
 }

@@ -15,6 +15,7 @@ pub(super) const KEYS: &[&str] = &[
     "steps",
     "cycle",
     "drops",
+    "goal",
     "source",
     "adb",
     "overlay",

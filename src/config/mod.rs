@@ -77,6 +77,7 @@ impl Settings {
             steps: chosen.steps.unwrap_or(DEFAULT_STEPS),
             cycle: chosen.cycle.unwrap_or(rules.preset.cycle()),
             drops: chosen.drops.unwrap_or_default(),
+            goal: chosen.goal.flatten(),
         }
     }
 
@@ -157,6 +158,11 @@ impl Settings {
             path: folder.join(FILE_NAME),
             data: Some(folder.to_owned()),
         }
+    }
+
+    /// Where the best plan for each game is kept.
+    pub fn plans_folder(&self) -> PathBuf {
+        self.data_folder().join("plans")
     }
 
     pub fn journals_folder(&self) -> PathBuf {

@@ -293,7 +293,7 @@ impl Daemon {
         Ok(())
     }
 
-    /// Takes in whatever has changed in the config and the templates.
+    /// Takes in whatever has changed in the config, the templates and the kept plans.
     fn reload(&mut self) {
         let mut troubles = Vec::from_iter(self.watch_files());
         let mut settings = (*self.settings).clone();
@@ -312,6 +312,9 @@ impl Daemon {
             Ok(Some(templates)) => drop(self.step(Input::Templates(templates), self.now())),
             Ok(None) => {}
             Err(error) => troubles.push(Notice::TemplatesBroken(error)),
+        }
+        if let Some(plans) = self.store.reload_plans() {
+            self.step(Input::Plans(plans), self.now());
         }
         let said = std::mem::replace(&mut self.troubles, troubles.iter().map(Say::say).collect());
         troubles.into_iter().filter(|it| !said.contains(&it.say())).for_each(|it| self.notify(it));

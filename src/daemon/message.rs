@@ -19,6 +19,7 @@ pub enum Command {
     MarkPreview(Option<Rect>),
 }
 
+#[allow(clippy::large_enum_variant, reason = "only a few are ever queued")]
 pub enum Message {
     /// From the capture worker of this number. One that was replaced may still be heard from.
     Grabbed(u64, Grab),

@@ -8,9 +8,9 @@ use image::RgbImage;
 use super::settings::for_screenshot;
 use crate::advisor::{Advisor, Effect, Event, Input, Memory, Notice, Purpose, Search, State, Waiting};
 use crate::config::Settings;
-use crate::game::Position;
+use crate::game::{Plan, Position};
 use crate::solver::{Advice, SolveError};
-use crate::store::read_cycles;
+use crate::store::{KeptPlans, read_cycles, read_plans};
 use crate::vision::{Reading, Templates};
 
 pub struct ScreenshotAdvice {
@@ -18,6 +18,8 @@ pub struct ScreenshotAdvice {
     pub reading: Option<Reading>,
     /// Whether the tiles' names were worked out from this screenshot.
     pub guessed: bool,
+    /// What there is to say of a kept plan or the goal.
+    pub notices: Vec<Notice>,
     /// The advice has no move if none can be made.
     pub outcome: Result<(Position, Advice), Waiting>,
 }
@@ -29,23 +31,36 @@ pub fn advise_screenshot(
     templates: Templates,
     solve: impl Fn(&Search) -> Result<Advice, SolveError>,
 ) -> ScreenshotAdvice {
-    let memory = Memory { templates, cycles: Arc::new(read_cycles(&settings.journals_folder())), game: None };
+    let plans = read_plans(&KeptPlans::in_folder(settings.plans_folder()));
+    let memory =
+        Memory { templates, cycles: Arc::new(read_cycles(&settings.journals_folder())), plans, game: None };
     let mut advisor = Advisor::new(for_screenshot(settings), memory);
     let (mut input, mut guessed) = (Input::Frame { image, still: true }, false);
-    let outcome = loop {
+    let mut notices = Vec::new();
+    let outcome = 'advising: loop {
         for effect in advisor.step(std::mem::replace(&mut input, Input::Unchanged), Duration::ZERO) {
             match effect {
                 Effect::Search(search) if search.purpose == Purpose::Hint => {
-                    input = Input::Searched(search.id, solve(&search));
+                    match solve(&search) {
+                        // A game goes on for points when its goal is out of reach. A screenshot is told so.
+                        Ok(advice) if advice.goal.is_some() => break 'advising Ok((search.position, advice)),
+                        outcome => input = Input::Searched(search.id, outcome),
+                    }
                 }
                 Effect::Say(Event::Notice(Notice::Learnt(_))) => guessed = true,
+                Effect::Say(Event::Notice(
+                    it @ (Notice::PlanTakenUp | Notice::PlanNotUsed(_) | Notice::GoalReached),
+                )) => {
+                    notices.push(it);
+                }
                 _ => {}
             }
         }
         match (advisor.state(), advisor.follower().map(|follower| follower.position())) {
             (State::Hinting(hint), _) => break Ok((hint.position.clone(), hint.advice.clone())),
             (State::Waiting(Waiting::GameOver { .. } | Waiting::NoMove), Some(Ok(position))) => {
-                break Ok((position, no_move()));
+                let position = position.with_goal(advisor.goal());
+                break Ok((position.clone(), Advice::of_plan(&Plan::while_legal(position, &[]))));
             }
             (State::Waiting(reason), _) => break Err(reason.clone()),
             // A game has begun on guessed tiles, and with them the screenshot reads otherwise.
@@ -53,18 +68,7 @@ pub fn advise_screenshot(
             (State::Settling | State::Thinking, _) => {}
         }
     };
-    ScreenshotAdvice { reading: advisor.view().map(|view| view.reading.clone()), guessed, outcome }
-}
-
-fn no_move() -> Advice {
-    Advice {
-        moves: Vec::new(),
-        score: 0,
-        exact: true,
-        alternatives: Vec::new(),
-        simulated: 0,
-        elapsed: Duration::ZERO,
-    }
+    ScreenshotAdvice { reading: advisor.view().map(|view| view.reading.clone()), guessed, notices, outcome }
 }
 
 fn unread(advisor: &Advisor) -> Waiting {

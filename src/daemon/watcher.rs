@@ -1,4 +1,4 @@
-//! Hearing of changes to the config file and the templates folder.
+//! Hearing of changes to the config file, the templates and the kept plans.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -53,10 +53,10 @@ impl FileWatcher {
     }
 }
 
-/// The config, where its link leads if it is one, and the folders of templates.
+/// The config, where its link leads if it is one, and the folders of plans and templates.
 fn targets(settings: &Settings) -> Vec<PathBuf> {
     let templates = settings.templates_folder();
-    let named = [settings.path.clone(), templates.join("digits"), templates];
+    let named = [settings.path.clone(), settings.plans_folder(), templates.join("digits"), templates];
     named.iter().flat_map(|path| [std::path::absolute(path), path.canonicalize()]).flatten().collect()
 }
 

@@ -1,18 +1,21 @@
-//! Board files, and files of moves.
+//! Board files, which are plan files too when they have `moves`.
 
 use std::fmt;
 use std::path::Path;
 
+use super::plan_file::{self, StatedPlan};
 use super::yaml::{self, Field, Node};
-use super::{Fault, FaultKind, MAX_TEXT_BYTES, TextError, load_text, rules_entry, value};
+use super::{
+    Fault, FaultKind, MAX_TEXT_BYTES, TextError, goal_entry, load_text, moves_text, rules_entry, value,
+};
 use crate::game::{
-    Board, Drops, MAX_CYCLE, MAX_STEPS, Move, NotationError, RuleChoice, Setup, Tile, parse_drop, parse_row,
-    tokens,
+    Board, DEFAULT_STEPS, Drops, Goal, MAX_CYCLE, MAX_STEPS, NotationError, Plan, Position, Preset,
+    RuleChoice, Setup, SetupError, Tile, parse_drop, parse_row, tokens,
 };
 
-const KEYS: &[&str] = &["rules", "steps", "cycle", "drops", "grid"];
-/// Room for the longest plan in any encoding, with comments.
-const MAX_MOVES_BYTES: usize = 1024 * 1024;
+const KEYS: &[&str] = &["rules", "steps", "cycle", "drops", "goal", "grid", "score", "moves"];
+/// Room for the longest plan as `solve` prints it, with a 10×10 board for each move, in UTF-16.
+const MAX_MOVES_BYTES: usize = 8 * 1024 * 1024;
 
 /// What a file or a screen says of a game beside its board. Flags and the config fill the gaps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +24,8 @@ pub struct GameChoices {
     pub steps: Option<u32>,
     pub cycle: Option<usize>,
     pub drops: Option<Vec<Option<Tile>>>,
+    /// `Some(None)` is `goal: none`.
+    pub goal: Option<Option<Goal>>,
 }
 
 impl GameChoices {
@@ -40,6 +45,7 @@ impl GameChoices {
                 };
                 self.drops = Some(tokens(&field.node()?.flat()).iter().map(drop).collect::<Result<_, _>>()?);
             }
+            "goal" => self.goal = Some(goal_entry::read(field)?),
             _ => return Ok(false),
         }
         Ok(true)
@@ -52,6 +58,7 @@ impl GameChoices {
             steps: self.steps.or(weaker.steps),
             cycle: self.cycle.or(weaker.cycle),
             drops: self.drops.clone().or_else(|| weaker.drops.clone()),
+            goal: self.goal.or(weaker.goal),
         }
     }
 }
@@ -61,19 +68,30 @@ impl GameChoices {
 pub struct BoardFile {
     pub board: Board,
     pub game: GameChoices,
-    pub lines: Lines,
+    /// In a plan file, whose `game` then leaves nothing to the config: a plan is the same on any machine.
+    pub plan: Option<Plan>,
+    pub lines: LineNumbers,
 }
 
 /// Where things stood in the file, for faults that show only once flags and config are known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Lines {
+pub struct LineNumbers {
     pub rows: Vec<usize>,
     pub drops: Option<usize>,
 }
 
+impl LineNumbers {
+    pub fn of(&self, error: &SetupError) -> Option<usize> {
+        match error {
+            SetupError::HoldsMatch { squares, .. } => self.rows.get(squares[0].row).copied(),
+            SetupError::TooManySteps(_) => None,
+        }
+    }
+}
+
 impl BoardFile {
     pub fn new(board: Board, game: GameChoices) -> BoardFile {
-        BoardFile { board, game, lines: Lines::default() }
+        BoardFile { board, game, plan: None, lines: LineNumbers::default() }
     }
 
     /// The file for what a screen showed.
@@ -88,14 +106,25 @@ impl BoardFile {
             steps: Some(setup.steps),
             cycle: Some(setup.drops.cycle().unwrap_or(0)),
             drops: Some(setup.drops.listed().collect()),
+            goal: setup.goal.map(Some),
         };
         BoardFile::new(setup.board.clone(), game)
+    }
+
+    pub fn of_plan(plan: &Plan) -> BoardFile {
+        BoardFile { plan: Some(plan.clone()), ..BoardFile::of(&plan_file::stated_setup(plan)) }
     }
 
     /// The game of a file that [`BoardFile::of`] made.
     pub fn into_setup(self) -> Option<Setup> {
         let drops = Drops::new(&self.game.drops.unwrap_or_default(), self.game.cycle?).ok()?;
-        Some(Setup { board: self.board, rules: self.game.rules?.rules(), steps: self.game.steps?, drops })
+        Some(Setup {
+            board: self.board,
+            rules: self.game.rules?.rules(),
+            steps: self.game.steps?,
+            drops,
+            goal: self.game.goal.flatten(),
+        })
     }
 
     /// `-` is standard input.
@@ -103,12 +132,21 @@ impl BoardFile {
         load_text(path, MAX_TEXT_BYTES, BoardFile::parse)
     }
 
+    /// A file that must be a plan file.
+    pub fn load_plan(path: &Path) -> Result<Plan, TextError> {
+        load_text(path, MAX_TEXT_BYTES, |text| BoardFile::parse(text)?.plan.ok_or(FaultKind::NoMoves.at(1)))
+    }
+
     pub fn parse(text: &str) -> Result<BoardFile, Fault> {
         let mut game = GameChoices::default();
+        let mut stated_plan = StatedPlan::default();
         let mut drops_line = None;
         let mut rows = Vec::new();
         if yaml::content_lines(text).any(|(_, line)| yaml::tidy(line).contains(':')) {
             for field in yaml::fields(text, KEYS)? {
+                if stated_plan.take(&field)? {
+                    continue;
+                }
                 if !game.take(&field)? {
                     rows = grid_rows(&field)?;
                 } else if field.key == "drops" {
@@ -122,8 +160,32 @@ impl BoardFile {
             Drops::new(drops, cycle).map_err(|error| FaultKind::Drops(error).at(line))?;
         }
         rows.retain(|(_, row)| !tokens(row).is_empty());
-        let lines = Lines { rows: rows.iter().map(|(number, _)| *number).collect(), drops: drops_line };
-        Ok(BoardFile { board: board(&rows)?, game, lines })
+        let lines = LineNumbers { rows: rows.iter().map(|(number, _)| *number).collect(), drops: drops_line };
+        let file = BoardFile { board: board(&rows)?, game, plan: None, lines };
+        if stated_plan.is_given() { file.with_plan(stated_plan) } else { Ok(file) }
+    }
+
+    /// Fills the gaps with the defaults, and replays the plan on that game.
+    fn with_plan(self, stated: StatedPlan) -> Result<BoardFile, Fault> {
+        let rules = self.game.rules.unwrap_or(Preset::King.into());
+        let (steps, cycle) =
+            (self.game.steps.unwrap_or(DEFAULT_STEPS), self.game.cycle.unwrap_or(rules.preset.cycle()));
+        let (listed, goal) = (self.game.drops.unwrap_or_default(), self.game.goal.flatten());
+        let drops = Drops::new(&listed, cycle)
+            .map_err(|error| FaultKind::Drops(error).at(self.lines.drops.unwrap_or(1)))?;
+        let setup = Setup { board: self.board.clone(), rules: rules.rules(), steps, drops, goal };
+        let start = Position::new(setup).map_err(|error| {
+            let line = self.lines.of(&error).unwrap_or(1);
+            FaultKind::Setup(error).at(line)
+        })?;
+        let game = GameChoices {
+            rules: Some(rules),
+            steps: Some(steps),
+            cycle: Some(cycle),
+            drops: Some(listed),
+            goal: Some(goal),
+        };
+        Ok(BoardFile { board: self.board, game, plan: Some(stated.check(start)?), lines: self.lines })
     }
 }
 
@@ -182,20 +244,29 @@ impl fmt::Display for BoardFile {
         if let Some(drops) = self.game.drops.as_ref().filter(|drops| !drops.is_empty()) {
             writeln!(f, "drops: {}", Drops::once(drops.iter().copied()).tokens().join(" "))?;
         }
+        match self.game.goal {
+            Some(Some(goal)) => writeln!(f, "goal: {goal}")?,
+            Some(None) if self.plan.is_none() => writeln!(f, "goal: none")?,
+            _ => {}
+        }
         writeln!(f, "grid: |")?;
-        self.board.to_string().lines().try_for_each(|row| writeln!(f, "  {row}"))
+        self.board.to_string().lines().try_for_each(|row| writeln!(f, "  {row}"))?;
+        self.plan.iter().try_for_each(|plan| plan_file::write(plan, f))
     }
 }
 
-/// The moves in a file of one a line, each with its line.
-pub fn load_moves(path: &Path) -> Result<Vec<(usize, Move)>, TextError> {
+/// Plays from `start` the moves in a file: a list of them, a plan file, or whatever `solve` printed.
+pub fn replay_moves_file(path: &Path, start: Position) -> Result<Plan, TextError> {
     load_text(path, MAX_MOVES_BYTES, |text| {
-        let numbered =
-            |(number, line): (usize, &str)| match yaml::tidy(line).trim_start_matches([' ', '-']).parse() {
-                Ok(played) => Ok((number, played)),
-                Err(error) => Err(FaultKind::Notation(error).at(number)),
-            };
-        yaml::content_lines(text).map(numbered).collect()
+        let has_key = |key: &str| text.lines().filter_map(yaml::split_key).any(|(found, _)| found == key);
+        if !has_key("moves") || text.contains("\"moves\"") {
+            return plan_file::replay(start, &moves_text::parse(text)?);
+        }
+        let mut stated = StatedPlan::default();
+        for field in yaml::fields(text, KEYS)?.iter().filter(|field| field.key == "moves") {
+            stated.take(field)?;
+        }
+        stated.check(start)
     })
 }
 

@@ -1,6 +1,6 @@
 //! What can be wrong inside a board, moves or config file.
 
-use crate::game::{DropsError, NotationError};
+use crate::game::{DropsError, IllegalMove, Move, NotationError, SetupError};
 use crate::lang::Text;
 
 /// A mistake in a file, and the line that it is on, counted from 1.
@@ -33,6 +33,18 @@ pub enum FaultKind {
     Refused(Text),
     /// Saving this key would have changed others too, or needs a character that the encoding lacks.
     Uneditable(&'static str),
+    Setup(SetupError),
+    Illegal(Move, IllegalMove),
+    /// A plan's `moves` do not give its `score`.
+    WrongScore {
+        stated: u64,
+        replayed: u64,
+        moves: usize,
+    },
+    /// The move with this number is not in a numbered list.
+    MissingMove(usize),
+    NoMoves,
+    NotSolveJson,
 }
 
 /// What a value should have been.
@@ -41,6 +53,9 @@ pub enum Wanted {
     Number { least: u64, most: u64 },
     OneOf(Vec<&'static str>),
     Points,
+    Factor,
+    Weights,
+    Goal,
     Rect,
     OneLine,
 }

@@ -3,7 +3,10 @@
 pub mod batch;
 mod board_file;
 mod fault;
+mod goal_entry;
+mod moves_text;
 mod picture;
+mod plan_file;
 pub mod recording;
 pub mod rules_entry;
 mod text;
@@ -15,7 +18,7 @@ pub mod yaml;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use board_file::{BoardFile, GameChoices, load_moves};
+pub use board_file::{BoardFile, GameChoices, replay_moves_file};
 pub use fault::{Fault, FaultKind, Wanted};
 pub use picture::{
     MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension,

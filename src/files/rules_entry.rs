@@ -2,9 +2,23 @@
 
 use super::yaml::{Field, Node};
 use super::{Fault, FaultKind, Wanted, value};
-use crate::game::{Fill, Landing, Preset, RuleChoice, Rules, Scoring, Stones, Tier, tokens};
+use crate::game::{
+    Factor, Family, Fill, Landing, Preset, RuleChoice, Rules, Scoring, Stones, Tier, Weights, tokens,
+};
 
-const KEYS: &[&str] = &["preset", "landing", "scoring", "fill", "stones", "drag", "points", "free_drag_tier"];
+const KEYS: &[&str] = &[
+    "preset",
+    "landing",
+    "scoring",
+    "fill",
+    "stones",
+    "drag",
+    "points",
+    "free_drag_tier",
+    "weights",
+    "per_bonus",
+    "refill",
+];
 
 pub fn read(field: &Field) -> Result<RuleChoice, Fault> {
     let Node::Map(pairs) = field.node()? else {
@@ -16,7 +30,7 @@ pub fn read(field: &Field) -> Result<RuleChoice, Fault> {
         if pairs[..index].iter().any(|(earlier, _)| *earlier == key) {
             return Err(FaultKind::RepeatedKey(key).at(line));
         }
-        match set(&mut choice, &key, &typed) {
+        match set(&mut choice, &key, node) {
             Ok(true) => {}
             Ok(false) => return Err(FaultKind::UnknownKey { key, known: KEYS }.at(line)),
             Err(wanted) => return Err(FaultKind::Value { key, typed, wanted }.at(line)),
@@ -26,7 +40,8 @@ pub fn read(field: &Field) -> Result<RuleChoice, Fault> {
 }
 
 /// Returns whether `key` is a rule.
-fn set(choice: &mut RuleChoice, key: &str, typed: &str) -> Result<bool, Wanted> {
+fn set(choice: &mut RuleChoice, key: &str, node: &Node) -> Result<bool, Wanted> {
+    let typed = &node.flat();
     match key {
         "preset" => choice.preset = value::one_of(typed, Preset::ALL, Preset::name)?,
         "landing" => choice.landing = Some(value::one_of(typed, Landing::ALL, Landing::name)?),
@@ -36,6 +51,9 @@ fn set(choice: &mut RuleChoice, key: &str, typed: &str) -> Result<bool, Wanted> 
         "drag" => choice.drag = Some(value::switch(typed)?),
         "points" => choice.points = Some(points(typed).ok_or(Wanted::Points)?),
         "free_drag_tier" => choice.free_drag_tier = Some(Tier::numbered(value::number(typed, 0..=5)? as u8)),
+        "weights" => choice.weights = Some(weights(node).ok_or(Wanted::Weights)?),
+        "per_bonus" => choice.per_bonus = Some(factor(typed).ok_or(Wanted::Factor)?),
+        "refill" => choice.refill = Some(value::switch(typed)?),
         _ => return Ok(false),
     }
     Ok(true)
@@ -45,6 +63,18 @@ fn points(typed: &str) -> Option<[u32; 5]> {
     let one =
         |word: &String| value::number(word, 0..=Rules::MAX_POINTS.into()).ok().map(|points| points as u32);
     tokens(typed).iter().map(one).collect::<Option<Vec<u32>>>()?.try_into().ok()
+}
+
+fn factor(typed: &str) -> Option<Factor> {
+    Factor::new(typed.parse().ok()?)
+}
+
+fn weights(node: &Node) -> Option<Weights> {
+    let Node::Map(pairs) = node else { return None };
+    let weight = |(family, weight): &(String, Node)| {
+        Some((Family::named(&family.to_ascii_uppercase())?, factor(&weight.flat())?))
+    };
+    Weights::new(pairs.iter().map(weight).collect::<Option<Vec<_>>>()?)
 }
 
 /// The value that [`read`] turns back into `choice`.
@@ -57,6 +87,13 @@ pub fn write(choice: &RuleChoice) -> String {
         choice.drag.map(|drag| format!("drag: {drag}")),
         choice.points.map(|points| format!("points: {points:?}")),
         choice.free_drag_tier.map(|tier| format!("free_drag_tier: {}", tier.map_or(0, Tier::number))),
+        choice.weights.map(|weights| {
+            let listed: Vec<_> =
+                weights.listed().map(|(family, factor)| format!("{family}: {factor}")).collect();
+            format!("weights: {{{}}}", listed.join(", "))
+        }),
+        choice.per_bonus.map(|share| format!("per_bonus: {share}")),
+        choice.refill.map(|refill| format!("refill: {refill}")),
     ];
     let overrides: Vec<String> = overrides.into_iter().flatten().collect();
     match overrides.is_empty() {

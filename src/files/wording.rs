@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::picture::UnsupportedFormat;
 use crate::files::{Access, Fault, FaultKind, FileError, MAX_MEGAPIXELS, PictureError, TextError, Wanted};
-use crate::game::Rules;
+use crate::game::{Factor, Goal, Rules, Weights};
 use crate::lang::{Say, Text, text};
 
 impl Say for FileError {
@@ -99,6 +99,26 @@ impl Say for FaultKind {
                 "`{key}` cannot be saved in this file as it is written; save the file as UTF-8, or edit it yourself",
                 "按此文件现在的写法无法保存 {key}；请把文件另存为 UTF-8，或直接在文件中修改"
             ),
+            FaultKind::Setup(error) => error.say(),
+            FaultKind::Illegal(played, illegal) => {
+                text!("{played}: {illegal}", "{played}：{illegal}", played = played, illegal = illegal)
+            }
+            FaultKind::WrongScore { stated, replayed, moves } => text!(
+                "`score` says {stated}, but the {moves} moves give {replayed}; check that the plan is whole and unchanged, or remove `score`",
+                "score 写的是 {stated}，但这 {moves} 手实际得 {replayed} 分；请确认方案完整且未被改动，或删掉 score"
+            ),
+            FaultKind::MissingMove(number) => text!(
+                "move {number} is missing before this one; copy the whole plan",
+                "这一手之前缺少第 {number} 手；请复制完整的方案"
+            ),
+            FaultKind::NoMoves => text!(
+                "this board file has no `moves`; `zhaohe solve --out plan.yaml` makes a plan file of it",
+                "这个棋盘文件没有 moves；可用 zhaohe solve --out plan.yaml 生成方案文件"
+            ),
+            FaultKind::NotSolveJson => text!(
+                "this JSON is cut short or has no `moves`; give the whole line that `zhaohe solve --json` printed",
+                "这段 JSON 不完整，或没有 moves；请提供 zhaohe solve --json 输出的完整一行"
+            ),
         }
     }
 }
@@ -121,6 +141,24 @@ impl Say for Wanted {
                 text!(
                     "write five whole numbers up to {most}, white to orange, such as [10, 40, 160, 640, 4000]",
                     "请按白绿蓝紫橙写五个不超过 {most} 的整数，例如 [10, 40, 160, 640, 4000]"
+                )
+            }
+            Wanted::Factor => {
+                let most = Factor::MAX;
+                text!("write a number from 0 to {most}, such as 0.25", "请写 0 到 {most} 之间的数，例如 0.25")
+            }
+            Wanted::Weights => {
+                let (families, most) = (Weights::MAX_LISTED, Factor::MAX);
+                text!(
+                    "give up to {families} families a number from 0 to {most}, each once, such as {{A: 4, B: 0.5}}",
+                    "请为最多 {families} 个种类各写一个 0 到 {most} 之间的数，不要重复，例如 {{A: 4, B: 0.5}}"
+                )
+            }
+            Wanted::Goal => {
+                let (kinds, most) = (Goal::MAX_KINDS, Goal::MAX_COUNT);
+                text!(
+                    "write {{make: A4}} with a tier from 2 to 5, or {{collect: {{A1: 12, B2: 3}}}} with up to {kinds} different tiles and {most} of each, or none",
+                    "请写 {{make: A4}}（等级 2 到 5），或 {{collect: {{A1: 12, B2: 3}}}}（最多 {kinds} 种不同的棋子，每种最多 {most} 个），或 none"
                 )
             }
             Wanted::Rect => text!(

@@ -28,7 +28,7 @@ pub use settings::GameSettings;
 pub use theory::Theory;
 
 use crate::game::{
-    Board, Cell, Drops, Family, Move, Position, RuleChoice, Setup, SetupError, Tier, Tile, Turn,
+    Board, Cell, Drops, Family, Move, Position, RuleChoice, Rules, Setup, SetupError, Tier, Tile, Turn,
 };
 
 /// How far into a plan a player can get between two boards that are seen.
@@ -101,6 +101,19 @@ impl Follower {
         (self.steps, self.steps_are_sure) = (steps, false);
     }
 
+    /// Takes a kept plan's word for the drops, for the rules that a game can turn out to have, and for
+    /// steps that nobody vouches for. The screen can still prove each of them wrong.
+    pub fn assume(&mut self, planned: &Setup) {
+        let Rules { landing, fill, stones, .. } = planned.rules;
+        let rules = Rules { landing, fill, stones, ..self.theory().rules };
+        self.belief.theory = Theory { rules, cycle: planned.drops.cycle() };
+        self.belief.worlds.truncate(1);
+        self.belief.worlds[0].drops = planned.drops.clone();
+        if !self.steps_are_sure {
+            self.steps = planned.steps;
+        }
+    }
+
     pub fn score(&self) -> u64 {
         self.belief.score()
     }
@@ -137,6 +150,7 @@ impl Follower {
             rules: self.theory().rules,
             steps: self.steps,
             drops: self.drops(),
+            goal: None,
         }
     }
 

@@ -50,7 +50,7 @@ impl Observation {
 
     /// The board as a game with steps to spare, to try moves on. `None` if it holds a match.
     pub(super) fn as_position(&self, rules: Rules, drops: Drops) -> Option<Position> {
-        Position::new(Setup { board: self.board.clone(), rules, steps: MAX_STEPS, drops }).ok()
+        Position::new(Setup { board: self.board.clone(), rules, steps: MAX_STEPS, drops, goal: None }).ok()
     }
 }
 
@@ -95,10 +95,10 @@ impl Change {
                 let made =
                     count(&self.after.board, product) - count(&self.before.board, product) + 3 * merges;
                 if made < 0 && rules.drag && rules.drag_is_free(product.tier) {
-                    points += made.unsigned_abs() * rules.points_of(product.tier);
+                    points += made.unsigned_abs() * rules.drag_points(product, 0);
                 }
                 merges = made.max(0);
-                points += merges as u64 * rules.region_points(source, 3);
+                points += merges as u64 * rules.region_points(Tile { family, tier: source }, 3);
             }
         }
         points

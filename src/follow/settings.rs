@@ -1,6 +1,6 @@
 //! What is said of a game before its screen is read.
 
-use crate::game::{Board, Drops, DropsError, RuleChoice, Setup, Tile};
+use crate::game::{Board, Drops, DropsError, Goal, RuleChoice, Setup, Tile};
 
 /// The flags and the config, with every gap filled.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,6 +10,7 @@ pub struct GameSettings {
     /// 0 for never.
     pub cycle: usize,
     pub drops: Vec<Option<Tile>>,
+    pub goal: Option<Goal>,
 }
 
 impl GameSettings {
@@ -19,6 +20,7 @@ impl GameSettings {
             rules: self.rules.rules(),
             steps: self.steps,
             drops: Drops::new(&self.drops, self.cycle)?,
+            goal: self.goal,
         })
     }
 }

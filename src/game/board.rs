@@ -64,7 +64,7 @@ impl Board {
         self.tiles().map(|(_, tile)| tile.family).collect()
     }
 
-    /// Whether the two are the same but for badges, which change nothing in play.
+    /// Whether the two are the same but for badges, which change no match.
     pub(crate) fn same_cells(&self, other: &Board) -> bool {
         self.size == other.size && self.cells == other.cells
     }

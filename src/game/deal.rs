@@ -20,7 +20,7 @@ pub(crate) struct Deal {
 }
 
 impl Deal {
-    /// How often a dealt tile is green rather than white.
+    /// How often a dealt tile is green rather than white, as on the benchmark boards.
     const GREEN_SHARE: f32 = 0.1;
     /// More drops than any game's steps can use.
     pub const DROPS_PER_STEP: usize = 400;
@@ -46,6 +46,7 @@ impl Deal {
             rules: self.rules,
             steps: self.steps,
             drops: self.drops(&families, &mut rng),
+            goal: None,
         };
         Position::new(setup).expect("a dealt board holds no match")
     }

@@ -21,13 +21,13 @@ impl Board {
                 squares: region.squares.into_iter().collect(),
                 landing,
                 bonus,
-                points: rules.region_points(region.tile.tier, tiles),
+                points: rules.region_points(region.tile, tiles),
             });
         }
         merges
     }
 
-    /// Removes the cells on `emptied`, lets the rest fall, and refills from `draw`.
+    /// Removes the cells on `emptied`, lets the rest fall, and refills from `draw` if the rules refill.
     pub(crate) fn fall(
         &mut self,
         rules: &Rules,
@@ -56,6 +56,10 @@ impl Board {
             vacant.sort_by_key(|square| (Reverse(square.row), square.col));
         }
         for to in vacant {
+            if !rules.refill {
+                self.put(to, Cell::Hole, 0);
+                continue;
+            }
             let cell = draw();
             self.put(to, cell, 0);
             falls.push(Fall { from: None, to, cell });

@@ -17,8 +17,8 @@ impl Landing {
 }
 
 fn highest(region: &Region) -> Square {
-    let nominees = region.runs.iter().map(|run| (run.squares[1], run.line));
-    let winner = nominees.min_by_key(|&(square, line)| (square.row, line, square.col));
+    let nominees = region.runs.iter().map(|run| (run.squares[1], run.direction));
+    let winner = nominees.min_by_key(|&(square, direction)| (square.row, direction, square.col));
     winner.expect("a region has a run").0
 }
 

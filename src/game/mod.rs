@@ -16,16 +16,21 @@
 mod board;
 mod deal;
 mod drops;
+mod goal;
 mod gravity;
 mod landing;
+mod limits;
 mod moves;
 mod notation;
+mod plan;
 mod position;
 mod region;
+mod renaming;
 mod rules;
 mod square;
 mod tile;
 mod turn;
+mod weights;
 mod wording;
 
 pub use board::Board;
@@ -38,21 +43,13 @@ pub use turn::Turn;
 
 pub(crate) use deal::Deal;
 pub(crate) use drops::{Drops, DropsError};
-pub(crate) use notation::{fold, parse_drop, parse_row, tokens};
+pub(crate) use goal::{Aim, Goal};
+pub(crate) use limits::{DEFAULT_STEPS, MAX_CYCLE, MAX_FAMILIES, MAX_PLAN_MOVES, MAX_STEPS, MAX_WAVES};
+pub(crate) use notation::{fold, move_words, parse_drop, parse_row, tokens};
+pub(crate) use plan::Plan;
 pub(crate) use region::regions;
+pub(crate) use renaming::Renaming;
 pub(crate) use rules::{Fill, Landing, Preset, RuleChoice, Rules, Scoring, Stones};
 pub(crate) use square::Size;
 pub(crate) use turn::{Fall, Merge, Wave};
-
-/// The most steps that a game may have.
-pub(crate) const MAX_STEPS: u32 = 999;
-/// The steps of a game that does not say how many it has.
-pub(crate) const DEFAULT_STEPS: u32 = 50;
-/// The longest drop cycle.
-pub(crate) const MAX_CYCLE: usize = 64;
-/// The most families on a board being solved, its drops included.
-pub(crate) const MAX_FAMILIES: usize = 8;
-/// Free drags go on for ever with some drop cycles, so a plan stops at this many moves.
-pub(crate) const MAX_PLAN_MOVES: usize = 2000;
-/// Some drop cycles cascade for ever, so a move stops after this many waves.
-pub(crate) const MAX_WAVES: usize = 1000;
+pub(crate) use weights::{Factor, Weights};

@@ -60,6 +60,25 @@ pub(crate) fn tokens(text: &str) -> Vec<String> {
     words
 }
 
+/// The words of a move in their plain form, without what `solve` prints around them:
+/// `交换 第1行第2列（白色 A1）和 …` gives `SWAP`, `R1C2`, and so on.
+pub(crate) fn move_words(text: &str) -> Vec<String> {
+    const PLAIN: [(&str, &str); 7] = [
+        ("交换", " SWAP "),
+        ("拖出", " DRAG "),
+        ("行第", "C"),
+        ("第", " R"),
+        ("列", " "),
+        ("和", " "),
+        ("OFF THE BOARD", " "),
+    ];
+    let folded = fold(text).to_ascii_uppercase();
+    let outside_brackets =
+        folded.split('(').map(|piece| piece.split_once(')').map_or(piece, |(_, after)| after));
+    let text = outside_brackets.collect::<Vec<_>>().join(" ");
+    tokens(&PLAIN.iter().fold(text, |text, (typed, plain)| text.replace(typed, plain)))
+}
+
 fn digits<T: FromStr>(text: &str) -> Option<T> {
     text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
 }
@@ -152,10 +171,10 @@ impl FromStr for Move {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Move, NotationError> {
-        let words = tokens(text);
+        let words = move_words(text);
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["SWAP" | "交换", a, b] => Ok(Move::Swap(a.parse()?, b.parse()?)),
-            ["DRAG" | "拖出", square] => Ok(Move::Drag(square.parse()?)),
+            ["SWAP", a, b] => Ok(Move::Swap(a.parse()?, b.parse()?)),
+            ["DRAG", square] => Ok(Move::Drag(square.parse()?)),
             _ => Err(NotationError::Move(text.trim().to_owned())),
         }
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Board, Cell, DEFAULT_STEPS, Drops, Family, MAX_STEPS, MAX_WAVES, Merge, Move, Preset, Rules, Square,
-    Tile, Turn, Wave, regions,
+    Board, Cell, DEFAULT_STEPS, Drops, Family, Goal, MAX_STEPS, MAX_WAVES, Merge, Move, Preset, Rules,
+    Square, Tile, Turn, Wave, regions,
 };
 
 /// A game as somebody described it. It becomes a [`Position`] only by being checked.
@@ -14,6 +14,8 @@ pub struct Setup {
     pub(crate) rules: Rules,
     pub(crate) steps: u32,
     pub(crate) drops: Drops,
+    /// What is still wanted, in a game that is not played for points.
+    pub(crate) goal: Option<Goal>,
 }
 
 impl Setup {
@@ -24,6 +26,7 @@ impl Setup {
             rules: Preset::King.rules(),
             steps: DEFAULT_STEPS,
             drops: Drops::repeating(vec![None; Preset::King.cycle()]),
+            goal: None,
         }
     }
 }
@@ -70,7 +73,10 @@ impl Position {
                 tile: region.tile,
                 squares: region.squares.into_iter().collect(),
             }),
-            None => Ok(Position { setup, score: 0, dropped: 0 }),
+            None => {
+                let goal = setup.goal;
+                Ok(Position { setup, score: 0, dropped: 0 }.with_goal(goal))
+            }
         }
     }
 
@@ -96,6 +102,16 @@ impl Position {
         &self.setup.drops
     }
 
+    /// What is left of the goal, if the game has one.
+    pub(crate) fn goal(&self) -> Option<Goal> {
+        self.setup.goal
+    }
+
+    /// Whether nothing unknown can drop in.
+    pub(crate) fn drops_are_known(&self) -> bool {
+        self.drops().fully_known() || !self.rules().refill
+    }
+
     /// How many tiles have been drawn from the queue since the setup.
     pub(crate) fn dropped(&self) -> usize {
         self.dropped
@@ -106,15 +122,24 @@ impl Position {
         &self.setup
     }
 
-    /// Whether every move has the same outcome in both. Badges and the score so far play no part.
+    /// Whether every move has the same outcome in both. The score so far plays no part, nor do badges
+    /// unless they score.
     pub(crate) fn plays_as(&self, other: &Position) -> bool {
         self.board().same_cells(other.board())
             && (self.rules(), self.steps(), self.drops()) == (other.rules(), other.steps(), other.drops())
+            && self.goal() == other.goal()
+            && (!self.rules().counts_bonuses() || self.board() == other.board())
     }
 
     /// The same game with other drops to come.
     pub(crate) fn with_drops(mut self, drops: Drops) -> Position {
         self.setup.drops = drops;
+        self
+    }
+
+    /// The same game with another goal, or none.
+    pub(crate) fn with_goal(mut self, goal: Option<Goal>) -> Position {
+        self.setup.goal = goal.map(|goal| goal.seeing(self.board()));
         self
     }
 
@@ -158,7 +183,8 @@ impl Position {
     /// Plays a move and every wave that follows. An illegal move changes nothing.
     pub fn play(&mut self, played: Move) -> Result<Turn, IllegalMove> {
         self.check(played)?;
-        let mut turn = Turn { played, drag_points: 0, free: false, falls: Vec::new(), waves: Vec::new() };
+        let mut turn =
+            Turn { played, dragged: None, drag_points: 0, free: false, falls: Vec::new(), waves: Vec::new() };
         let rules = self.setup.rules;
 
         let mut swapped = Vec::new();
@@ -168,9 +194,10 @@ impl Position {
                 swapped = vec![a, b];
             }
             Move::Drag(square) => {
-                let tier = self.movable(square)?.tier;
-                turn.drag_points = rules.points_of(tier);
-                turn.free = rules.drag_is_free(tier);
+                let tile = self.movable(square)?;
+                turn.dragged = Some(tile);
+                turn.drag_points = rules.drag_points(tile, self.board().bonus(square));
+                turn.free = rules.drag_is_free(tile.tier);
                 turn.falls = self.setup.board.fall(&rules, &[square], || self.setup.drops.draw().into());
             }
         }
@@ -189,6 +216,7 @@ impl Position {
         self.setup.steps -= u32::from(!turn.free);
         self.score += turn.points();
         self.dropped += turn.drops().count();
+        self.setup.goal = self.setup.goal.map(|goal| goal.after(&turn));
         Ok(turn)
     }
 }

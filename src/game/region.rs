@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use super::{Board, Square, Tile};
 
-/// The lines that a run can lie on, in the order in which `highest` breaks ties.
+/// The ways that a run can lie, in the order in which `highest` breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Line {
+pub(super) enum Direction {
     Horizontal,
     Vertical,
     Diagonal,
 }
 
-/// Each line as a step away from a run's top cell, or its left cell if it is horizontal.
-const LINES: [(Line, (isize, isize)); 4] = [
-    (Line::Horizontal, (0, 1)),
-    (Line::Vertical, (1, 0)),
-    (Line::Diagonal, (1, 1)),
-    (Line::Diagonal, (1, -1)),
+/// Each direction as a step away from a run's top cell, or its left cell if it is horizontal.
+const DIRECTIONS: [(Direction, (isize, isize)); 4] = [
+    (Direction::Horizontal, (0, 1)),
+    (Direction::Vertical, (1, 0)),
+    (Direction::Diagonal, (1, 1)),
+    (Direction::Diagonal, (1, -1)),
 ];
 
 pub(super) const SHORTEST_RUN: usize = 3;
@@ -25,7 +25,7 @@ pub(super) const SHORTEST_RUN: usize = 3;
 /// Three or more equal tiles in a line, from the top, or from the left if it is horizontal.
 #[derive(Clone, Debug)]
 pub(super) struct Run {
-    pub line: Line,
+    pub direction: Direction,
     pub squares: Vec<Square>,
 }
 
@@ -60,12 +60,12 @@ fn runs(board: &Board) -> Vec<(Tile, Run)> {
     let mut runs = Vec::new();
     for (start, tile) in board.tiles().filter(|(_, tile)| tile.merged().is_some()) {
         let is_same = |square: &Square| board.get(*square) == Some(board[start]);
-        for (line, (down, right)) in LINES {
+        for (direction, (down, right)) in DIRECTIONS {
             let starts_earlier = start.step((-down, -right)).is_some_and(|before| is_same(&before));
             let along =
                 std::iter::successors(Some(start), |square| square.step((down, right))).take_while(is_same);
             if !starts_earlier && along.clone().count() >= SHORTEST_RUN {
-                runs.push((tile, Run { line, squares: along.collect() }));
+                runs.push((tile, Run { direction, squares: along.collect() }));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The rules that differ between the game's modes, or that nobody has pinned down.
 
-use super::{Cell, Tier};
+use super::{Cell, Factor, Tier, Tile, Weights};
 
 /// Declares an enum whose values have names in board files.
 macro_rules! named {
@@ -80,12 +80,15 @@ impl Preset {
             drag: true,
             points: [10, 40, 160, 640, 4000],
             free_drag_tier: Some(Tier::Purple),
+            weights: Weights::EVEN,
+            per_bonus: Factor::ZERO,
+            refill: true,
         };
         let boss = Rules { scoring: Scoring::Excess, ..king };
         match self {
             Preset::King => king,
             Preset::Boss => boss,
-            Preset::Sequel => Rules { landing: Landing::StackOrder, drag: false, ..boss },
+            Preset::Sequel => Rules { landing: Landing::StackOrder, ..boss },
         }
     }
 
@@ -117,22 +120,59 @@ pub(crate) struct Rules {
     pub points: [u32; 5],
     /// The lowest tier whose drag gives the step back.
     pub free_drag_tier: Option<Tier>,
+    pub weights: Weights,
+    /// The share more that a dragged tile scores for each +1 of its bonus.
+    pub per_bonus: Factor,
+    /// Whether tiles drop in. If not, the cells that a fall leaves empty become holes.
+    pub refill: bool,
 }
 
 impl Rules {
     /// Keeps the longest plan's score far inside 64 bits.
     pub const MAX_POINTS: u32 = 1_000_000;
 
+    /// So does this, for a board file whose bonuses run to billions.
+    const MAX_POINTS_AT_ONCE: f64 = 1e14;
+
+    /// A tile's points before any weight or bonus.
     pub fn points_of(&self, tier: Tier) -> u64 {
         u64::from(self.points[tier.index()])
     }
 
-    pub fn region_points(&self, tier: Tier, tiles: usize) -> u64 {
-        let counted = match self.scoring {
+    /// How many times a region of `tiles` scores its tile's points.
+    pub fn counted(&self, tiles: usize) -> usize {
+        match self.scoring {
             Scoring::PerTile => tiles,
             Scoring::Excess => tiles - 2,
-        };
-        counted as u64 * self.points_of(tier)
+        }
+    }
+
+    pub fn region_points(&self, tile: Tile, tiles: usize) -> u64 {
+        Rules::rounded(self.weighted_points(tile) * self.counted(tiles) as f64)
+    }
+
+    pub fn drag_points(&self, tile: Tile, bonus: u32) -> u64 {
+        Rules::rounded(self.weighted_points(tile) * (1.0 + self.per_bonus.value() * f64::from(bonus)))
+    }
+
+    pub fn weighted_points(&self, tile: Tile) -> f64 {
+        self.points_of(tile.tier) as f64 * self.weights.of(tile.family).value()
+    }
+
+    /// Each region's and each drag's points are rounded down.
+    #[inline(always)]
+    pub fn rounded(points: f64) -> u64 {
+        points.min(Self::MAX_POINTS_AT_ONCE) as u64
+    }
+
+    /// Whether a bonus changes the score.
+    pub fn counts_bonuses(&self) -> bool {
+        self.per_bonus != Factor::ZERO
+    }
+
+    /// Whether points depend on more than a tile's tier.
+    pub fn is_weighted(&self) -> bool {
+        self.weights != Weights::EVEN || self.counts_bonuses()
     }
 
     /// Whether `cell` keeps its place when the board falls.
@@ -156,6 +196,9 @@ pub(crate) struct RuleChoice {
     pub drag: Option<bool>,
     pub points: Option<[u32; 5]>,
     pub free_drag_tier: Option<Option<Tier>>,
+    pub weights: Option<Weights>,
+    pub per_bonus: Option<Factor>,
+    pub refill: Option<bool>,
 }
 
 impl RuleChoice {
@@ -170,6 +213,9 @@ impl RuleChoice {
             drag: self.drag.unwrap_or(base.drag),
             points: self.points.unwrap_or(base.points),
             free_drag_tier: self.free_drag_tier.unwrap_or(base.free_drag_tier),
+            weights: self.weights.unwrap_or(base.weights),
+            per_bonus: self.per_bonus.unwrap_or(base.per_bonus),
+            refill: self.refill.unwrap_or(base.refill),
         }
     }
 }
@@ -185,6 +231,9 @@ impl From<Preset> for RuleChoice {
             drag: None,
             points: None,
             free_drag_tier: None,
+            weights: None,
+            per_bonus: None,
+            refill: None,
         }
     }
 }
@@ -205,6 +254,9 @@ impl From<Rules> for RuleChoice {
             drag: changed(rules.drag, usual.drag),
             points: changed(rules.points, usual.points),
             free_drag_tier: changed(rules.free_drag_tier, usual.free_drag_tier),
+            weights: changed(rules.weights, usual.weights),
+            per_bonus: changed(rules.per_bonus, usual.per_bonus),
+            refill: changed(rules.refill, usual.refill),
         }
     }
 }

@@ -7,6 +7,8 @@ use std::fmt;
 pub struct Family(u16);
 
 impl Family {
+    /// `A`.
+    pub(crate) const FIRST: Family = Family(0);
     const LETTERS: u16 = 26;
     /// Where `XX`, the stone's name, would fall among the families.
     const STONE: u16 = Self::LETTERS * 24 + 23;

@@ -6,6 +6,8 @@ use super::{Board, Cell, Move, Square, Tile};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
     pub(crate) played: Move,
+    /// The tile that a drag took off the board.
+    pub(crate) dragged: Option<Tile>,
     /// The points of the dragged tile; 0 for a swap.
     pub(crate) drag_points: u64,
     /// Whether the step was given back.
@@ -49,6 +51,13 @@ impl Turn {
     /// All the points that the move earned.
     pub fn points(&self) -> u64 {
         self.drag_points + self.waves.iter().map(Wave::points).sum::<u64>()
+    }
+
+    /// What the move collects: the dragged tile, and each region's tile with the region's size.
+    pub(crate) fn collected(&self) -> impl Iterator<Item = (Tile, u32)> + '_ {
+        let merges = self.waves.iter().flat_map(|wave| &wave.merges);
+        let merged = merges.map(|merge| (merge.tile, merge.squares.len() as u32));
+        self.dragged.map(|tile| (tile, 1)).into_iter().chain(merged)
     }
 
     /// The cells drawn from the queue, in order.

@@ -13,7 +13,7 @@ use crate::vision::FindError;
 pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     let screenshot = decode_picture(bytes).map_err(|error| error.say())?;
     let size = screenshot.dimensions();
-    let ScreenshotAdvice { reading, guessed, outcome } = daemon.advise_screenshot(screenshot);
+    let ScreenshotAdvice { reading, guessed, outcome, .. } = daemon.advise_screenshot(screenshot);
     let Some(reading) = reading else {
         return Err(match outcome {
             // The usual words for this one speak of flags.

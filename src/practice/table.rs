@@ -59,6 +59,11 @@ impl Table {
         &self.position
     }
 
+    /// The moves that lead to [`Table::position`].
+    pub fn history(&self) -> Vec<Move> {
+        self.history.iter().map(|turn| turn.played).collect()
+    }
+
     pub fn board_rect(&self) -> [f32; 4] {
         self.scene.board_rect()
     }
@@ -68,7 +73,7 @@ impl Table {
         !self.is_animating() && self.hand.carried().is_none()
     }
 
-    pub(super) fn is_animating(&self) -> bool {
+    pub fn is_animating(&self) -> bool {
         self.animation.is_some()
     }
 

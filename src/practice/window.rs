@@ -5,6 +5,7 @@ use std::ops::ControlFlow as Flow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use image::RgbImage;
 use softbuffer::{Context, SoftBufferError, Surface};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
@@ -32,6 +33,8 @@ pub trait Host {
     fn refused(&mut self, illegal: IllegalMove);
     /// Another game, on a board of the same size.
     fn next_game(&mut self) -> Position;
+    /// Draws on a frame of `table` what is no part of the game.
+    fn annotate(&self, table: &Table, frame: &mut RgbImage);
 }
 
 /// What went wrong with the window, in the system's own words.
@@ -192,7 +195,8 @@ impl App<'_> {
             self.unreported = true;
         }
 
-        let (mut buffer, frame) = (screen.buffer_mut()?, self.table.frame());
+        let (mut buffer, mut frame) = (screen.buffer_mut()?, self.table.frame());
+        self.host.annotate(&self.table, &mut frame);
         // An effect may have turned or cut the frame.
         let frame = letterboxed(frame, size.width, size.height);
         for (shown, &[r, g, b]) in buffer.iter_mut().zip(frame.as_chunks().0) {

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::plan::{goal_json, outcome_json};
 use crate::advisor::{Event, Hint, Waiting};
 use crate::game::{Cell, Merge, Move, Position, Turn};
 use crate::lang::Say;
 use crate::lang::{Text, text};
-use crate::solver::Advice;
 
 /// The move, with the tiles that it touches.
 pub fn what_to_do(position: &Position, played: Move) -> Text {
@@ -88,22 +88,6 @@ pub fn guessed() -> Text {
     )
 }
 
-/// The JSON of `solve`.
-pub fn json(advice: &Advice) -> Value {
-    let alternatives = advice
-        .alternatives
-        .iter()
-        .map(|other| json!({"move": other.first.to_string(), "score": other.score}));
-    json!({
-        "moves": advice.moves.iter().map(Move::to_string).collect::<Vec<_>>(),
-        "score": advice.score,
-        "exact": advice.exact,
-        "alternatives": alternatives.collect::<Vec<_>>(),
-        "simulated": advice.simulated,
-        "elapsed_ms": advice.elapsed.as_millis() as u64,
-    })
-}
-
 /// The JSON of `watch`, for the events that are results.
 pub fn event_json(event: &Event) -> Option<Value> {
     match event {
@@ -118,7 +102,7 @@ pub fn event_json(event: &Event) -> Option<Value> {
 }
 
 fn hint_json(hint: &Hint) -> Value {
-    json!({
+    let mut object = json!({
         "event": "hint",
         "grid": hint.position.board().rows(),
         "move": hint.turn.played.to_string(),
@@ -127,7 +111,14 @@ fn hint_json(hint: &Hint) -> Value {
         "exact": hint.advice.exact,
         "steps": hint.position.steps(),
         "drops": hint.position.drops().tokens(),
-    })
+        "kept": hint.is_kept,
+        "slip_cost": hint.slip_cost,
+        "goal": hint.position.goal().map(goal_json),
+    });
+    for (key, value) in outcome_json(&hint.advice) {
+        object[key] = value;
+    }
+    object
 }
 
 /// A region, where it landed and what it scored.

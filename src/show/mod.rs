@@ -5,6 +5,8 @@ pub mod gif;
 pub mod marks;
 pub mod overlay;
 pub mod picture;
+pub mod plan;
 pub mod reading;
+pub mod sheet;
 pub mod terminal;
 pub mod windowing;

@@ -6,22 +6,22 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 
-use super::line::{Line, has_room, obvious_drag};
 use super::packed::{Action, Bits, Engine, State};
-use super::{Finding, Task};
+use super::playout::{Playout, has_room, obvious_drag};
+use super::task::{SearchResult, Task};
 use crate::game::Tier;
 
 /// The article's N.
 const WIDTH: usize = 7;
-/// These two keep the solver under the memory cap.
+/// These two keep the solver under 1 GB.
 const MAX_STATES: usize = 1 << 21;
 const MAX_WIDTH: usize = 1 << 17;
-/// The orders of n free drags number n!, which the article's boards never made it mind. A state
-/// that has more than this has the rest left out.
+/// The orders of n free drags number n!, and the article sets no limit on them. Ours is
+/// this many for each state, which covers every order of four.
 const MAX_DRAG_ORDERS: usize = 200;
 
 #[derive(Clone)]
-struct Node<B> {
+struct Node<B: Bits> {
     state: State<B>,
     /// The moves before `last`.
     earlier: Option<Rc<Past>>,
@@ -46,18 +46,18 @@ impl<B: Bits> Node<B> {
         Node { state, earlier: past.clone(), last: Some(action), moves: self.moves + 1 }
     }
 
-    fn line(&self, task: &Task<B>) -> Line<B> {
+    fn playout(&self, task: &Task<B>) -> Playout<B> {
         let past = self.past();
         let backwards = std::iter::successors(past.as_deref(), |past| past.earlier.as_deref());
-        let mut line = task.start();
+        let mut playout = task.start();
         for action in backwards.map(|past| past.action).collect::<Vec<_>>().into_iter().rev() {
-            line.play(&task.engine, action, &task.queue);
+            playout.play(&task.engine, action, &task.queue);
         }
-        line
+        playout
     }
 }
 
-pub(super) fn plan<B: Bits>(task: &Task<B>) -> Finding {
+pub(super) fn plan<B: Bits>(task: &Task<B>) -> SearchResult {
     let total = task.position.steps();
     let width =
         task.options.width.unwrap_or(WIDTH).clamp(1, MAX_WIDTH.min(MAX_STATES / total.max(1) as usize));
@@ -78,19 +78,23 @@ pub(super) fn plan<B: Bits>(task: &Task<B>) -> Finding {
         task.clock.report(1.0 - (steps - 1) as f32 / total as f32);
     }
 
-    let mut best = layer[0].line(task);
-    best.rush(&task.engine, &task.queue);
-    let mut openings = HashMap::new();
+    let mut best = layer[0].playout(task);
+    best.finish_greedily(&task.engine, &task.queue);
+    let mut first_moves = HashMap::new();
     for node in layer.iter().take(WIDTH) {
-        openings.extend(
-            node.line(task)
+        first_moves.extend(
+            node.playout(task)
                 .actions
                 .first()
-                .filter(|first| !openings.contains_key(*first))
+                .filter(|first| !first_moves.contains_key(*first))
                 .map(|&first| (first, node.state.score)),
         );
     }
-    Finding { gain: best.state.score, actions: best.actions, openings: openings.into_iter().collect() }
+    SearchResult {
+        gain: best.state.score,
+        actions: best.actions,
+        first_moves: first_moves.into_iter().collect(),
+    }
 }
 
 /// Adds the children of `node` that have one step fewer.

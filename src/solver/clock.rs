@@ -1,12 +1,13 @@
 //! A search's time, the work it has done, and its caller's wish to stop.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Aids, Options};
+use super::options::{Aids, Options};
 use crate::game::Position;
 
-/// Kept back for finishing a plan in haste and checking it, for each step and cell.
+/// Kept back for each step and cell, to finish a plan greedily and check it (`bench limits`).
 const RESERVE: Duration = Duration::from_nanos(80);
 
 pub(super) struct Clock<'a> {
@@ -15,13 +16,21 @@ pub(super) struct Clock<'a> {
     budget: Option<Duration>,
     aids: &'a Aids<'a>,
     simulated: AtomicU64,
+    /// When a cancelled search that is finishing its pass must stop after all.
+    grace_end: OnceLock<Duration>,
 }
 
 impl<'a> Clock<'a> {
     pub fn start(position: &Position, options: &Options, aids: &'a Aids) -> Clock<'a> {
         let reserve = RESERVE * position.steps() * position.board().size().area() as u32;
         let budget = options.width.is_none().then(|| options.time.saturating_sub(reserve));
-        Clock { started: Instant::now(), budget, aids, simulated: AtomicU64::new(0) }
+        Clock {
+            started: Instant::now(),
+            budget,
+            aids,
+            simulated: AtomicU64::new(0),
+            grace_end: OnceLock::new(),
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -32,10 +41,23 @@ impl<'a> Clock<'a> {
         self.budget
     }
 
-    /// Whether the time is up or the search was cancelled. Once true, it stays so.
-    pub fn must_stop(&self) -> bool {
+    pub fn is_cancelled(&self) -> bool {
         self.aids.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+    }
+
+    /// Whether the time is up or the search was cancelled. Only [`Clock::begin_grace`] undoes it.
+    pub fn must_stop(&self) -> bool {
+        (self.is_cancelled() && self.grace_end.get().is_none_or(|&end| self.elapsed() >= end))
             || self.budget.is_some_and(|budget| self.elapsed() >= budget)
+    }
+
+    /// If the search has just been cancelled and may finish its pass, lets it go on and says until when.
+    pub fn begin_grace(&self) -> Option<Duration> {
+        if self.aids.grace.is_zero() || !self.is_cancelled() {
+            return None;
+        }
+        let end = (self.elapsed() + self.aids.grace).min(self.budget.unwrap_or(Duration::MAX));
+        self.grace_end.set(end).ok().map(|()| end)
     }
 
     /// Reports the share of the time spent, or `work_done` where the work is fixed.

@@ -1,11 +1,11 @@
 //! The baseline: the swap that scores most with nothing dropping in, as ZhaoHeTool chooses. To be
 //! fair to it, it also drags oranges at once and purples before the last step.
 
-use super::line::Line;
 use super::packed::{Action, Bits, Code, Queue};
-use super::{Finding, Task};
+use super::playout::Playout;
+use super::task::{SearchResult, Task};
 
-pub(super) fn plan<B: Bits>(task: &Task<B>) -> Finding {
+pub(super) fn plan<B: Bits>(task: &Task<B>) -> SearchResult {
     /// Enough that a game seldom comes round to the start of its sampled queue.
     const DROPS_PER_STEP: usize = 20;
     let Task { engine, position, clock, .. } = task;
@@ -13,29 +13,30 @@ pub(super) fn plan<B: Bits>(task: &Task<B>) -> Finding {
     let queue = task.odds.sampler(engine, position.drops(), length, task.options.seed).sample(0);
 
     // The whole game is played for its score, but moves are advised only as far as the drops are known.
-    let (mut line, mut first_gains) = (task.start(), Vec::new());
-    while !line.is_over(engine) && (line.actions.is_empty() || !clock.must_stop()) {
-        let drag = line.obvious_drag(engine);
-        let gains = if drag.is_some() { Vec::new() } else { gains(task, &line) };
+    let (mut playout, mut first_gains) = (task.start(), Vec::new());
+    while !playout.is_over(engine) && (playout.actions.is_empty() || !clock.must_stop()) {
+        let drag = playout.obvious_drag(engine);
+        let gains = if drag.is_some() { Vec::new() } else { gains(task, &playout) };
         let best = gains.iter().rev().max_by_key(|&&(_, gain)| gain).map(|&(swap, _)| swap);
-        let Some(action) = drag.or(best).or_else(|| engine.any_move(&line.state)) else { break };
-        if line.actions.is_empty() {
+        let Some(action) = drag.or(best).or_else(|| engine.any_move(&playout.state)) else { break };
+        if playout.actions.is_empty() {
             first_gains = gains;
         }
-        line.play(engine, action, &queue);
+        playout.play(engine, action, &queue);
     }
-    line.rush(engine, &queue);
+    playout.finish_greedily(engine, &queue);
 
-    let gain = line.state.score;
+    let gain = playout.state.score;
     let most = first_gains.iter().map(|&(_, gain)| gain).max().unwrap_or(0);
-    let openings = first_gains.iter().map(|&(swap, now)| (swap, gain.saturating_sub(most - now))).collect();
-    Finding { actions: task.while_known(&line.actions).actions, gain, openings }
+    let first_moves =
+        first_gains.iter().map(|&(swap, now)| (swap, gain.saturating_sub(most - now))).collect();
+    SearchResult { actions: task.while_known(&playout.actions).actions, gain, first_moves }
 }
 
 /// What each matching swap scores with nothing dropping in.
-fn gains<B: Bits>(task: &Task<B>, line: &Line<B>) -> Vec<(Action, u64)> {
+fn gains<B: Bits>(task: &Task<B>, playout: &Playout<B>) -> Vec<(Action, u64)> {
     let (mut swaps, mut results) = (Vec::new(), Vec::new());
-    let mut state = line.state;
+    let mut state = playout.state;
     (state.score, state.next_drop) = (0, 0);
     task.engine.matching_swaps(&state, &mut swaps);
     task.engine.play_each(&state, &swaps, &Queue::repeating(&[Code::INERT]), &mut results);

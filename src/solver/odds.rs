@@ -56,6 +56,9 @@ impl Odds {
     /// Samples queues that agree with `drops`: whole cycles, or `length` drops where there is none.
     pub fn sampler<B: Bits>(&self, engine: &Engine<B>, drops: &Drops, length: usize, seed: u64) -> Sampler {
         let code = |tile: Tile| engine.code(Some(tile).into());
+        if !engine.rules.refill {
+            return Sampler { known: vec![Some(Code::INERT)], chances: Vec::new(), seed };
+        }
         Sampler {
             known: (0..drops.cycle().unwrap_or(length.max(1)))
                 .map(|ahead| drops.peek(ahead).map(code))

@@ -6,13 +6,13 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::beam::{Beam, Moves, Pace};
-use super::line::{Line, has_room};
 use super::packed::{Action, Bits};
-use super::{Finding, Task};
+use super::playout::{Playout, has_room};
+use super::task::{SearchResult, Task, known_drops};
 
 /// With at most this many steps left, every legal move is tried.
 const EXACT_STEPS: u32 = 3;
-/// The share of the time that goes to the first pass; the rest goes to its tail.
+/// The share of a round that goes to its first pass; the rest goes to tails, which gain little.
 const FIRST_PASS: f32 = 0.97;
 /// The same when there is a whole plan to start from, whose tail is the likelier to improve.
 const FIRST_PASS_WITH_PLAN: f32 = 0.5;
@@ -23,12 +23,36 @@ const SHORTEST_PASS: Duration = Duration::from_micros(500);
 /// All the time spent on a one-family cycle or a board with no matching move.
 const DEGENERATE_TIME: Duration = Duration::from_millis(100);
 
-pub(super) fn plan<B: Bits>(task: &Task<B>) -> Finding {
-    let mut planner = Planner { task, beam: Beam::new(task), best: None, openings: BTreeMap::new() };
+/// A longer search is run in rounds, so that it has a plan to show and to save all along. The default
+/// second stays one round.
+const LONGEST_SINGLE_ROUND: Duration = Duration::from_millis(1500);
+/// The first of those rounds ends within this time.
+const FIRST_ROUND: Duration = Duration::from_millis(300);
+/// Each round ends this many times as late as the one before. A tenfold of time is worth about 5%
+/// (`bench curve`), so the last round is within 1% of a single pass, and the best plan so far is never
+/// more than about 3% behind a search of the time that has passed.
+const ROUND_GROWTH: u32 = 3;
+/// What a round may leave for one search of a long tail, and of a short one, as shares of the time left.
+const LEFT_BY_LONG_TAIL: f32 = 0.4;
+const LEFT_BY_SHORT_TAIL: f32 = 0.1;
+/// The share of a round that its only pass takes when tails are switched off.
+const ONLY_PASS: f32 = 0.99;
+
+/// When each round of a search ends, the first one first.
+fn round_ends(budget: Duration) -> Vec<Duration> {
+    let earlier =
+        |&end: &Duration| (budget > LONGEST_SINGLE_ROUND && end > FIRST_ROUND).then(|| end / ROUND_GROWTH);
+    let mut ends: Vec<Duration> = std::iter::successors(Some(budget), earlier).collect();
+    ends.reverse();
+    ends
+}
+
+pub(super) fn plan<B: Bits>(task: &Task<B>) -> SearchResult {
+    let mut planner = Planner { task, beam: Beam::new(task), best: None, first_moves: BTreeMap::new() };
     let root = task.start();
 
     // 1. An earlier plan is the one to beat.
-    let earlier = earlier_plan(task);
+    let earlier = task.earlier_plan();
     let has_plan = !earlier.actions.is_empty();
     if has_plan {
         planner.pass(&earlier, Moves::Likely, Pace::fixed(1), 0);
@@ -44,45 +68,41 @@ pub(super) fn plan<B: Bits>(task: &Task<B>) -> Finding {
     planner.finish()
 }
 
-/// As much of the caller's plan as is legal.
-fn earlier_plan<B: Bits>(task: &Task<B>) -> Line<B> {
-    let mut line = task.start();
-    for &played in task.aids.start_from {
-        match task.engine.to_action(&line.state, played) {
-            Some(action) if !line.is_over(&task.engine) => line.play(&task.engine, action, &task.queue),
-            _ => break,
-        }
-    }
-    line
-}
-
-struct Planner<'a, B> {
+struct Planner<'a, B: Bits> {
     task: &'a Task<'a, B>,
     beam: Beam<'a, B>,
-    best: Option<Line<B>>,
+    best: Option<Playout<B>>,
     /// The best estimate for each first move.
-    openings: BTreeMap<Action, u64>,
+    first_moves: BTreeMap<Action, u64>,
 }
 
 impl<B: Bits> Planner<'_, B> {
     /// Searches on from `start` and keeps the result if it is better. Returns whether it left nothing out.
-    fn pass(&mut self, start: &Line<B>, moves: Moves, pace: Pace, shake: u64) -> bool {
-        let outcome = self.beam.pass(start, moves, pace, shake);
-        let score = outcome.line.state.score;
+    fn pass(&mut self, start: &Playout<B>, moves: Moves, pace: Pace, noise_seed: u64) -> bool {
+        let outcome = self.beam.pass(start, moves, pace, noise_seed);
+        let score = outcome.playout.state.score;
         if start.actions.is_empty() {
-            for (opening, deficit) in outcome.deficits {
-                let estimate = self.openings.entry(opening).or_default();
+            for (first_move, deficit) in outcome.deficits {
+                let estimate = self.first_moves.entry(first_move).or_default();
                 *estimate = score.saturating_sub(deficit).max(*estimate);
             }
         }
         if self.best.as_ref().is_none_or(|best| score > best.state.score) {
-            self.best = Some(outcome.line);
+            if let Some(improved) = self.task.aids.improved {
+                let actions = outcome.playout.actions.clone();
+                let advice = self.task.advice(SearchResult { actions, gain: score, first_moves: Vec::new() });
+                if advice.exact {
+                    improved(advice);
+                }
+            }
+            self.best = Some(outcome.playout);
         }
         outcome.exhaustive
     }
 
     /// Tries every move from `start`, wider and wider, until nothing is left out or it is `end`.
-    fn widen(&mut self, start: &Line<B>, end: Duration) {
+    fn widen(&mut self, start: &Playout<B>, end: Duration) {
+        /// Small steps towards the end, where a pass that the clock cuts short wastes most.
         const WIDTHS: [usize; 7] = [4, 64, 512, 1 << 12, 1 << 14, 1 << 16, 1 << 18];
         for width in WIDTHS {
             if self.pass(start, Moves::All, Pace::fixed(width), 0) || self.is_done(end) {
@@ -91,43 +111,50 @@ impl<B: Bits> Planner<'_, B> {
         }
     }
 
-    fn spend(&mut self, mut budget: Duration, has_plan: bool) {
+    fn spend(&mut self, budget: Duration, has_plan: bool) {
         let task = self.task;
+        let budget = if self.is_degenerate() { budget.min(DEGENERATE_TIME) } else { budget };
         let (root, mut rng) = (task.start(), Rng::with_seed(task.options.seed));
-        if self.is_degenerate() {
-            budget = budget.min(DEGENERATE_TIME);
-        }
         let share = match (task.techniques.tails, has_plan) {
-            (false, _) => 0.99,
+            (false, _) => ONLY_PASS,
             (true, false) => FIRST_PASS,
             (true, true) => FIRST_PASS_WITH_PLAN,
         };
-        let end = budget.mul_f32(share);
-        let mut moves = Moves::Likely;
-        if self.pass(&root, moves, self.pace(&root, end), task.options.seed) {
-            // A game this small has time for the unlikely moves too.
-            moves = Moves::All;
-            if self.pass(&root, moves, self.pace(&root, end), 0) {
+        let (mut moves, mut noise_seed) = (Moves::Likely, task.options.seed);
+        for end in round_ends(budget) {
+            let began = task.clock.elapsed();
+            let pass_end = began + end.saturating_sub(began).mul_f32(share);
+            while self.pass(&root, moves, self.pace(&root, pass_end), noise_seed) {
+                if moves == Moves::All {
+                    return;
+                }
+                // A game this small has time for the unlikely moves too.
+                moves = Moves::All;
+            }
+            self.search_tails(moves, end, &mut rng);
+            if self.is_done(budget) {
                 return;
             }
-        }
-
-        // 3. Search the best plan's tail again: the shorter it is, the wider the beam can be.
-        while task.techniques.tails && !self.is_done(budget) {
-            let left = budget.saturating_sub(task.clock.elapsed());
-            // Time that a pass at the memory cap left over goes to long tails as well.
-            let longest = if left > budget.mul_f32(1.0 - FIRST_PASS) * 2 {
-                root.steps
-            } else {
-                root.steps.min(SHORT_TAIL)
-            };
-            let start = self.best_until(rng.u32(longest / 2..=longest));
-            let end = budget - left.mul_f32(if longest == root.steps { 0.4 } else { 0.1 });
-            self.pass(&start, moves, self.pace(&start, end), rng.u64(1..));
+            // At the largest width, a pass without noise would only repeat the last.
+            noise_seed = rng.u64(1..);
         }
     }
 
-    fn pace(&self, start: &Line<B>, end: Duration) -> Pace {
+    /// Searches the best plan's tail again until `end`: the shorter it is, the wider the beam can be.
+    fn search_tails(&mut self, moves: Moves, end: Duration, rng: &mut Rng) {
+        let (task, steps) = (self.task, self.task.position.steps());
+        while task.techniques.tails && !self.is_done(end) {
+            let left = end.saturating_sub(task.clock.elapsed());
+            // Time that a pass at the largest width left over goes to long tails as well.
+            let longest =
+                if left > end.mul_f32(1.0 - FIRST_PASS) * 2 { steps } else { steps.min(SHORT_TAIL) };
+            let start = self.best_until(rng.u32(longest / 2..=longest));
+            let spared = left.mul_f32(if longest == steps { LEFT_BY_LONG_TAIL } else { LEFT_BY_SHORT_TAIL });
+            self.pass(&start, moves, self.pace(&start, end - spared), rng.u64(1..));
+        }
+    }
+
+    fn pace(&self, start: &Playout<B>, end: Duration) -> Pace {
         Pace::until(end, start.steps, self.task.engine.size.area(), self.task.techniques.schedule)
     }
 
@@ -135,41 +162,58 @@ impl<B: Bits> Planner<'_, B> {
     fn is_done(&self, end: Duration) -> bool {
         let is_full = self.best.as_ref().is_some_and(|best| !has_room(best.actions.len(), 0));
         is_full
-            || self.task.clock.must_stop()
+            || self.task.clock.is_cancelled()
             || self.task.clock.elapsed() + SHORTEST_PASS.max(end / 100) >= end
     }
 
-    /// Whether this is no game that anyone is dealt, where a prompt answer is worth more than a long look.
+    /// Whether one family is all that drops, or no swap matches. No real game is dealt so.
     fn is_degenerate(&self) -> bool {
         let Task { position, engine, root, .. } = self.task;
         let mut families = position.drops().listed().flatten().map(|tile| tile.family);
         let first = families.next();
-        families.all(|family| Some(family) == first) || engine.highest_match(root).is_none()
+        (position.rules().refill && families.all(|family| Some(family) == first))
+            || engine.highest_match(root).is_none()
     }
 
     /// The best plan as far as where `steps` are left.
-    fn best_until(&self, steps: u32) -> Line<B> {
-        let mut line = self.task.start();
+    fn best_until(&self, steps: u32) -> Playout<B> {
+        let mut playout = self.task.start();
         for &action in self.best.iter().flat_map(|best| &best.actions) {
-            if line.steps <= steps {
+            if playout.steps <= steps {
                 break;
             }
-            line.play(&self.task.engine, action, &self.task.queue);
+            playout.play(&self.task.engine, action, &self.task.queue);
         }
-        line
+        playout
     }
 
-    fn finish(self) -> Finding {
+    fn finish(self) -> SearchResult {
         let task = self.task;
         let best = self.best.expect("a pass was made");
-        let openings = self.openings.into_iter().collect();
-        if best.dropped <= task.known_drops() {
-            return Finding { gain: best.state.score, actions: best.actions, openings };
+        let first_moves = self.first_moves.into_iter().collect();
+        if best.dropped <= known_drops(task.position) {
+            return SearchResult { gain: best.state.score, actions: best.actions, first_moves };
         }
         // The known drops ran out, so what the plan does from there is no guide.
         let known = task.while_known(&best.actions);
         let before = task.while_known(&known.actions[..known.actions.len() - 1]);
-        let estimate = before.state.score + task.judge(None).outlook(&before.state, before.steps) as u64;
-        Finding { gain: estimate.max(best.state.score), actions: known.actions, openings }
+        let estimate =
+            before.state.score + task.evaluator(None).projection(&before.state, before.steps) as u64;
+        SearchResult { gain: estimate.max(best.state.score), actions: known.actions, first_moves }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_search_has_a_plan_early_and_another_at_each_tripling_of_its_time() {
+        assert_eq!(round_ends(Duration::from_secs(1)), [Duration::from_secs(1)]);
+        for budget in [2, 90, 8 * 3600].map(Duration::from_secs) {
+            let ends = round_ends(budget);
+            assert!(ends[0] <= FIRST_ROUND && ends.last() == Some(&budget));
+            assert!(ends.windows(2).all(|pair| pair[1].div_duration_f32(pair[0]) < 3.001));
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! The default strategy's switches. Only `bench ablation` turns them.
 
-use super::{Insight, Model};
+use super::value::{Model, ValueLevel};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Techniques<'a> {
     pub model: &'a Model,
-    pub insight: Insight,
-    /// How many children get the full value for each state kept. The rest get only a glance.
+    pub value_level: ValueLevel,
+    /// How many children get the full value for each state kept. The rest get only the quick one.
     pub shortlist: usize,
     /// Whether a shortlisted child is valued by its own best child.
     pub two_deep: bool,
@@ -24,7 +24,7 @@ pub(crate) struct Techniques<'a> {
     /// With hidden drops, whether the worse half of the moves is dropped after each round.
     pub halving: bool,
     /// With hidden drops, whether the best moves are also judged by their best replies.
-    pub foresight: bool,
+    pub replies: bool,
     /// Whether to do without special instructions.
     pub portable: bool,
 }
@@ -41,7 +41,7 @@ impl Default for Techniques<'_> {
     fn default() -> Self {
         Techniques {
             model: Model::builtin(),
-            insight: Insight::Layout,
+            value_level: ValueLevel::Layout,
             shortlist: 4,
             two_deep: false,
             set_ups: true,
@@ -51,7 +51,7 @@ impl Default for Techniques<'_> {
             schedule: Schedule::Even,
             tails: true,
             halving: true,
-            foresight: true,
+            replies: true,
             portable: false,
         }
     }

@@ -1,80 +1,22 @@
 //! What `solve` promises, checked against the plain engine.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use fastrand::Rng;
 use proptest::prelude::*;
-use proptest::strategy::Strategy as Generator;
-use proptest::test_runner::{Config, RngSeed};
 
-use super::Strategy;
-use super::*;
+use super::advice::ALTERNATIVES;
+use super::odds::Odds;
+use super::packed::{Cpu, Engine};
+use super::random_games::{any_game, game, seeded};
+use super::{Advice, Aids, Options, SolveError, Strategy, Techniques, solve, solve_with};
 use crate::game::{
-    Board, Cell, Deal, Drops, Family, Fill, Landing, MAX_PLAN_MOVES, Preset, Rules, Scoring, Setup, Size,
-    Stones, Tier, regions,
+    Board, Cell, Deal, Drops, Factor, Family, MAX_PLAN_MOVES, Move, Position, Preset, Rules, Setup, Size,
+    Square, Tier, Tile,
 };
-
-pub(super) fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 20,
-        ..Config::default()
-    }
-}
-
-/// Games of any shape under any rules, with stones, holes, `??` and drops of every sort.
-pub(super) fn any_game(
-    sides: RangeInclusive<usize>,
-    steps: RangeInclusive<u32>,
-) -> impl Generator<Value = Position> {
-    (sides.clone(), sides, steps, any::<u64>()).prop_map(|(rows, cols, steps, seed)| {
-        game(Size::new(rows, cols).unwrap(), steps, &mut Rng::with_seed(seed))
-    })
-}
-
-fn game(size: Size, steps: u32, rng: &mut Rng) -> Position {
-    let usual = Preset::King.rules();
-    let rules = Rules {
-        landing: *rng.choice(Landing::ALL).unwrap(),
-        scoring: *rng.choice(Scoring::ALL).unwrap(),
-        fill: *rng.choice(Fill::ALL).unwrap(),
-        stones: *rng.choice(Stones::ALL).unwrap(),
-        drag: rng.u8(..4) > 0,
-        points: if rng.bool() {
-            usual.points
-        } else {
-            [0; 5].map(|_| rng.u32(..=Rules::MAX_POINTS) >> rng.u32(..24))
-        },
-        free_drag_tier: if rng.bool() { usual.free_drag_tier } else { Tier::numbered(rng.u8(..=5)) },
-        ..usual
-    };
-    let families: Vec<Family> =
-        Family::all().step_by(37).take(rng.usize(1..=8).min(rng.usize(2..=12))).collect();
-    let (high_share, odd_share) = (rng.f32() * rng.f32(), rng.f32() * rng.f32() * 0.3);
-    let tile = |rng: &mut Rng, high_share: f32| Tile {
-        family: *rng.choice(&families).unwrap(),
-        tier: if rng.f32() < high_share { rng.choice(Tier::ALL).unwrap() } else { Tier::White },
-    };
-    let oddities = &[Cell::Stone, Cell::Hole, Cell::Unknown][..rng.usize(1..=3)];
-    let mut board = Board::from_fn(size, |_| match rng.f32() < odd_share {
-        true => *rng.choice(oddities).unwrap(),
-        false => Cell::Tile(tile(rng, high_share)),
-    });
-    while let Some(region) = regions(&board).pop() {
-        board.put(*rng.choice(&region.squares).unwrap(), Cell::Tile(tile(rng, 0.5)), 0);
-    }
-    let (high_share, unknown_share) =
-        (if rng.bool() { 0.0 } else { 0.2 }, if rng.u8(..4) > 0 { 0.0 } else { rng.f32() });
-    let drops: Vec<_> = (0..rng.usize(1..=64))
-        .map(|_| Some(tile(rng, high_share)).filter(|_| rng.f32() >= unknown_share))
-        .collect();
-    let drops = if rng.u8(..4) > 0 { Drops::repeating(drops) } else { Drops::once(drops) };
-    Position::new(Setup { board, rules, steps, drops }).unwrap()
-}
 
 fn fixed(strategy: Strategy, width: usize) -> Options {
     Options { strategy, width: Some(width), threads: 1, ..Options::default() }
@@ -148,12 +90,12 @@ proptest! {
 
 #[test]
 fn with_up_to_three_steps_on_a_small_board_it_finds_the_optimum() {
-    let (mut rng, mut compared, mut with_set_up, mut with_free_drag) = (Rng::with_seed(3), 0, 0, 0);
-    while compared < 24 {
+    let (mut rng, mut compared, mut with_set_up, mut with_free_drag) = (Rng::with_seed(0), 0, 0, 0);
+    while compared < 36 {
         let steps = 1 + compared % 3;
         let position = game(Size::new(3, if steps == 3 { 3 } else { 4 }).unwrap(), steps, &mut rng);
         let Some(best) =
-            position.drops().fully_known().then(|| brute_force(&position, 9, &mut HashMap::new())).flatten()
+            position.drops_are_known().then(|| brute_force(&position, 9, &mut HashMap::new())).flatten()
         else {
             continue;
         };
@@ -170,9 +112,9 @@ fn with_up_to_three_steps_on_a_small_board_it_finds_the_optimum() {
 
 #[test]
 fn a_width_gives_the_same_advice_on_any_threads_and_instructions() {
-    let known = usual(4, 8, 1);
-    let hidden = known.clone().with_drops(Drops::default());
-    for (position, width) in [(known, 100), (hidden, 10)] {
+    let known_and_hidden =
+        |seed| [(usual(4, 8, seed), 100), (usual(4, 8, seed).with_drops(Drops::default()), 10)];
+    for (position, width) in (0..3).flat_map(known_and_hidden) {
         let advice = |threads, portable| {
             let options = Options { threads, ..fixed(Strategy::Beam, width) };
             let techniques = Techniques { portable, ..Techniques::default() };
@@ -190,18 +132,19 @@ fn a_width_gives_the_same_advice_on_any_threads_and_instructions() {
 
 #[test]
 fn it_never_does_worse_than_the_plan_it_starts_from() {
-    let position = usual(3, 15, 2);
-    let good = advise(&position, &fixed(Strategy::Beam, 60));
-    let aids = Aids { start_from: &good.moves, ..Aids::default() };
-    assert!(advise(&position, &fixed(Strategy::Beam, 1)).score < good.score);
-    for options in [fixed(Strategy::Beam, 1), Options { time: Duration::ZERO, ..Options::default() }] {
-        assert!(solve(&position, &options, &aids).unwrap().score >= good.score);
+    for position in (0..4).map(|seed| usual(3, 15, seed)) {
+        let good = advise(&position, &fixed(Strategy::Beam, 60));
+        let aids = Aids { start_from: &good.moves, ..Aids::default() };
+        assert!(advise(&position, &fixed(Strategy::Beam, 1)).score < good.score);
+        for options in [fixed(Strategy::Beam, 1), Options { time: Duration::ZERO, ..Options::default() }] {
+            assert!(solve(&position, &options, &aids).unwrap().score >= good.score);
+        }
     }
 }
 
 #[test]
 fn an_earlier_plan_is_ignored_from_its_first_illegal_move() {
-    let position = usual(4, 5, 2);
+    let position = usual(4, 5, 0);
     let start_from = [position.legal_moves()[0], "drag r9c9".parse().unwrap()];
     let aids = Aids { start_from: &start_from, ..Aids::default() };
     assert_sound(&position, &solve(&position, &fixed(Strategy::Beam, 3), &aids).unwrap());
@@ -209,7 +152,7 @@ fn an_earlier_plan_is_ignored_from_its_first_illegal_move() {
 
 #[test]
 fn a_cancelled_search_still_gives_a_whole_plan() {
-    let (position, cancel, reports) = (usual(4, 50, 3), AtomicBool::new(false), Mutex::new(Vec::new()));
+    let (position, cancel, reports) = (usual(4, 50, 0), AtomicBool::new(false), Mutex::new(Vec::new()));
     let progress = |done: f32| {
         reports.lock().unwrap().push(done);
         cancel.store(done > 0.1, std::sync::atomic::Ordering::Relaxed);
@@ -222,6 +165,53 @@ fn a_cancelled_search_still_gives_a_whole_plan() {
 }
 
 #[test]
+fn a_cancelled_search_with_some_grace_makes_more_of_what_it_had_begun() {
+    let total = |grace| {
+        let score = |seed| {
+            let (position, cancel) = (usual(4, 20, seed), AtomicBool::new(false));
+            let progress = |done: f32| cancel.store(done > 0.5, std::sync::atomic::Ordering::Relaxed);
+            let aids = Aids { cancel: Some(&cancel), progress: Some(&progress), grace, ..Aids::default() };
+            let advice = solve(&position, &fixed(Strategy::Beam, 20), &aids).unwrap();
+            assert_sound(&position, &advice);
+            advice.score
+        };
+        (0..3).map(score).sum::<u64>()
+    };
+    assert!(total(Duration::from_secs(600)) > total(Duration::ZERO));
+}
+
+#[test]
+fn each_improvement_is_told_and_is_a_whole_plan_better_than_the_last() {
+    let (position, told, cancel) = (usual(4, 30, 0), Mutex::new(Vec::new()), AtomicBool::new(false));
+    let improved = |advice: Advice| {
+        let mut told = told.lock().unwrap();
+        told.push(advice);
+        cancel.store(told.len() == 2, std::sync::atomic::Ordering::Relaxed);
+    };
+    let poor = advise(&position, &fixed(Strategy::Greedy, 1));
+    let aids =
+        Aids { improved: Some(&improved), cancel: Some(&cancel), start_from: &poor.moves, ..Aids::default() };
+    let last =
+        solve(&position, &Options { time: Duration::from_secs(8 * 3600), ..Options::default() }, &aids)
+            .unwrap();
+    let told = told.into_inner().unwrap();
+    told.iter().for_each(|advice| assert_sound(&position, advice));
+    assert_eq!((told[0].score, told[1].score), (poor.score, last.score));
+    assert!(last.score > poor.score);
+}
+
+#[test]
+fn a_bonus_too_large_for_the_packed_board_still_scores_exactly() {
+    let mut setup = written("A1 B1 C1\nB1 C1 A1\nA1 B1 A4", "A1 B1 C1", 2).setup().clone();
+    setup.rules = Rules { per_bonus: Factor::ONE, ..setup.rules };
+    setup.board.put(Square::new(2, 2), "A4".parse().unwrap(), u32::MAX);
+    let position = Position::new(setup).unwrap();
+    let advice = advise(&position, &fixed(Strategy::Beam, 5));
+    assert_sound(&position, &advice);
+    assert!(advice.score >= 640 << 32);
+}
+
+#[test]
 fn odd_games_get_sensible_answers() {
     let long = Options { time: Duration::from_secs(600), ..Options::default() };
     let stones = advise(&written("XX XX XX\nXX XX XX\nXX XX XX", "A1", 50), &long);
@@ -231,7 +221,7 @@ fn odd_games_get_sensible_answers() {
 
     let unmatched = written("A1 B1 C1\nA2 B2 C2\nA3 B3 C3", "A1 B1 C1", 20);
     let one_family =
-        usual(3, 10, 4).with_drops(Drops::repeating([Some(Tile::white(Family::named("A").unwrap()))]));
+        usual(3, 10, 0).with_drops(Drops::repeating([Some(Tile::white(Family::named("A").unwrap()))]));
     for position in [unmatched, one_family] {
         let advice = advise(&position, &long);
         assert_sound(&position, &advice);

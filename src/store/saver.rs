@@ -7,11 +7,13 @@ use super::current_game::{self, CurrentGame};
 use super::cycles;
 use super::journal_file::JournalFile;
 use super::listing::{Loaded, load_json};
+use super::loaded_plans::LoadedPlans;
+use super::plans::{Keeping, KeptPlans};
 use super::template_folder::{TemplateFolder, TemplatesError};
 use crate::advisor::{GameChange, Memory, Save};
 use crate::config::Settings;
-use crate::files::FileError;
-use crate::game::{Board, Drops};
+use crate::files::{FileError, TextError};
+use crate::game::{Board, Drops, Plan};
 use crate::lang::{Say, Text};
 use crate::vision::Templates;
 
@@ -22,6 +24,8 @@ pub enum StoreNotice {
     SetAside(PathBuf),
     /// Pictures in the templates folder that are not used.
     Skipped(Text),
+    /// A file among the kept plans that is no plan.
+    PlanSkipped(TextError),
     Failed(FileError),
     /// All that had failed has now been saved.
     Recovered,
@@ -34,6 +38,8 @@ pub struct Store {
     journals: PathBuf,
     /// The journal of the game in progress.
     journal: Option<JournalFile>,
+    plans: KeptPlans,
+    loaded_plans: LoadedPlans,
     unsaved: Unsaved,
     /// The failures that were last reported.
     failures: Vec<Text>,
@@ -45,6 +51,7 @@ struct Unsaved {
     templates: bool,
     game: bool,
     cycles: Vec<(Board, Option<Drops>)>,
+    plans: Vec<Plan>,
     /// The journals of earlier games.
     journals: Vec<JournalFile>,
 }
@@ -58,11 +65,14 @@ impl Store {
             templates: folder,
             journals: settings.journals_folder(),
             journal: None,
+            plans: KeptPlans::in_folder(settings.plans_folder()),
+            loaded_plans: LoadedPlans::default(),
             unsaved: Unsaved::default(),
             failures: Vec::new(),
             notices: Vec::new(),
         };
         store.report_skipped();
+        store.reload_plans();
         let loaded = [store.load_cycles(), store.load_game()];
         store.report(loaded.into_iter().filter_map(Result::err).collect());
         Ok(store)
@@ -84,6 +94,7 @@ impl Store {
                 Arc::make_mut(&mut self.memory.cycles).remember(&board, cycle.as_ref());
                 self.unsaved.cycles.push((board, cycle));
             }
+            Save::Plan(plan) => self.unsaved.plans.push(*plan),
             Save::Game(game, change) => {
                 (self.memory.game, self.unsaved.game) = (Some(game), true);
                 match change {
@@ -110,8 +121,13 @@ impl Store {
     /// Templates come first, since the game is spelt in their names.
     pub fn write(&mut self) {
         let _span = tracing::debug_span!("save").entered();
-        let outcomes =
-            [self.write_templates(), self.write_cycles(), self.write_old_journals(), self.write_game()];
+        let outcomes = [
+            self.write_templates(),
+            self.write_cycles(),
+            self.write_old_journals(),
+            self.write_game(),
+            self.write_plans(),
+        ];
         self.report(outcomes.into_iter().filter_map(Result::err).collect());
     }
 
@@ -126,6 +142,14 @@ impl Store {
         self.unsaved.templates = false;
         self.report_skipped();
         Ok(Some(self.memory.templates.clone()))
+    }
+
+    /// The kept plans, if any has changed.
+    pub fn reload_plans(&mut self) -> Option<Arc<[Plan]>> {
+        let (plans, errors) = self.loaded_plans.reload(&self.plans);
+        self.notices.extend(errors.into_iter().map(StoreNotice::PlanSkipped));
+        self.memory.plans = plans?;
+        Some(self.memory.plans.clone())
     }
 
     /// The game in progress goes on in a new journal there.
@@ -170,6 +194,17 @@ impl Store {
             self.unsaved.cycles.iter().for_each(|(board, cycle)| cycles.remember(board, cycle.as_ref()));
             cycles::save(&self.journals, &cycles)?;
             self.unsaved.cycles.clear();
+        }
+        Ok(())
+    }
+
+    fn write_plans(&mut self) -> Result<(), FileError> {
+        while let Some(plan) = self.unsaved.plans.last() {
+            if let Keeping::Kept { id, set_aside } = self.plans.keep(plan)? {
+                tracing::info!(id, score = plan.score(), "a plan is kept");
+                self.notices.extend(set_aside.map(StoreNotice::SetAside));
+            }
+            self.unsaved.plans.pop();
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ pub(super) fn shared_settings(settings: &Settings) -> String {
         ("steps", game.steps.map(|steps| steps.to_string())),
         ("cycle", game.cycle.map(|cycle| cycle.to_string())),
         ("drops", (!drops.is_empty()).then(|| format!("\"{}\"", drops.join(" ")))),
+        ("goal", game.goal.flatten().map(|goal| goal.to_string())),
         ("rect", settings.chosen(|it| &it.rect).map(rect)),
         ("size", settings.chosen(|it| &it.size).map(|size| size.to_string())),
         ("counter", settings.chosen(|it| &it.counter).map(|Region(place)| rect(place))),
@@ -36,7 +37,7 @@ mod tests {
 
     #[test]
     fn all_that_bears_on_the_hints_is_shared_and_nothing_else() {
-        let shared = "rules: {preset: boss, fill: rows}\nsteps: 9\ncycle: 4\ndrops: ?? A1\nrect: [1, 2.5, 30, 40]\nsize: 5x6\n\
+        let shared = "rules: {preset: boss, fill: rows}\nsteps: 9\ncycle: 4\ndrops: ?? A1\ngoal: {make: A3}\nrect: [1, 2.5, 30, 40]\nsize: 5x6\n\
                       counter: [-1, 0, 0.25, 0.1]\npreview: [1, 1, 1, 1]\nstrategy: greedy\ntime_ms: 5\nwidth: 3\nseed: 7\n";
         let private = "source: window:mine\nadb: adb\ntemplates: mine\njournals: mine\n";
         let parse = |text: &str| Choices::parse(text, Path::new("")).unwrap();

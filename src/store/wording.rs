@@ -72,6 +72,7 @@ impl Say for StoreNotice {
                 path = path
             ),
             StoreNotice::Skipped(words) => words.clone(),
+            StoreNotice::PlanSkipped(error) => text!("Left out {error}.", "已跳过 {error}。", error = error),
             StoreNotice::Failed(error) => text!(
                 "{error}. Advice goes on, and saving will be tried again.",
                 "{error}。提示继续，稍后会再次尝试保存。",

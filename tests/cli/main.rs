@@ -13,6 +13,7 @@ mod hint;
 #[path = "../support/http.rs"]
 mod http;
 mod page;
+mod plans;
 mod practice;
 #[cfg(target_os = "linux")]
 mod real_adb;

@@ -2,5 +2,6 @@
 
 mod games;
 mod orders;
+mod plans;
 mod rig;
 mod tables;

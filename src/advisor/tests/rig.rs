@@ -22,7 +22,13 @@ pub fn dealt(seed: u64, steps: u32) -> Position {
 
 pub fn settings() -> AdvisorSettings {
     AdvisorSettings {
-        game: GameSettings { rules: Preset::King.into(), steps: 50, cycle: 12, drops: Vec::new() },
+        game: GameSettings {
+            rules: Preset::King.into(),
+            steps: 50,
+            cycle: 12,
+            drops: Vec::new(),
+            goal: None,
+        },
         overrides: Overrides::default(),
         layout: Layout::default(),
         guessing: Guessing::Always,
@@ -88,6 +94,9 @@ impl Rig {
                     if let GameChange::Moved(record) = change {
                         self.records.push(*record);
                     }
+                }
+                Effect::Save(Save::Plan(plan)) => {
+                    self.memory.plans = self.memory.plans.iter().cloned().chain([*plan]).collect();
                 }
                 Effect::CancelSearch(_) | Effect::Refuse(_) => {}
             }

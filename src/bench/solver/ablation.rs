@@ -1,17 +1,19 @@
 //! What each technique is worth: the score with it changed, given the same time.
 
-use super::{Boards, Games, Mean, Progress, Tally, advise, effort};
+use super::advise::advise;
+use super::{Boards, Games};
+use crate::bench::tally::{Mean, Progress, Tally, effort};
 use crate::bench::{Figure, Table};
 use crate::lang::{Text, text};
-use crate::solver::{Insight, Options, Schedule, Techniques};
+use crate::solver::{Options, Schedule, Techniques, ValueLevel};
 
 pub fn ablation_known(boards: &Boards, options: &Options, progress: Progress) -> Table {
     let all = Techniques::default();
     let changes = [
-        (text!("value: tiers only", "估值：只看品质"), Techniques { insight: Insight::Tiers, ..all }),
+        (text!("value: tiers only", "估值：只看品质"), Techniques { value_level: ValueLevel::Tiers, ..all }),
         (
             text!("value: tiers and families, no layout", "估值：只看品质和种类，不看布局"),
-            Techniques { insight: Insight::Families, ..all },
+            Techniques { value_level: ValueLevel::Families, ..all },
         ),
         (
             text!("full value for every child", "对每个子局面都做完整估值"),
@@ -50,10 +52,10 @@ pub fn ablation_known(boards: &Boards, options: &Options, progress: Progress) ->
 pub fn ablation_hidden(games: Games, options: &Options, progress: Progress) -> Table {
     let all = Techniques::default();
     let changes = [
-        (text!("value: tiers only", "估值：只看品质"), Techniques { insight: Insight::Tiers, ..all }),
+        (text!("value: tiers only", "估值：只看品质"), Techniques { value_level: ValueLevel::Tiers, ..all }),
         (text!("no set-up swaps", "不做铺垫交换"), Techniques { set_ups: false, ..all }),
         (text!("no drags that cost a step", "不做消耗步数的拖出"), Techniques { paid_drags: false, ..all }),
-        (text!("no look at the next move", "不看下一步"), Techniques { foresight: false, ..all }),
+        (text!("no look at the next move", "不看下一步"), Techniques { replies: false, ..all }),
         (
             text!("as many samples for every move", "每种走法的采样数都相同"),
             Techniques { halving: false, ..all },

@@ -1,5 +1,6 @@
 //! The games that the suites with known drops are run on.
 
+use super::advise::advise;
 use crate::files::BoardFile;
 use crate::game::{DEFAULT_STEPS, Deal, Drops, Position, Preset, Setup};
 use crate::lang::{Text, text};
@@ -39,6 +40,7 @@ impl Boards {
                 drops,
                 rules: game.rules?.rules(),
                 steps: game.steps.unwrap_or(DEFAULT_STEPS),
+                goal: None,
             };
             let row = REFERENCE.lines().find_map(|line| line.strip_prefix(name))?;
             Some(Game {
@@ -59,7 +61,7 @@ impl Boards {
         let game = |families| {
             let deal = Deal { families, stones: rng.usize(2..=5), ..Deal::new(Preset::King.rules()) };
             let position = deal.position(rng.u64(..));
-            Game { baseline: super::advise(&position, &article, &Techniques::default()).score, position }
+            Game { baseline: advise(&position, &article, &Techniques::default()).score, position }
         };
         let games: Vec<Game> =
             (3..=5).flat_map(|families| std::iter::repeat_n(families, each)).map(game).collect();
@@ -70,8 +72,8 @@ impl Boards {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Mean, advise};
     use super::*;
+    use crate::bench::tally::Mean;
 
     fn over_the_reference(strategy: Strategy, width: usize, each: usize) -> f64 {
         let options = Options { strategy, width: Some(width), threads: 1, ..Options::default() };

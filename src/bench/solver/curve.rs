@@ -3,12 +3,14 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use super::Boards;
+use super::advise::advise;
 use super::boards::Game;
 use super::limits::article_within;
-use super::{Boards, Mean, Progress, Tally, advise};
+use crate::bench::tally::{Mean, Progress, Tally};
 use crate::bench::{Figure, Table};
 use crate::lang::{Text, text};
-use crate::solver::{Insight, Options, Strategy, Techniques};
+use crate::solver::{Options, Strategy, Techniques, ValueLevel};
 
 /// The times measured, in thousandths of the longest.
 const TIMES: [u32; 5] = [10, 30, 100, 300, 1000];
@@ -32,15 +34,15 @@ impl Curve {
         let point = |share: u32| {
             let time = options.time * share / 1000;
             let options = Options { strategy: Strategy::Beam, time, width: None, ..options.clone() };
-            let beam = |insight| {
-                let techniques = Techniques { insight, ..Techniques::default() };
+            let beam = |value_level| {
+                let techniques = Techniques { value_level, ..Techniques::default() };
                 ratio(&|game| advise(&game.position, &options, &techniques).score)
             };
             (
                 time,
                 [
-                    beam(Insight::Layout),
-                    beam(Insight::Tiers),
+                    beam(ValueLevel::Layout),
+                    beam(ValueLevel::Tiers),
                     ratio(&|game| article_within(&game.position, time).score),
                 ],
             )

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{Mean, Progress, Tally, advise, effort};
+use super::advise::advise;
+use crate::bench::tally::{Mean, Progress, Tally, effort};
 use crate::bench::{Figure, Table};
 use crate::game::{Deal, Drops, Position, Preset, Setup};
 use crate::lang::{Text, text};
@@ -51,8 +52,9 @@ impl Games {
 fn play_blind(mut game: Position, options: &Options, techniques: &Techniques) -> Played {
     let mut projected = None;
     for seed in 0.. {
-        let (board, rules, steps) = (game.board().clone(), *game.rules(), game.steps());
-        let Ok(seen) = Position::new(Setup { board, rules, steps, drops: Drops::default() }) else { break };
+        let Ok(seen) = Position::new(Setup { drops: Drops::default(), ..game.setup().clone() }) else {
+            break;
+        };
         let advice = advise(&seen, &Options { seed, ..options.clone() }, techniques);
         projected.get_or_insert(advice.score);
         let Some(&played) = advice.moves.first() else { break };

@@ -1,6 +1,8 @@
 //! Scores with the drops known.
 
-use super::{Boards, Mean, Progress, Tally, advise, effort};
+use super::Boards;
+use super::advise::advise;
+use crate::bench::tally::{Mean, Progress, Tally, effort};
 use crate::bench::{Figure, Table};
 use crate::lang::{Text, text};
 use crate::solver::{Options, Strategy, Techniques};

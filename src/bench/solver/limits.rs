@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Progress, Tally, advise};
+use super::advise::advise;
+use crate::bench::tally::{Progress, Tally};
 use crate::bench::{Figure, Table};
 use crate::game::{Deal, Drops, Position, Preset, Size};
 use crate::lang::text;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Boards, Progress, Tally, advise};
+use super::Boards;
+use super::advise::advise;
+use crate::bench::tally::{Progress, Tally};
 use crate::bench::{Figure, Table};
 use crate::game::Drops;
 use crate::lang::{Text, text};

@@ -125,7 +125,7 @@ fn a_card_let_go_off_the_board_is_dragged_out_even_outside_the_window() {
 
 #[test]
 fn a_card_that_cannot_go_where_it_is_dropped_goes_home() {
-    let mut table = table(Preset::Sequel.rules(), 5);
+    let mut table = table(Rules { drag: false, ..Preset::Sequel.rules() }, 5);
     let (still, stone, home) = (table.frame(), centre(&table, "r3c1"), centre(&table, "r1c1"));
     for (to, refused) in [(stone, true), ((0.0, 0.0), true), ((home.0 + 20.0, home.1), false)] {
         assert_eq!(pull(&mut table, "r1c1", to).is_err(), refused);

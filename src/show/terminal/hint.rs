@@ -1,11 +1,12 @@
-//! A hint, and a whole plan.
+//! A hint.
 
 use anstyle::Style;
 
+use super::plan::outlook;
 use super::{Marks, board};
 use crate::advisor::Hint;
 use crate::lang::text;
-use crate::show::advice::{gain, projection, what_to_do};
+use crate::show::advice::{gain, what_to_do};
 
 /// The board with the move marked, the move in words, and what it is worth.
 pub fn hint(hint: &Hint) -> String {
@@ -23,38 +24,6 @@ pub fn hint(hint: &Hint) -> String {
         format!("{bold}{best}{bold:#}"),
         format!("  {}", gain(turn)),
     ];
-    lines.extend(outlook(hint));
+    lines.extend(outlook(position, &hint.advice, *score));
     lines.join("\n")
-}
-
-/// Every move of the plan on the board that it is made on.
-pub fn plan(hint: &Hint) -> String {
-    let mut lines = Vec::new();
-    for (number, (before, turn)) in (1..).zip(hint.plan()) {
-        let (steps, total) = (before.steps(), before.score() + turn.points());
-        let (action, gain) = (what_to_do(&before, turn.played), gain(&turn));
-        let heading = text!("{number}. {action}", "{number}. {action}", action = action);
-        let worth = text!(
-            "   {gain}; total {total}; steps before it {steps}",
-            "   {gain}；累计 {total}；走之前剩余步数 {steps}",
-            gain = gain
-        );
-        lines.push(format!("{heading}\n{worth}\n{}\n", board(before.board(), &Marks::of_move(turn.played))));
-    }
-    lines.extend(outlook(hint));
-    lines.join("\n")
-}
-
-fn outlook(hint: &Hint) -> Vec<String> {
-    let mut lines = vec![projection(&hint.position, hint.projected(), hint.advice.exact).to_string()];
-    if !hint.advice.alternatives.is_empty() {
-        lines.push(text!("Other first moves:", "其他走法：").to_string());
-    }
-    for other in &hint.advice.alternatives {
-        let score = hint.score + other.score;
-        lines.push(
-            text!("  {first}, about {score}", "  {first}，约 {score}", first = other.first).to_string(),
-        );
-    }
-    lines
 }

@@ -3,9 +3,11 @@
 mod board;
 mod hint;
 mod journal;
+mod plan;
 mod turn;
 
 pub use board::{Marks, board};
-pub use hint::{hint, plan};
+pub use hint::hint;
 pub use journal::journal;
+pub use plan::plan;
 pub use turn::{standing, turn_in_waves};

@@ -1,11 +1,13 @@
 //! Playing out every move of a layer, and valuing the results in two stages.
 
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
+use super::node::{Node, START};
 use super::select::Rank;
-use super::{Beam, Node, START};
-use crate::solver::line::{has_room, obvious_drag};
 use crate::solver::packed::{Action, Bits, State, mix};
+use crate::solver::playout::{has_room, obvious_drag};
+use crate::solver::task::Task;
+use crate::solver::value::Evaluator;
 
 /// Which moves to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,15 +26,17 @@ const PIECE: usize = 32;
 const FEW_PIECES: usize = 4;
 /// A piece hands on this many times its share of the width, since some pieces are better than others.
 const SURPLUS: usize = 3;
+/// Free drags get a longer shortlist, since the quick value cannot see what a drag does to the layout.
 const DRAG_SHORTLIST: usize = 8;
 /// The clock is read after about this many drops, which tell the work done better than moves do.
 const DROPS_PER_LOOK: u32 = 4000;
+/// With few families one move can cascade for long, so drops are counted after this many moves.
 const MOVES_PER_BATCH: usize = 16;
-/// The most that shaking changes a value, in a white's points.
-const SHAKE: f32 = 6.0;
+/// The most that noise adds to a value, in a white's points: enough to reorder only close rivals.
+const MOST_NOISE: f32 = 6.0;
 
 #[derive(Default)]
-pub(super) struct Scratch<B> {
+struct Scratch<B: Bits> {
     actions: Vec<Action>,
     /// The state after each of `actions`.
     states: Vec<State<B>>,
@@ -46,24 +50,41 @@ pub(super) struct Scratch<B> {
 }
 
 /// The best children of some states.
-pub(super) struct Brood<B> {
+pub(super) struct Children<B: Bits> {
     /// A list for each piece of the work.
-    pub children: Vec<Vec<Node<B>>>,
+    pub lists: Vec<Vec<Node<B>>>,
     /// The parent with the best score among those that have no such move.
-    pub stranded: Option<Node<B>>,
+    pub dead_end: Option<Node<B>>,
+    /// Whether any child was left out.
+    pub narrowed: bool,
 }
 
-struct Piece<B> {
+struct Piece<B: Bits> {
     children: Vec<Node<B>>,
-    stranded: Option<Node<B>>,
+    dead_end: Option<Node<B>>,
     narrowed: bool,
 }
 
-impl<B: Bits> Beam<'_, B> {
+pub(super) struct Expander<'a, B: Bits> {
+    task: &'a Task<'a, B>,
+    pub evaluator: Evaluator<'a, B>,
+    /// One for each thread.
+    scratch: Vec<Mutex<Scratch<B>>>,
+    /// Seeds the noise that is added to values; 0 for none.
+    pub noise_seed: u64,
+}
+
+impl<'a, B: Bits> Expander<'a, B> {
+    pub fn new(task: &'a Task<'a, B>) -> Self {
+        let scratch = (0..task.workers.count()).map(|_| Mutex::default()).collect();
+        Expander { task, evaluator: task.evaluator(Some(&task.queue)), scratch, noise_seed: 0 }
+    }
+
     /// Enough of the best children of `parents` to choose `width` from. They have `steps` left.
-    pub(super) fn expand(&mut self, parents: &[Node<B>], moves: Moves, steps: u32, width: usize) -> Brood<B> {
+    pub fn expand(&self, parents: &[Node<B>], moves: Moves, steps: u32, width: usize) -> Children<B> {
         let size = match moves {
             Moves::Likely => PIECE,
+            // A parent has about eight times as many moves in all, and an eighth as many free ones.
             Moves::All => PIECE / 8,
             Moves::Free => PIECE * 8,
         };
@@ -80,19 +101,19 @@ impl<B: Bits> Beam<'_, B> {
                 self.scratch[self.task.workers.current()].lock().unwrap_or_else(PoisonError::into_inner);
             // Parents are dealt out in turn, so that each piece gets good ones and bad ones alike.
             let dealt = (piece..parents.len()).step_by(pieces);
-            let stranded = self.play_out(parents, dealt, moves, steps, &mut scratch);
+            let dead_end = self.play_out(parents, dealt, moves, steps, &mut scratch);
             // Only the best finished games matter, so losing the others narrows nothing.
             let narrowed = steps > 0 && scratch.states.len() > shortlist.min(share * SURPLUS);
             Piece {
                 children: self.best_children(parents, steps, share, shortlist, &mut scratch),
-                stranded,
+                dead_end,
                 narrowed,
             }
         });
-        self.narrowed |= done.iter().any(|piece| piece.narrowed);
-        Brood {
-            stranded: done.iter().filter_map(|piece| piece.stranded).max_by_key(|node| node.state.score),
-            children: done.into_iter().map(|piece| piece.children).collect(),
+        Children {
+            narrowed: done.iter().any(|piece| piece.narrowed),
+            dead_end: done.iter().filter_map(|piece| piece.dead_end).max_by_key(|node| node.state.score),
+            lists: done.into_iter().map(|piece| piece.children).collect(),
         }
     }
 
@@ -105,7 +126,7 @@ impl<B: Bits> Beam<'_, B> {
         steps: u32,
         scratch: &mut Scratch<B>,
     ) -> Option<Node<B>> {
-        let (task, mut stranded, mut dropped) = (self.task, None::<Node<B>>, DROPS_PER_LOOK);
+        let (task, mut dead_end, mut dropped) = (self.task, None::<Node<B>>, DROPS_PER_LOOK);
         scratch.actions.clear();
         scratch.states.clear();
         scratch.parents.clear();
@@ -114,9 +135,9 @@ impl<B: Bits> Beam<'_, B> {
             self.list(parent, moves, steps, &mut scratch.actions);
             scratch.parents.push((index, scratch.actions.len()));
             if scratch.actions.len() == first
-                && stranded.is_none_or(|best| best.state.score < parent.state.score)
+                && dead_end.is_none_or(|best| best.state.score < parent.state.score)
             {
-                stranded = Some(*parent);
+                dead_end = Some(*parent);
             }
             for batch in scratch.actions[first..].chunks(MOVES_PER_BATCH) {
                 if dropped >= DROPS_PER_LOOK {
@@ -129,7 +150,7 @@ impl<B: Bits> Beam<'_, B> {
             }
         }
         task.clock.count(scratch.states.len());
-        stranded
+        dead_end
     }
 
     /// Appends the `moves` of `parent` that leave `steps`.
@@ -171,9 +192,9 @@ impl<B: Bits> Beam<'_, B> {
         let Scratch { actions, states, parents: ends, ranks, values, shortlist, origins } = scratch;
         let base = parents[0].state.score;
 
-        // 1. A glance at every child makes a shortlist.
+        // 1. A quick value of every child makes a shortlist.
         values.clear();
-        self.judge.glance(states, steps, values);
+        self.evaluator.quick_values(states, steps, values);
         Rank::best(ranks, states, values, base, listed);
         origins.clear();
         origins.extend(ranks.iter().map(|rank| rank.index()));
@@ -190,14 +211,14 @@ impl<B: Bits> Beam<'_, B> {
                 (shortlist[rank.index()], values[rank.index()], origins[rank.index()]);
             let parent = &parents[ends[ends.partition_point(|&(_, end)| end <= origin)].0];
             let action = actions[origin];
-            let opening = if parent.link == START { action } else { parent.opening };
+            let first_move = if parent.link == START { action } else { parent.first_move };
             Node {
                 state,
                 hash: state.hash(),
                 value,
                 link: parent.link,
                 action,
-                opening,
+                first_move,
                 moves: parent.moves + 1,
             }
         };
@@ -208,12 +229,12 @@ impl<B: Bits> Beam<'_, B> {
         if self.task.techniques.two_deep && steps > 0 {
             values.extend(states.iter().map(|state| self.value_of_best_child(state, steps)));
         } else {
-            self.judge.values(states, steps, values);
+            self.evaluator.values(states, steps, values);
         }
-        if self.shake != 0 && steps > 0 {
-            let most = SHAKE * self.task.engine.rules.points[0] as f32;
+        if self.noise_seed != 0 && steps > 0 {
+            let most = MOST_NOISE * self.task.engine.rules.points[0] as f32;
             for (value, state) in values.iter_mut().zip(states) {
-                *value += most * (mix(state.hash() ^ self.shake) as f32 / u64::MAX as f32);
+                *value += most * (mix(state.hash() ^ self.noise_seed) as f32 / u64::MAX as f32);
             }
         }
     }
@@ -224,9 +245,9 @@ impl<B: Bits> Beam<'_, B> {
         task.engine.matching_swaps(state, &mut swaps);
         task.engine.play_each(state, &swaps, &task.queue, &mut children);
         task.clock.count(children.len());
-        let cash = if steps == 1 { task.engine.cash(state) as f32 } else { 0.0 };
+        let free_points = if steps == 1 { task.engine.free_points(state) as f32 } else { 0.0 };
         let worth =
-            |child: &State<B>| (child.score - state.score) as f32 + self.judge.value(child, steps - 1);
-        cash + children.iter().chain([state]).map(worth).fold(f32::MIN, f32::max)
+            |child: &State<B>| (child.score - state.score) as f32 + self.evaluator.value(child, steps - 1);
+        free_points + children.iter().chain([state]).map(worth).fold(f32::MIN, f32::max)
     }
 }

@@ -4,62 +4,37 @@
 //! run it: the work is cut into the same pieces for any number, and ties are broken by position.
 
 mod expand;
+mod node;
 mod pace;
 mod select;
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
 pub(super) use expand::Moves;
-use expand::Scratch;
+use expand::{Children, Expander};
+use node::{Node, START};
 pub(super) use pace::Pace;
-use select::Seen;
+use select::Selector;
 
-use super::Task;
-use super::line::{Line, has_room};
-use super::packed::{Action, Bits, State};
-use super::value::Judge;
+use super::packed::{Action, Bits};
+use super::playout::{Playout, has_room};
+use super::task::Task;
 
-#[derive(Clone, Copy)]
-struct Node<B> {
-    state: State<B>,
-    hash: u64,
-    /// What the state is worth beyond its score.
-    value: f32,
-    /// Where the move that led here is in the trail; until it is put there, the move before.
-    link: u32,
-    action: Action,
-    /// The first move of this pass.
-    opening: Action,
-    /// How many moves lead here from the root.
-    moves: u16,
-}
+/// A layer's free drags may add this many times its width. A board seldom has more than two to make.
+const DRAG_ROUNDS: usize = 2;
+/// The same before the last step, when every purple that was saved up is dragged.
+const THOROUGH_DRAG_ROUNDS: usize = 6;
+/// A pass that is interrupted goes on from this many of its best states, at a few microseconds each.
+const INTERRUPTED_WIDTH: usize = 1000;
 
-impl<B> Node<B> {
-    fn total(&self) -> f64 {
-        self.state.score as f64 + f64::from(self.value)
-    }
-}
-
-/// The link of a pass's starting state.
-const START: u32 = u32::MAX;
-
-pub(super) struct Beam<'a, B> {
+pub(super) struct Beam<'a, B: Bits> {
     task: &'a Task<'a, B>,
-    judge: Judge<'a, B>,
-    /// One for each thread.
-    scratch: Vec<Mutex<Scratch<B>>>,
-    /// Every kept move, with the link of the one before it.
-    trail: Vec<(u32, Action)>,
-    seen: Seen,
-    /// Shakes the ranking a little, so that another pass goes another way; 0 for not at all.
-    shake: u64,
-    /// Whether this pass has left any state out.
-    narrowed: bool,
+    expander: Expander<'a, B>,
+    selector: Selector,
 }
 
-pub(super) struct Outcome<B> {
-    pub line: Line<B>,
+pub(super) struct Outcome<B: Bits> {
+    pub playout: Playout<B>,
     /// How far behind the best each first move's best state was when it last had one in the beam.
     pub deficits: BTreeMap<Action, u64>,
     /// Whether every state that its moves lead to was searched.
@@ -68,34 +43,27 @@ pub(super) struct Outcome<B> {
 
 impl<'a, B: Bits> Beam<'a, B> {
     pub fn new(task: &'a Task<'a, B>) -> Self {
-        Beam {
-            task,
-            judge: task.judge(Some(&task.queue)),
-            scratch: (0..task.workers.count()).map(|_| Mutex::default()).collect(),
-            trail: Vec::new(),
-            seen: Seen::default(),
-            shake: 0,
-            narrowed: false,
-        }
+        Beam { task, expander: Expander::new(task), selector: Selector::new(task.techniques.diversity) }
     }
 
-    /// Continues `start` to the end of the game, in haste if the clock stops it.
-    pub fn pass(&mut self, start: &Line<B>, moves: Moves, mut pace: Pace, shake: u64) -> Outcome<B> {
+    /// Continues `start` to the end of the game, greedily if the clock stops it. A `noise_seed` other
+    /// than 0 changes the ranking a little, so that the pass goes another way.
+    pub fn pass(&mut self, start: &Playout<B>, moves: Moves, mut pace: Pace, noise_seed: u64) -> Outcome<B> {
         let Task { engine, queue, clock, .. } = self.task;
-        (self.shake, self.narrowed) = (shake, false);
-        self.trail.clear();
+        self.expander.noise_seed = noise_seed;
+        self.selector.start_pass();
         let mut deficits = BTreeMap::new();
         let mut layer = vec![Node {
             state: start.state,
             hash: start.state.hash(),
-            value: self.judge.value(&start.state, start.steps),
+            value: self.expander.evaluator.value(&start.state, start.steps),
             link: START,
             action: Action::default(),
-            opening: Action::default(),
+            first_move: Action::default(),
             moves: start.actions.len() as u16,
         }];
         // The best state from which no move costs a step, which ends its game early.
-        let mut stranded: Option<Node<B>> = None;
+        let mut dead_end: Option<Node<B>> = None;
 
         for steps in (1..=start.steps).rev() {
             // 1. Free drags lead to more states of this layer.
@@ -108,35 +76,57 @@ impl<'a, B: Bits> Beam<'a, B> {
             }
 
             // 2. Every other move leads to the next layer.
-            let brood = self.expand(&layer, moves, steps - 1, width);
-            stranded = stranded.into_iter().chain(brood.stranded).max_by_key(|node| node.state.score);
+            let mut expanded = self.expand(&layer, moves, steps - 1, width);
+            if let Some(end) = clock.begin_grace() {
+                // What the wide layers have found is worth more than any pass that has finished.
+                self.selector.narrowed = true;
+                layer.truncate(INTERRUPTED_WIDTH);
+                pace =
+                    Pace::until(end, steps, engine.size.area(), self.task.techniques.schedule).at_most(width);
+                width = pace.width(clock, steps, layer.len());
+                expanded = self.expand(&layer, moves, steps - 1, width);
+            }
+            dead_end = dead_end.into_iter().chain(expanded.dead_end).max_by_key(|node| node.state.score);
             if clock.must_stop() {
-                self.narrowed = true;
+                self.selector.narrowed = true;
                 break;
             }
 
             // 3. The best of them are kept.
-            self.seen.clear(width);
-            let next = self.select(brood.children, width, f64::NEG_INFINITY);
+            self.selector.start_layer(width);
+            let next = self.selector.select(expanded.lists, width, f64::NEG_INFINITY);
             if next.is_empty() {
                 break;
             }
             layer = next;
-            if deficits.is_empty() || layer.iter().any(|node| node.opening != layer[0].opening) {
-                let behind = |node: &Node<B>| (node.opening, (layer[0].total() - node.total()) as u64);
+            if deficits.is_empty() || layer.iter().any(|node| node.first_move != layer[0].first_move) {
+                let behind = |node: &Node<B>| (node.first_move, (layer[0].total() - node.total()) as u64);
                 deficits.extend(layer.iter().rev().map(behind));
             }
             clock.report(1.0 - (steps - 1) as f32 / start.steps as f32);
         }
 
         let finish = |node: Node<B>| {
-            let mut line = self.line_to(start, &node);
-            line.rush(engine, queue);
-            line
+            let mut playout = self.playout_to(start, &node);
+            playout.finish_greedily(engine, queue);
+            playout
         };
-        let line =
-            stranded.map(finish).into_iter().chain([finish(layer[0])]).max_by_key(|line| line.state.score);
-        Outcome { line: line.expect("there is a last layer"), deficits, exhaustive: !self.narrowed }
+        let playout = dead_end
+            .map(finish)
+            .into_iter()
+            .chain([finish(layer[0])])
+            .max_by_key(|playout| playout.state.score);
+        Outcome {
+            playout: playout.expect("there is a last layer"),
+            deficits,
+            exhaustive: !self.selector.narrowed,
+        }
+    }
+
+    fn expand(&mut self, parents: &[Node<B>], moves: Moves, steps: u32, width: usize) -> Children<B> {
+        let children = self.expander.expand(parents, moves, steps, width);
+        self.selector.narrowed |= children.narrowed;
+        children
     }
 
     /// Adds what free drags make of `layer`, drag after drag, and keeps the best `width` of it all.
@@ -148,12 +138,12 @@ impl<'a, B: Bits> Beam<'a, B> {
         let floor = layer.last().filter(|_| is_full).map_or(f64::NEG_INFINITY, Node::total);
         let (before, mut newest) = (layer.len(), 0);
         // Each round may take a share of the room left, and always one state.
-        let rounds = if is_last || moves == Moves::All { 6 } else { 2 };
+        let rounds = if is_last || moves == Moves::All { THOROUGH_DRAG_ROUNDS } else { DRAG_ROUNDS };
         let mut room = rounds * width;
         while newest < layer.len() && !task.clock.must_stop() {
             let share = (room / rounds).max(1);
-            let brood = self.expand(&layer[newest..], Moves::Free, steps, share);
-            let mut dragged = self.select(brood.children, share, floor);
+            let expanded = self.expand(&layer[newest..], Moves::Free, steps, share);
+            let mut dragged = self.selector.select(expanded.lists, share, floor);
             room = room.saturating_sub(dragged.len());
             newest = layer.len();
             layer.append(&mut dragged);
@@ -163,22 +153,22 @@ impl<'a, B: Bits> Beam<'a, B> {
         }
         if is_last {
             for node in layer.iter_mut() {
-                node.value -= task.engine.cash(&node.state) as f32;
+                node.value -= task.engine.free_points(&node.state) as f32;
             }
         }
         layer.sort_by(|a, b| b.total().total_cmp(&a.total()));
-        self.narrowed |= layer.len() > width;
+        self.selector.narrowed |= layer.len() > width;
         layer.truncate(width);
     }
 
-    fn line_to(&self, start: &Line<B>, node: &Node<B>) -> Line<B> {
-        let earlier = |link: u32| self.trail.get(link as usize).copied();
+    fn playout_to(&self, start: &Playout<B>, node: &Node<B>) -> Playout<B> {
+        let earlier = |link: u32| self.selector.trail.get(link as usize).copied();
         let backwards: Vec<_> =
             std::iter::successors(earlier(node.link), |&(link, _)| earlier(link)).collect();
-        let mut line = start.clone();
+        let mut playout = start.clone();
         for &(_, action) in backwards.iter().rev() {
-            line.play(&self.task.engine, action, &self.task.queue);
+            playout.play(&self.task.engine, action, &self.task.queue);
         }
-        line
+        playout
     }
 }

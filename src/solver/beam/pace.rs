@@ -5,17 +5,17 @@ use std::time::Duration;
 use crate::solver::Schedule;
 use crate::solver::clock::Clock;
 
-/// With the next, this keeps a search under the memory cap: it bounds the layers in hand.
+/// Bounds the layers in hand. With the next, it keeps a search under 1 GB (`bench limits`).
 const MAX_WIDTH: usize = 1 << 18;
 /// Bounds the trail, which has a move or two for each state of each layer.
 const MAX_STATES: usize = 1 << 23;
 
 pub(in crate::solver) struct Pace {
-    goal: Goal,
+    limit: Limit,
     widest: usize,
 }
 
-enum Goal {
+enum Limit {
     Width(usize),
     Time(Timed),
 }
@@ -34,33 +34,41 @@ struct Timed {
 
 impl Pace {
     pub fn fixed(width: usize) -> Pace {
-        Pace { goal: Goal::Width(width), widest: MAX_WIDTH }
+        Pace { limit: Limit::Width(width), widest: MAX_WIDTH }
     }
 
     /// Fits a pass over `steps` to end at `end`. `cells` hints at what a state costs until that is measured.
     pub fn until(end: Duration, steps: u32, cells: usize, schedule: Schedule) -> Pace {
+        /// Moves grow with the square of the cells, and a 6×6 state takes about 13 µs (`bench speed`).
         const SECONDS_PER_CELL_SQUARED: f64 = 1e-8;
         let seconds = SECONDS_PER_CELL_SQUARED * (cells * cells) as f64;
         let timed = Timed { end, schedule, total_steps: steps, seconds, states: 1.0, last: None };
-        Pace { goal: Goal::Time(timed), widest: MAX_WIDTH }
+        Pace { limit: Limit::Time(timed), widest: MAX_WIDTH }
+    }
+
+    pub fn at_most(self, widest: usize) -> Pace {
+        Pace { widest: widest.min(self.widest), ..self }
     }
 
     /// The width to keep next, given a layer of `states` with `steps` left.
     pub(super) fn width(&mut self, clock: &Clock, steps: u32, states: usize) -> usize {
         self.widest = self.widest.min(MAX_STATES / steps as usize);
-        let width = match &mut self.goal {
-            Goal::Width(width) => *width,
-            Goal::Time(timed) => timed.width(clock.elapsed(), steps, states),
+        let width = match &mut self.limit {
+            Limit::Width(width) => *width,
+            Limit::Time(timed) => timed.width(clock.elapsed(), steps, states),
         };
         width.clamp(1, self.widest)
     }
 }
 
 impl Timed {
-    /// How much of the past each layer forgets.
+    /// What each layer keeps of the timings before it, so that about the last three count.
     const DECAY: f64 = 0.7;
     /// The last step's drags cost about this many layers more.
     const CLOSING_LAYERS: f64 = 1.0;
+    /// The article's idea for [`Schedule::WideOpening`]: so many first steps get so many times the width.
+    const OPENING_STEPS: u32 = 10;
+    const OPENING_WIDTH: f64 = 3.0;
 
     fn width(&mut self, now: Duration, steps: u32, states: usize) -> usize {
         if let Some((began, states)) = self.last.replace((now, states)) {
@@ -69,7 +77,7 @@ impl Timed {
         }
         let affordable = self.end.saturating_sub(now).as_secs_f64() * self.states / self.seconds;
         let weight = |steps: u32| match self.schedule {
-            Schedule::WideOpening if self.total_steps - steps < 10 => 3.0,
+            Schedule::WideOpening if self.total_steps - steps < Self::OPENING_STEPS => Self::OPENING_WIDTH,
             _ => 1.0,
         };
         let layers: f64 = (1..=steps).map(weight).sum();

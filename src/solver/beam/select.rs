@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::{Beam, Node};
-use crate::solver::packed::{Bits, State};
+use super::node::Node;
+use crate::solver::packed::{Action, Bits, State};
 
 /// A layer holds at least this many arrangements of high tiles, if its children do.
-const FEWEST_SKELETONS: usize = 30;
+const FEWEST_ARRANGEMENTS: usize = 30;
+/// A narrow beam may still hold this many states with one arrangement.
 const SMALLEST_QUOTA: usize = 2;
 
 /// A child's worth and its index in one integer. The best sorts first.
@@ -33,7 +34,13 @@ impl Rank {
     }
 
     /// Fills `ranks` with the best `count` of `states`, in no order.
-    pub fn best<B>(ranks: &mut Vec<Rank>, states: &[State<B>], values: &[f32], base: u64, count: usize) {
+    pub fn best<B: Bits>(
+        ranks: &mut Vec<Rank>,
+        states: &[State<B>],
+        values: &[f32],
+        base: u64,
+        count: usize,
+    ) {
         let rank = |(index, (state, &value)): (_, (&State<B>, _))| Rank::new(state.score, value, base, index);
         ranks.clear();
         ranks.extend(states.iter().zip(values).enumerate().map(rank));
@@ -64,28 +71,40 @@ impl Hasher for Unchanged {
 
 type ByHash<V> = HashMap<u64, V, BuildHasherDefault<Unchanged>>;
 
-/// What a layer holds so far.
+/// Chooses the layers of a pass, and remembers the moves that lead to them.
 #[derive(Default)]
-pub(super) struct Seen {
-    /// The best score with which each board was reached.
+pub(super) struct Selector {
+    diversity: bool,
+    /// One more than the best score with which each board of this layer was reached.
     scores: ByHash<u64>,
-    /// How many states have each arrangement of high tiles.
-    skeletons: ByHash<u32>,
+    /// How many states of this layer have each arrangement of high tiles.
+    high_tiles: ByHash<u32>,
+    /// Every kept move, with the link of the one before it.
+    pub trail: Vec<(u32, Action)>,
+    /// Whether this pass has left any state out.
+    pub narrowed: bool,
 }
 
-impl Seen {
-    pub fn clear(&mut self, width: usize) {
-        self.scores.clear();
-        self.skeletons.clear();
-        self.scores.shrink_to(4 * width);
-        self.skeletons.shrink_to(4 * width);
+impl Selector {
+    pub fn new(diversity: bool) -> Selector {
+        Selector { diversity, ..Selector::default() }
     }
-}
 
-impl<B: Bits> Beam<'_, B> {
+    pub fn start_pass(&mut self) {
+        self.trail.clear();
+        self.narrowed = false;
+    }
+
+    pub fn start_layer(&mut self, width: usize) {
+        self.scores.clear();
+        self.high_tiles.clear();
+        self.scores.shrink_to(4 * width);
+        self.high_tiles.shrink_to(4 * width);
+    }
+
     /// The best `width` of `children` that are new to the layer and worth `floor`, best first. Their
     /// moves go into the trail.
-    pub(super) fn select(&mut self, children: Vec<Vec<Node<B>>>, width: usize, floor: f64) -> Vec<Node<B>> {
+    pub fn select<B: Bits>(&mut self, children: Vec<Vec<Node<B>>>, width: usize, floor: f64) -> Vec<Node<B>> {
         let mut all: Vec<&Node<B>> = children.iter().flatten().collect();
         let listed = all.len();
         if floor.is_finite() {
@@ -100,23 +119,23 @@ impl<B: Bits> Beam<'_, B> {
             .collect();
         ranks.sort_unstable();
 
-        let crowded = self.task.techniques.diversity && all.len() > width;
-        let quota = (width / FEWEST_SKELETONS).max(SMALLEST_QUOTA) as u32;
+        let crowded = self.diversity && all.len() > width;
+        let quota = (width / FEWEST_ARRANGEMENTS).max(SMALLEST_QUOTA) as u32;
         let (mut kept, mut passed_over) = (Vec::with_capacity(width.min(all.len())), Vec::new());
         for (place, rank) in ranks.iter().enumerate() {
             if kept.len() == width {
                 self.narrowed |=
-                    ranks[place..].iter().any(|rank| !self.seen.scores.contains_key(&all[rank.index()].hash));
+                    ranks[place..].iter().any(|rank| !self.scores.contains_key(&all[rank.index()].hash));
                 break;
             }
             let node = all[rank.index()];
-            let best = self.seen.scores.entry(node.hash).or_insert(0);
+            let best = self.scores.entry(node.hash).or_insert(0);
             if *best > node.state.score {
                 continue;
             }
             *best = node.state.score + 1;
             if crowded {
-                let alike = self.seen.skeletons.entry(node.state.skeleton()).or_insert(0);
+                let alike = self.high_tiles.entry(node.state.high_tiles_hash()).or_insert(0);
                 *alike += 1;
                 if *alike > quota {
                     passed_over.push(node);

@@ -23,6 +23,11 @@ pub(in crate::solver) trait Bits:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
+    /// The planes that spell each cell's bonus in binary. Only weighted games have any.
+    type Bonuses: Copy + Debug + Default + Eq + Send + Sync + AsRef<[Self]> + AsMut<[Self]>;
+
+    /// Whether weights and bonuses count.
+    const WEIGHTED: bool;
     const NONE: Self;
     const WIDTH: u32;
 
@@ -84,6 +89,9 @@ impl<B: Bits> Iterator for Cells<B> {
 
 macro_rules! as_the_integer_does {
     () => {
+        type Bonuses = [Self; 0];
+
+        const WEIGHTED: bool = false;
         const NONE: Self = 0;
         const WIDTH: u32 = Self::BITS;
 
@@ -128,7 +136,7 @@ impl Bits for u128 {
 
     #[inline(always)]
     fn folded(self) -> u64 {
-        self as u64 ^ super::mix((self >> 64) as u64)
+        self as u64 ^ mix((self >> 64) as u64)
     }
 
     #[inline(always)]
@@ -144,4 +152,12 @@ impl Bits for u128 {
         let high = pext.deposit((self >> (mask as u64).count_ones()) as u64, (mask >> 64) as u64);
         u128::from(low) | u128::from(high) << 64
     }
+}
+
+/// Spreads every bit of `word` over all 64.
+#[inline(always)]
+pub(in crate::solver) fn mix(word: u64) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let once = (word ^ word >> 32).wrapping_mul(ODD);
+    (once ^ once >> 29).wrapping_mul(ODD)
 }

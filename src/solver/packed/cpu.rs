@@ -40,6 +40,10 @@ impl Cpu {
         *FASTEST.get_or_init(|| Cpu::available().pop().unwrap_or(Cpu(Level::Portable)))
     }
 
+    pub fn chosen(portable: bool) -> Cpu {
+        if portable { Cpu(Level::Portable) } else { Cpu::fastest() }
+    }
+
     pub fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable",

@@ -1,36 +1,9 @@
 //! Falling and refilling.
 
+use super::columns::Columns;
 use super::cpu::Pext;
 use super::{Bits, Engine, Queue, State};
-use crate::game::{Fill, Size};
-
-/// The columns as fields of a word, for arithmetic on all of them at once.
-pub(super) struct Columns<B> {
-    /// The spare bit above each column.
-    caps: B,
-    /// Each column's lowest bit.
-    feet: B,
-    /// `caps` and `feet` once holes and fixed stones are squeezed out of the word.
-    squeezed_caps: B,
-    squeezed_feet: B,
-}
-
-impl<B: Bits> Columns<B> {
-    pub fn new(size: Size, slots: B) -> Columns<B> {
-        let none = B::NONE;
-        let mut columns = Columns { caps: none, feet: none, squeezed_caps: none, squeezed_feet: none };
-        let (rows, mut squeezed) = (size.rows() as u32, 0);
-        for foot in (0..size.cols() as u32).map(|col| col * (rows + 1)) {
-            let height = (slots & B::bit(foot + rows).minus(B::bit(foot))).count();
-            columns.feet |= B::bit(foot);
-            columns.caps |= B::bit(foot + rows);
-            columns.squeezed_feet |= B::bit(squeezed);
-            columns.squeezed_caps |= B::bit(squeezed + height);
-            squeezed += height + 1;
-        }
-        columns
-    }
-}
+use crate::game::Fill;
 
 impl<B: Bits> Engine<B> {
     /// Closes the `emptied` cells and refills the board. Returns how many tiles dropped in.
@@ -79,6 +52,9 @@ impl<B: Bits> Engine<B> {
         for plane in &mut state.planes {
             *plane = plane.extract(from, pext).deposit(to, pext);
         }
+        for plane in state.bonuses.as_mut() {
+            *plane = plane.extract(from, pext).deposit(to, pext);
+        }
         vacant
     }
 
@@ -88,8 +64,11 @@ impl<B: Bits> Engine<B> {
         let Columns { caps, feet, .. } = self.columns;
         // In each column, the slots from the lowest emptied cell up.
         let disturbed = (emptied | !(emptied | caps).minus(feet)) & self.slots;
-        let before = state.planes;
+        let before = *state;
         for plane in &mut state.planes {
+            *plane &= !disturbed;
+        }
+        for plane in state.bonuses.as_mut() {
             *plane &= !disturbed;
         }
         let (mut falling, mut open) = (disturbed & !emptied, disturbed);
@@ -100,7 +79,10 @@ impl<B: Bits> Engine<B> {
             let to = foot + (open >> foot).first();
             let length = (!(falling >> from & open >> to)).first();
             let stack = B::bit(length).minus(B::from(1));
-            for (plane, old) in state.planes.iter_mut().zip(before) {
+            for (plane, old) in state.planes.iter_mut().zip(before.planes) {
+                *plane |= (old >> from & stack) << to;
+            }
+            for (plane, &old) in state.bonuses.as_mut().iter_mut().zip(before.bonuses.as_ref()) {
                 *plane |= (old >> from & stack) << to;
             }
             falling ^= stack << from;

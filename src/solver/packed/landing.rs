@@ -1,6 +1,6 @@
 //! Where each region's merged tile appears.
 
-use super::waves::Runs;
+use super::runs::Runs;
 use super::{Bits, Engine};
 use crate::game::{Landing, Size};
 
@@ -40,7 +40,7 @@ impl<B: Bits> Engine<B> {
     }
 
     #[inline(always)]
-    fn region_of(&self, seed: B, runs: Runs<B>) -> B {
+    pub(super) fn region_of(&self, seed: B, runs: Runs<B>) -> B {
         let mut region = seed;
         loop {
             let before = region;

@@ -1,29 +1,7 @@
 //! Listing moves.
 
-use super::{Bits, Engine, MERGING_TIERS, State};
+use super::{Action, Bits, Engine, MERGING_TIERS, State};
 use crate::game::{Size, Tier};
-
-/// A move between two cells, the lower first. A drag names its cell twice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::solver) struct Action(u8, u8);
-
-impl Action {
-    #[inline(always)]
-    pub fn swap(a: u32, b: u32) -> Action {
-        Action(a.min(b) as u8, a.max(b) as u8)
-    }
-
-    #[inline(always)]
-    pub fn drag(cell: u32) -> Action {
-        Action(cell as u8, cell as u8)
-    }
-
-    /// The dragged cell, or the two swapped ones.
-    #[inline(always)]
-    pub fn cells(self) -> (u32, Option<u32>) {
-        (self.0.into(), (self.0 != self.1).then_some(self.1.into()))
-    }
-}
 
 const MAX_CELLS: usize = (Size::MAX_SIDE + 1) * Size::MAX_SIDE;
 
@@ -91,20 +69,25 @@ impl<B: Bits> Engine<B> {
                 let (open, tiers) = (self.movable(state), self.tiers(state));
                 for family in 0..self.families.len() {
                     for &tier in &tiers[Tier::Blue.index()..MERGING_TIERS] {
-                        let tiles = tier & state.family(family);
-                        if tiles.count() < 3 || self.completing(tiles, open).any() {
-                            continue;
-                        }
-                        for source in tiles.cells() {
-                            let others = tiles ^ B::bit(source);
-                            let beside = |all, step| all | others << step | others >> step;
-                            let targets = self.axes.into_iter().fold(B::NONE, beside) & open & !tiles;
-                            actions.extend(targets.cells().map(|target| Action::swap(source, target)));
-                        }
+                        self.pairing_swaps(tier & state.family(family), open, actions);
                     }
                 }
             },
         );
+    }
+
+    /// Appends the swaps that put two of `tiles` side by side, if there are three and no swap matches them.
+    #[inline(always)]
+    pub fn pairing_swaps(&self, tiles: B, open: B, actions: &mut Vec<Action>) {
+        if tiles.count() < 3 || self.completing(tiles, open).any() {
+            return;
+        }
+        for source in tiles.cells() {
+            let others = tiles ^ B::bit(source);
+            let beside = |all, step| all | others << step | others >> step;
+            let targets = self.axes.into_iter().fold(B::NONE, beside) & open & !tiles;
+            actions.extend(targets.cells().map(|target| Action::swap(source, target)));
+        }
     }
 
     /// A swap that makes a run of the highest tier that can make one.

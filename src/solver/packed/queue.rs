@@ -1,6 +1,7 @@
 //! The coming drops as bit-planes, so that a refill is one `pdep` a plane.
 
-use super::{Bits, Code, Engine, PLANES};
+use super::state::PLANES;
+use super::{Bits, Code, Engine};
 use crate::game::{Drops, Size, Tier};
 
 /// A cycle of drops. States keep their own places in it.
@@ -70,6 +71,10 @@ impl Queue {
 impl<B: Bits> Engine<B> {
     /// The drops as the plain engine draws them, unknown ones arriving as `??`.
     pub fn queue(&self, drops: &Drops) -> Queue {
+        if !self.rules.refill {
+            // Holes are left at the top of their columns, where an inert tile that fell in would be.
+            return Queue::repeating(&[Code::INERT]);
+        }
         let mut codes: Vec<Code> = drops.listed().map(|drop| self.code(drop.into())).collect();
         if drops.cycle().is_none() {
             // A `??` never leaves the board, so no game gets past a boardful and round to the start.

@@ -1,18 +1,33 @@
 //! The part of a game that a move changes.
 
-use super::{Bits, PLANES, mix};
+use super::{Bits, mix};
 use crate::game::Tier;
+
+/// Three planes number a tile's family, and three its tier.
+pub(super) const PLANES: usize = 6;
+/// The tiers that can match: all but orange.
+pub(in crate::solver) const MERGING_TIERS: usize = 4;
 
 /// What one cell holds, a bit for each plane: the family's number, then the tier's index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::solver) struct Code(u8);
 
 impl Code {
-    /// A `??` or a stone that falls: the tier after orange.
+    /// A `??`, a stone that falls, or a cell that was not refilled: the tier after orange.
     pub const INERT: Code = Code(5 << 3);
 
     pub fn tile(family: usize, tier: Tier) -> Code {
         Code(family as u8 | (tier.index() as u8) << 3)
+    }
+
+    #[inline(always)]
+    pub fn family(self) -> usize {
+        usize::from(self.0 & 7)
+    }
+
+    #[inline(always)]
+    pub fn tier_index(self) -> usize {
+        usize::from(self.0 >> 3)
     }
 
     #[inline(always)]
@@ -22,15 +37,16 @@ impl Code {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::solver) struct State<B> {
+pub(in crate::solver) struct State<B: Bits> {
     /// No bit is set outside the engine's slots.
     pub(super) planes: [B; PLANES],
+    pub(super) bonuses: B::Bonuses,
     /// The points earned since the search's start.
     pub score: u64,
     /// The next drop's place in the queue.
     pub next_drop: u32,
     /// Whether runs may be left on the board, by a cascade that was stopped at `MAX_WAVES`.
-    pub(super) restless: bool,
+    pub(super) has_runs: bool,
 }
 
 impl<B: Bits> State<B> {
@@ -43,13 +59,34 @@ impl<B: Bits> State<B> {
     }
 
     #[inline(always)]
-    pub(super) fn code(&self, cell: u32) -> Code {
+    pub fn code(&self, cell: u32) -> Code {
         Code((0..PLANES).fold(0, |code, plane| code | u8::from(self.planes[plane].has(cell)) << plane))
     }
 
+    /// The sum of the bonuses on `cells`.
     #[inline(always)]
-    pub(super) fn tier_index(&self, cell: u32) -> usize {
-        usize::from(self.code(cell).0 >> 3)
+    pub fn bonus(&self, cells: B) -> u32 {
+        let mut sum = 0;
+        for (digit, &plane) in self.bonuses.as_ref().iter().enumerate() {
+            sum += (plane & cells).count() << digit;
+        }
+        sum
+    }
+
+    /// A bonus too large for the planes is held as the largest that fits.
+    #[inline(always)]
+    pub(super) fn set_bonus(&mut self, cell: u32, bonus: u32) {
+        let planes = self.bonuses.as_mut();
+        let bonus = bonus.min((1 << planes.len()) - 1);
+        for (digit, plane) in planes.iter_mut().enumerate() {
+            *plane = *plane & !B::bit(cell) | B::from(u64::from(bonus >> digit & 1)) << cell;
+        }
+    }
+
+    /// The cells that have a bonus.
+    #[inline(always)]
+    pub fn with_bonus(&self) -> B {
+        self.bonuses.as_ref().iter().fold(B::NONE, |all, &plane| all | plane)
     }
 
     /// The cells that hold something other than `cell` does.
@@ -80,12 +117,14 @@ impl<B: Bits> State<B> {
     /// Equal for equal boards at the same place in the queue, whatever their scores.
     #[inline(always)]
     pub fn hash(&self) -> u64 {
-        self.planes.iter().fold(mix(u64::from(self.next_drop)), |hash, plane| mix(hash ^ plane.folded()))
+        let with = |hash, plane: &B| mix(hash ^ plane.folded());
+        let tiles = self.planes.iter().fold(mix(u64::from(self.next_drop)), with);
+        self.bonuses.as_ref().iter().fold(tiles, with)
     }
 
     /// Equal for boards whose blues, purples and oranges lie alike.
     #[inline(always)]
-    pub fn skeleton(&self) -> u64 {
+    pub fn high_tiles_hash(&self) -> u64 {
         let high = self.planes[4] | self.planes[5];
         self.planes.iter().fold(0, |hash, &plane| mix(hash ^ (plane & high).folded()))
     }

@@ -6,8 +6,10 @@ use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Deal, Drops, Merge, Preset, Setup, Tile, regions};
-use crate::solver::tests::{any_game, seeded};
+use crate::game::{
+    Board, Cell, Deal, Drops, Family, Merge, Move, Position, Preset, Setup, Size, Square, Tile, regions,
+};
+use crate::solver::random_games::{any_game, seeded};
 
 /// Plays random moves on both engines, most of them matching, and compares after each.
 fn follows_the_plain_engine<B: Bits>(start: &Position, cpu: Cpu, seed: u64) {
@@ -27,18 +29,35 @@ fn follows_the_plain_engine<B: Bits>(start: &Position, cpu: Cpu, seed: u64) {
         let dropped = engine.play(&mut state, action, &queue);
         let turn = position.play(played).unwrap();
         let context = format!("{played} on the {} path", cpu.name());
-        assert_eq!(state.planes, engine.pack(position.board()).planes, "{context}");
-        assert_eq!(state.score, position.score(), "{context}");
-        assert_eq!((dropped as usize, free), (turn.drops().count(), turn.free), "{context}");
+        let mut merges = turn.waves.iter().flat_map(|wave| &wave.merges);
+        if position.rules().counts_bonuses() && merges.any(|merge| merge.bonus > 255) {
+            // The planes hold no more, which is why the solver scores its plan by replaying it.
+            return;
+        }
+        let expected = engine.pack(position.board());
+        assert_eq!((state.planes, state.bonuses), (expected.planes, expected.bonuses), "{context}");
+        assert_eq!((state.score, free), (position.score(), turn.free), "{context}");
+        assert_eq!(
+            if position.rules().refill { dropped as usize } else { 0 },
+            turn.drops().count(),
+            "{context}"
+        );
     }
 }
 
 fn every_path_follows(position: &Position, seed: u64) {
     for cpu in Cpu::available() {
-        if fits::<u64>(position.board().size()) {
+        let (is_small, is_plain) = (fits::<u64>(position.board().size()), !position.rules().is_weighted());
+        if is_small && is_plain {
             follows_the_plain_engine::<u64>(position, cpu, seed);
         }
-        follows_the_plain_engine::<u128>(position, cpu, seed);
+        if is_plain {
+            follows_the_plain_engine::<u128>(position, cpu, seed);
+        }
+        if is_small {
+            follows_the_plain_engine::<Weighted<u64>>(position, cpu, seed);
+        }
+        follows_the_plain_engine::<Weighted<u128>>(position, cpu, seed);
     }
 }
 
@@ -106,7 +125,7 @@ fn a_board_left_restless_by_the_wave_limit_is_played_on_alike() {
     for cpu in Cpu::available() {
         let engine = Engine::<u64>::new(&position, board.families().into_iter().collect(), cpu);
         let mut state = engine.pack(&board);
-        assert!(state.restless);
+        assert!(state.has_runs);
         let action = engine.to_action(&state, Move::Swap(a, b)).unwrap();
         engine.play(&mut state, action, &engine.queue(position.drops()));
         assert_eq!(state.planes, engine.pack(&expected).planes);

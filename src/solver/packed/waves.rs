@@ -1,26 +1,35 @@
 //! Playing a move: finding runs, merging them, and going round again.
 
 use super::cpu::Pext;
+use super::runs::Runs;
 use super::{Action, Bits, Engine, MERGING_TIERS, Queue, State};
-use crate::game::{MAX_WAVES, Scoring};
+use crate::game::{MAX_WAVES, Rules, Scoring};
 
-/// For each of the engine's axes, the cells where three equal tiles in a line begin.
+/// Tiles that are about to leave the board.
 #[derive(Clone, Copy)]
-pub(super) struct Runs<B>(pub [B; 4]);
-
-impl<B: Bits> Runs<B> {
-    #[inline(always)]
-    pub fn exist(self) -> bool {
-        (self.0[0] | self.0[1] | self.0[2] | self.0[3]).any()
-    }
+pub(in crate::solver) enum Taken<B> {
+    Dragged(B),
+    /// All the regions of one wave.
+    Merged(B),
 }
 
 impl<B: Bits> Engine<B> {
     /// Plays a legal action and every wave that follows. Returns how many tiles dropped in.
     pub fn play(&self, state: &mut State<B>, action: Action, queue: &Queue) -> u32 {
+        self.play_observed(state, action, queue, |_, _| {})
+    }
+
+    /// [`Engine::play`], with `observe` shown the board each time before tiles leave it.
+    pub fn play_observed(
+        &self,
+        state: &mut State<B>,
+        action: Action,
+        queue: &Queue,
+        observe: impl FnMut(&State<B>, Taken<B>),
+    ) -> u32 {
         self.cpu.run_scalar(
             #[inline(always)]
-            |pext| self.play_with(state, action, queue, pext),
+            |pext| self.play_with(state, action, queue, pext, observe),
         )
     }
 
@@ -39,7 +48,7 @@ impl<B: Bits> Engine<B> {
                 let mut dropped = 0;
                 for &action in actions {
                     let mut child = *state;
-                    dropped += self.play_with(&mut child, action, queue, pext);
+                    dropped += self.play_with(&mut child, action, queue, pext, |_, _| {});
                     children.push(child);
                 }
                 dropped
@@ -48,11 +57,19 @@ impl<B: Bits> Engine<B> {
     }
 
     #[inline(always)]
-    fn play_with(&self, state: &mut State<B>, action: Action, queue: &Queue, pext: Option<Pext>) -> u32 {
+    fn play_with(
+        &self,
+        state: &mut State<B>,
+        action: Action,
+        queue: &Queue,
+        pext: Option<Pext>,
+        mut observe: impl FnMut(&State<B>, Taken<B>),
+    ) -> u32 {
         let mut dropped = 0;
         let mut swapped = B::NONE;
         match action.cells() {
             (cell, None) => {
+                observe(state, Taken::Dragged(B::bit(cell)));
                 state.score += self.points_on(state, cell);
                 dropped += self.fall(state, B::bit(cell), queue, pext);
             }
@@ -61,63 +78,75 @@ impl<B: Bits> Engine<B> {
                 for plane in &mut state.planes {
                     *plane ^= swapped & B::all_if((*plane & swapped).count() == 1);
                 }
+                for plane in state.bonuses.as_mut() {
+                    *plane ^= swapped & B::all_if((*plane & swapped).count() == 1);
+                }
             }
         }
         for _ in 0..MAX_WAVES {
-            let runs = self.runs(state);
+            let runs = Runs::find(state, self.slots, &self.axes);
             if !runs.exist() {
-                state.restless = false;
+                state.has_runs = false;
                 return dropped;
             }
-            let emptied = self.merge(state, runs, swapped);
+            let emptied = self.merge(state, runs, swapped, &mut observe);
             dropped += self.fall(state, emptied, queue, pext);
             swapped = B::NONE;
         }
-        state.restless = true;
+        state.has_runs = true;
         dropped
-    }
-
-    #[inline(always)]
-    pub(super) fn runs(&self, state: &State<B>) -> Runs<B> {
-        let [kind @ .., never_matches] = state.planes;
-        let live = self.slots & !never_matches;
-        let mut starts = [B::NONE; 4];
-        for (start, &step) in starts.iter_mut().zip(&self.axes) {
-            let mut differs = B::NONE;
-            for plane in kind {
-                differs |= plane ^ plane >> step;
-            }
-            let links = live & live >> step & !differs;
-            *start = links & links >> step;
-        }
-        Runs(starts)
     }
 
     /// Scores every region and raises the tile on its landing cell. Returns the cells left empty.
     #[inline(always)]
-    fn merge(&self, state: &mut State<B>, runs: Runs<B>, swapped: B) -> B {
+    fn merge(
+        &self,
+        state: &mut State<B>,
+        runs: Runs<B>,
+        swapped: B,
+        observe: &mut impl FnMut(&State<B>, Taken<B>),
+    ) -> B {
         let (mut matched, mut crossings) = (B::NONE, B::NONE);
         for (&start, &step) in runs.0.iter().zip(&self.axes) {
             let cells = start | (start | start << step) << step;
             crossings |= matched & cells;
             matched |= cells;
         }
-        let landings = if swapped.any() && !state.restless {
+        let landings = if swapped.any() && !state.has_runs {
             // The board was at rest, so each region holds one of the swapped cells.
             matched & swapped
         } else {
             self.landings(runs, matched, crossings, swapped)
         };
 
-        state.score += self.points_of(state, matched);
-        if self.rules.scoring == Scoring::Excess {
-            state.score -= 2 * self.points_of(state, landings);
+        observe(state, Taken::Merged(matched));
+        if B::WEIGHTED {
+            self.score_each_region(state, runs, matched, landings);
+        } else {
+            state.score += self.points_of(state, matched);
+            if self.rules.scoring == Scoring::Excess {
+                state.score -= 2 * self.points_of(state, landings);
+            }
         }
         let mut carry = landings;
         for plane in &mut state.planes[3..] {
             (*plane, carry) = (*plane ^ carry, *plane & carry);
         }
         matched & !landings
+    }
+
+    /// Weighted points are rounded region by region, and each region passes on its own bonuses.
+    #[inline(always)]
+    fn score_each_region(&self, state: &mut State<B>, runs: Runs<B>, matched: B, landings: B) {
+        for landing in landings.cells() {
+            let region = if landings.count() == 1 { matched } else { self.region_of(B::bit(landing), runs) };
+            let (code, tiles) = (state.code(landing), region.count());
+            let points = self.weighted_points[code.family()][code.tier_index()];
+            state.score += Rules::rounded(points * self.rules.counted(tiles as usize) as f64);
+            if self.rules.counts_bonuses() {
+                state.set_bonus(landing, state.bonus(region) + tiles - 3);
+            }
+        }
     }
 
     #[inline(always)]

@@ -37,23 +37,24 @@ impl Features {
 
 /// A family's greens, blues and purples, capped: all that the quick value knows of it.
 #[derive(Clone, Copy)]
-pub(super) struct Stock([u32; 3]);
+pub(super) struct TierCounts([u32; 3]);
 
-impl Stock {
+impl TierCounts {
     const CAPS: [u32; 3] = [5, 4, 3];
     pub const KINDS: usize = 6 * 5 * 4;
 
     #[inline(always)]
-    pub fn of<B: Bits>(family: B, tiers: &[B; 5]) -> Stock {
+    pub fn of<B: Bits>(family: B, tiers: &[B; 5]) -> TierCounts {
         let count = |index: usize| (family & tiers[index + 1]).count().min(Self::CAPS[index]);
-        Stock([count(0), count(1), count(2)])
+        TierCounts([count(0), count(1), count(2)])
     }
 
-    /// In the order of [`Stock::index`].
-    pub fn all() -> impl Iterator<Item = Stock> {
+    /// In the order of [`TierCounts::index`].
+    pub fn all() -> impl Iterator<Item = TierCounts> {
         let [greens, blues, purples] = Self::CAPS;
-        (0..=greens)
-            .flat_map(move |g| (0..=blues).flat_map(move |b| (0..=purples).map(move |p| Stock([g, b, p]))))
+        (0..=greens).flat_map(move |g| {
+            (0..=blues).flat_map(move |b| (0..=purples).map(move |p| TierCounts([g, b, p])))
+        })
     }
 
     #[inline(always)]
@@ -76,7 +77,7 @@ impl Stock {
 }
 
 /// Describes the boards of one game.
-pub(super) struct Surveyor<'a, B> {
+pub(super) struct FeatureExtractor<'a, B> {
     pub engine: &'a Engine<B>,
     /// Each family's share of the drops.
     pub shares: [f32; MAX_FAMILIES],
@@ -93,7 +94,7 @@ pub(super) struct Surveyor<'a, B> {
     family_units: [Inputs; MAX_FAMILIES],
 }
 
-impl<'a, B: Bits> Surveyor<'a, B> {
+impl<'a, B: Bits> FeatureExtractor<'a, B> {
     pub fn new(engine: &'a Engine<B>, shares: [f32; MAX_FAMILIES]) -> Self {
         let (slots, rows) = (engine.slots, &engine.rows);
         let union = |rows: &[B]| rows.iter().fold(B::NONE, |all, &row| all | row);
@@ -117,7 +118,7 @@ impl<'a, B: Bits> Surveyor<'a, B> {
             units[INPUTS - 1] = 4.0 * share;
             units
         };
-        Surveyor {
+        FeatureExtractor {
             engine,
             shares,
             top,
@@ -159,7 +160,7 @@ impl<'a, B: Bits> Surveyor<'a, B> {
 
     /// `queue` is given only where the drops are known.
     #[inline(always)]
-    pub fn survey(&self, state: &State<B>, queue: Option<&Queue>, features: &mut Features) {
+    pub fn extract(&self, state: &State<B>, queue: Option<&Queue>, features: &mut Features) {
         let engine = self.engine;
         let (open, tiers) = (engine.movable(state), engine.tiers(state));
         let mut white_targets = B::NONE;

@@ -2,19 +2,25 @@
 
 use crate::game::{Preset, Rules, Tier};
 
-/// The share of what a tile could become that it usually does become.
+/// The share of what a tile could become that it usually does become. A guess, which the nets correct.
 const REALISED: f32 = 0.6;
-/// Over this many last steps, there is less and less time to merge.
+/// Over this many last steps, there is less and less time to merge. A guess, likewise.
 const FADING_STEPS: u32 = 9;
 /// Just under 1, so that a tile with nothing to wait for is dragged rather than kept.
 const UNDRAGGED: f32 = 0.99;
+
+/// The chance that a tile's bonus goes on to the next tier. Chosen by `bench weights` on other seeds.
+const BONUS_PASSED_ON: f32 = 0.6;
+/// A drag that costs a step gives up another move, which is guessed to be worth half as much.
+const PAID_DRAG_SHARE: f32 = 0.5;
 
 /// What a tile of each tier earns if it is merged as far as pays, as one of three each time.
 fn potential(rules: &Rules) -> [f32; 5] {
     let mut potential = [0.0; 5];
     for tier in Tier::ALL.into_iter().rev() {
-        let merged =
-            tier.next().map(|next| (rules.region_points(tier, 3) as f32 + potential[next.index()]) / 3.0);
+        let merged = tier.next().map(|next| {
+            ((rules.counted(3) as u64 * rules.points_of(tier)) as f32 + potential[next.index()]) / 3.0
+        });
         let dragged = if rules.drag { rules.points_of(tier) as f32 } else { 0.0 };
         potential[tier.index()] = merged.unwrap_or(0.0).max(dragged);
     }
@@ -24,12 +30,41 @@ fn potential(rules: &Rules) -> [f32; 5] {
 /// What a tile of each tier is worth with `steps` left, beyond the white that would take its place.
 pub(super) fn worth(rules: &Rules, steps: u32) -> [f32; 5] {
     let potential = potential(rules);
-    let time = steps.min(FADING_STEPS) as f32 / FADING_STEPS as f32;
     Tier::ALL.map(|tier| {
-        let free = steps > 0 && rules.drag && rules.drag_is_free(tier);
-        let cash = if free { UNDRAGGED * rules.points_of(tier) as f32 } else { 0.0 };
-        cash + time * (REALISED * (potential[tier.index()] - potential[0]) - cash).max(0.0)
+        let free_points = free_points(rules, tier, steps);
+        free_points
+            + time_to_merge(steps)
+                * (REALISED * (potential[tier.index()] - potential[0]) - free_points).max(0.0)
     })
+}
+
+/// What that white is worth, which matters once families weigh differently.
+pub(super) fn white_worth(rules: &Rules, steps: u32) -> f32 {
+    time_to_merge(steps) * REALISED * potential(rules)[0]
+}
+
+/// What each +1 on a tile of each tier is worth. A merge passes the whole bonus on, so it is worth a
+/// share of what it would be a tier up, or what dragging the tile now would pay for it.
+pub(super) fn bonus_worth(rules: &Rules, steps: u32) -> [f32; 5] {
+    let mut worth = [0.0; 5];
+    for tier in Tier::ALL.into_iter().rev() {
+        let paid = if steps > 0 && rules.drag { PAID_DRAG_SHARE * rules.points_of(tier) as f32 } else { 0.0 };
+        let now = rules.per_bonus.value() as f32 * free_points(rules, tier, steps).max(paid);
+        let merged = tier.next().map_or(0.0, |next| BONUS_PASSED_ON * worth[next.index()]);
+        worth[tier.index()] = now + time_to_merge(steps) * (merged - now).max(0.0);
+    }
+    worth
+}
+
+/// From 1 in most of a game to 0 at its end.
+fn time_to_merge(steps: u32) -> f32 {
+    steps.min(FADING_STEPS) as f32 / FADING_STEPS as f32
+}
+
+/// What a tile can be dragged for without spending a step.
+fn free_points(rules: &Rules, tier: Tier, steps: u32) -> f32 {
+    let is_free = steps > 0 && rules.drag && rules.drag_is_free(tier);
+    if is_free { UNDRAGGED * rules.points_of(tier) as f32 } else { 0.0 }
 }
 
 /// How these points compare with the presets', on which the nets were fitted.

@@ -6,14 +6,14 @@ use super::net::Net;
 
 #[derive(Clone)]
 pub(crate) struct Model {
-    /// Values one family's stock, for the first cut among a beam's children.
+    /// Values one family's counts, for the first cut among a beam's children.
     pub(super) quick: Net,
     /// Values a board whose drops are known.
     pub(super) known: Net,
     /// Values a board whose drops are not.
     pub(super) hidden: Net,
     /// Projects the final score of such a board.
-    pub(super) outlook: Net,
+    pub(super) projection: Net,
 }
 
 static BUILTIN: LazyLock<Model> =
@@ -21,14 +21,14 @@ static BUILTIN: LazyLock<Model> =
 
 impl Model {
     pub(super) const ZERO: Model =
-        Model { quick: Net::ZERO, known: Net::ZERO, hidden: Net::ZERO, outlook: Net::ZERO };
+        Model { quick: Net::ZERO, known: Net::ZERO, hidden: Net::ZERO, projection: Net::ZERO };
 
     pub fn builtin() -> &'static Model {
         &BUILTIN
     }
 
     fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let nets = [&mut self.quick, &mut self.known, &mut self.hidden, &mut self.outlook];
+        let nets = [&mut self.quick, &mut self.known, &mut self.hidden, &mut self.projection];
         nets.into_iter().flat_map(Net::numbers_mut).flatten()
     }
 

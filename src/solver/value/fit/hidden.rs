@@ -2,34 +2,34 @@
 
 use fastrand::Rng;
 
-use super::engine_for;
-use super::learner::Lesson;
+use super::examples::engine_for;
+use super::learner::Batch;
 use crate::game::{Drops, Position, Tile};
 use crate::solver::odds::Odds;
 use crate::solver::packed::{Action, Bits, Engine, Queue, State};
-use crate::solver::value::{Insight, Judge, Model};
+use crate::solver::value::{Evaluator, Model, ValueLevel};
 
 const GAMES: usize = 12;
 /// A sampled queue is a place in one long stream of drops.
 const STREAM: u32 = 1 << 13;
 /// The samples of each round of choosing a move. A third of the moves go on to the next.
 const ROUNDS: [usize; 4] = [2, 4, 10, 20];
-/// The chosen move is valued on samples of its own, since those that chose it flatter it.
+/// The chosen move is valued on samples of its own, since those that chose it overrate it.
 const FRESH_SAMPLES: usize = 40;
 /// So many swaps at random are tried beside the likely ones.
 const ODD_SWAPS: usize = 20;
 /// How much of the next board's surprise is passed back to this one, as in TD(λ).
 const CARRY: f32 = 0.7;
 
-/// For each step, a lesson for the value net and one for the outlook net.
-pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> Vec<[Lesson; 2]> {
+/// For each step, a batch for the value net and one for the projection net.
+pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> Vec<[Batch; 2]> {
     let (engine, _) = engine_for::<B>(position);
     // A cycle stands for uneven odds.
     let cycle = position.drops().listed().flatten().filter(|_| position.drops().cycle().is_some());
     let odds = Odds::new(position, &cycle.map(|tile: Tile| (tile, 10)).collect::<Vec<_>>());
     let stream = odds.sampler(&engine, &Drops::default(), STREAM as usize, rng.u64(..)).sample(0);
-    let judge = Judge::new(&engine, model, odds.shares(&Drops::default()), None, Insight::Layout);
-    let mut player = Player { engine: &engine, stream: &stream, judge: &judge, rng };
+    let evaluator = Evaluator::new(&engine, model, odds.shares(&Drops::default()), None, ValueLevel::Layout);
+    let mut player = Player { engine: &engine, stream: &stream, evaluator: &evaluator, rng };
     let mut games = [engine.pack(position.board()); GAMES];
     let (mut history, mut surprises) = (Vec::new(), Vec::new());
 
@@ -39,10 +39,10 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
             // Both sides of a free drag are taught, or the net could not tell when to make one.
             let taught = if player.rng.bool() { *state } else { player.after_drags(*state, steps, false) };
             let Some(action) = player.choose(&taught, steps - 1) else { return Vec::new() };
-            let cash = if steps == 1 { engine.cash(&taught) as f32 } else { 0.0 };
-            let value = player.appraise(&taught, action, steps - 1) + cash;
-            surprise.push((value - judge.value(&taught, steps)) / judge.unit);
-            examples.push(judge.example(&taught, judge.correction(&taught, steps, value)));
+            let free_points = if steps == 1 { engine.free_points(&taught) as f32 } else { 0.0 };
+            let value = player.appraise(&taught, action, steps - 1) + free_points;
+            surprise.push((value - evaluator.value(&taught, steps)) / evaluator.unit);
+            examples.push(evaluator.example(&taught, evaluator.correction(&taught, steps, value)));
 
             let ready = player.after_drags(taught, steps, steps == 1);
             let Some(action) =
@@ -53,25 +53,25 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
             *state = player.after(&ready, action);
         }
         surprises.push(surprise);
-        history.push((steps, before, Lesson { context: judge.surveyor.context(steps), examples }));
+        history.push((steps, before, Batch { context: evaluator.extractor.context(steps), examples }));
     }
 
     let mut carried = [0.0; GAMES];
-    for ((.., lesson), surprise) in history.iter_mut().zip(surprises).rev() {
-        for ((example, carried), surprise) in lesson.examples.iter_mut().zip(&mut carried).zip(surprise) {
+    for ((.., batch), surprise) in history.iter_mut().zip(surprises).rev() {
+        for ((example, carried), surprise) in batch.examples.iter_mut().zip(&mut carried).zip(surprise) {
             example.target += *carried;
             *carried = CARRY * (*carried + surprise);
         }
     }
 
-    let with_outlook = |(steps, before, lesson): (u32, [State<B>; GAMES], Lesson)| {
+    let with_outlook = |(steps, before, batch): (u32, [State<B>; GAMES], Batch)| {
         let example = |(state, end): (&State<B>, &State<B>)| {
-            let earned = (end.score - state.score).saturating_sub(engine.cash(state));
-            judge.example(state, earned as f32 / (judge.unit * steps as f32))
+            let earned = (end.score - state.score).saturating_sub(engine.free_points(state));
+            evaluator.example(state, earned as f32 / (evaluator.unit * steps as f32))
         };
-        let outlook =
-            Lesson { context: lesson.context, examples: before.iter().zip(&games).map(example).collect() };
-        [lesson, outlook]
+        let projection =
+            Batch { context: batch.context, examples: before.iter().zip(&games).map(example).collect() };
+        [batch, projection]
     };
     history.into_iter().map(with_outlook).collect()
 }
@@ -79,7 +79,7 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
 struct Player<'a, B> {
     engine: &'a Engine<B>,
     stream: &'a Queue,
-    judge: &'a Judge<'a, B>,
+    evaluator: &'a Evaluator<'a, B>,
     rng: &'a mut Rng,
 }
 
@@ -98,7 +98,7 @@ impl<B: Bits> Player<'_, B> {
 
     /// What `next` is worth to one who is at `state`.
     fn worth(&self, state: &State<B>, next: &State<B>, steps: u32) -> f32 {
-        (next.score - state.score) as f32 + self.judge.value(next, steps)
+        (next.score - state.score) as f32 + self.evaluator.value(next, steps)
     }
 
     /// The best move that costs a step, leaving `steps`.
@@ -145,7 +145,7 @@ impl<B: Bits> Player<'_, B> {
         /// A drag that looks this many points worse on one sample is not tried again.
         const HOPELESS: f32 = 100.0;
         'drags: while steps > 0 && self.engine.free_tiles(&state).any() {
-            let staying = self.judge.value(&state, steps);
+            let staying = self.evaluator.value(&state, steps);
             for drag in self.engine.free_tiles(&state).cells().map(Action::drag) {
                 let mut lead = 0.0;
                 for _ in 0..SAMPLES {

@@ -1,4 +1,4 @@
-//! Fitting one net: a memory of recent lessons, back-propagation and Adam.
+//! Fitting one net: a memory of recent batches, back-propagation and Adam.
 
 use std::collections::VecDeque;
 
@@ -15,14 +15,14 @@ pub(super) struct Example {
 }
 
 /// Boards of one game with the same steps left.
-pub(super) struct Lesson {
+pub(super) struct Batch {
     pub context: Context,
     pub examples: Vec<Example>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Loss {
-    /// Only the differences within a lesson count, since a search compares only such boards. An
+    /// Only the differences within a batch count, since a search compares only such boards. An
     /// answer that is too low costs `optimism`, and one too high the rest of 1.
     Relative { optimism: f32 },
     /// The net gives the logarithm of the target's mean.
@@ -34,7 +34,7 @@ pub(super) struct Learner {
     /// The running average of `net`, which is steadier. This is the one to play with.
     pub average: Net,
     loss: Loss,
-    memory: VecDeque<Lesson>,
+    memory: VecDeque<Batch>,
     /// Adam's running means of the gradient and of its square.
     moments: [Net; 2],
     updates: i32,
@@ -42,9 +42,9 @@ pub(super) struct Learner {
 
 impl Learner {
     const MEMORY: usize = 1200;
-    const LESSONS_PER_UPDATE: usize = 4;
+    const BATCHES_PER_UPDATE: usize = 4;
     const AVERAGING: f32 = 0.002;
-    /// Errors count less past this many times a lesson's usual one, so one freak cascade steers nothing.
+    /// Errors count less past this many times a batch's usual one, so one freak cascade steers nothing.
     const OUTLIER: f32 = 3.0;
     /// An error this small, in the net's units, is not worth blowing up to the size of others.
     const FINE: f32 = 0.05;
@@ -67,59 +67,59 @@ impl Learner {
         }
     }
 
-    pub fn remember(&mut self, lesson: Lesson) {
+    pub fn remember(&mut self, batch: Batch) {
         if self.memory.len() == Self::MEMORY {
             self.memory.pop_front();
         }
-        self.memory.push_back(lesson);
+        self.memory.push_back(batch);
     }
 
-    /// One step on a few remembered lessons. Returns their mean absolute error.
+    /// One step on a few remembered batches. Returns their mean absolute error.
     pub fn update(&mut self, rate: f32, rng: &mut Rng) -> f32 {
         Cpu::fastest().run(
             #[inline(always)]
             |_| {
                 let (mut gradient, mut error) = (Net::ZERO, 0.0);
-                for _ in 0..Self::LESSONS_PER_UPDATE {
-                    error += self.study(&self.memory[rng.usize(..self.memory.len())], &mut gradient);
+                for _ in 0..Self::BATCHES_PER_UPDATE {
+                    error += self.backpropagate(&self.memory[rng.usize(..self.memory.len())], &mut gradient);
                 }
                 self.descend(gradient, rate);
-                error / Self::LESSONS_PER_UPDATE as f32
+                error / Self::BATCHES_PER_UPDATE as f32
             },
         )
     }
 
     #[inline(always)]
-    fn study(&self, lesson: &Lesson, gradient: &mut Net) -> f32 {
-        let biases = self.net.biases(&lesson.context);
-        let mut answers = vec![0.0; lesson.examples.len()];
-        for (answer, example) in answers.iter_mut().zip(&lesson.examples) {
+    fn backpropagate(&self, batch: &Batch, gradient: &mut Net) -> f32 {
+        let biases = self.net.biases(&batch.context);
+        let mut answers = vec![0.0; batch.examples.len()];
+        for (answer, example) in answers.iter_mut().zip(&batch.examples) {
             for board in &example.boards {
                 *answer += self.net.evaluate(&biases, board, &example.families);
             }
         }
-        let (slopes, error) = self.slopes(&answers, lesson);
+        let (slopes, error) = self.slopes(&answers, batch);
 
-        let mut by_bias = Net::ZERO.biases(&lesson.context);
-        for (example, slope) in lesson.examples.iter().zip(slopes) {
+        let mut by_bias = Net::ZERO.biases(&batch.context);
+        for (example, slope) in batch.examples.iter().zip(slopes) {
             for board in &example.boards {
                 self.propagate(&biases, board, &example.families, slope, gradient, &mut by_bias);
             }
         }
-        add_outer(&mut gradient.family.by_context, &lesson.context, &by_bias.family);
-        add_outer(&mut gradient.board.by_context, &lesson.context, &by_bias.board);
-        add_outer(&mut gradient.second.by_context, &lesson.context, &by_bias.second);
+        add_outer(&mut gradient.family.by_context, &batch.context, &by_bias.family);
+        add_outer(&mut gradient.board.by_context, &batch.context, &by_bias.board);
+        add_outer(&mut gradient.second.by_context, &batch.context, &by_bias.second);
         error
     }
 
     /// How the loss changes with each answer, and the mean absolute error.
-    fn slopes(&self, answers: &[f32], lesson: &Lesson) -> (Vec<f32>, f32) {
+    fn slopes(&self, answers: &[f32], batch: &Batch) -> (Vec<f32>, f32) {
         let mean = |numbers: &[f32]| numbers.iter().sum::<f32>() / numbers.len() as f32;
         let size =
             |numbers: &[f32]| numbers.iter().map(|number| number.abs()).sum::<f32>() / numbers.len() as f32;
         let centred =
             |numbers: Vec<f32>| numbers.iter().map(|number| number - mean(&numbers)).collect::<Vec<_>>();
-        let pairs = answers.iter().zip(lesson.examples.iter().map(|example| example.target));
+        let pairs = answers.iter().zip(batch.examples.iter().map(|example| example.target));
         match self.loss {
             Loss::Relative { optimism } => {
                 let errors = centred(pairs.map(|(answer, target)| answer - target).collect());
@@ -252,7 +252,7 @@ mod tests {
                 let target = level + context[1] * board[0] + 2.0 * (one[1] + other[1]);
                 Example { boards: vec![board], families: vec![one, other], target }
             };
-            learner.remember(Lesson { context, examples: (0..8).map(example).collect() });
+            learner.remember(Batch { context, examples: (0..8).map(example).collect() });
         }
         let errors: Vec<f32> = (0..400).map(|_| learner.update(0.005, &mut rng)).collect();
         assert!(errors[390..].iter().sum::<f32>() < 0.3 * errors[..10].iter().sum::<f32>(), "{errors:?}");

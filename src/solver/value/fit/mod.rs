@@ -2,71 +2,76 @@
 //!
 //! Each net is taught to predict one move ahead of itself, and so in time to the end of the game.
 
+mod examples;
 mod hidden;
 mod known;
 mod learner;
 
 use fastrand::Rng;
-use learner::{Example, Learner, Lesson, Loss};
+use learner::{Batch, Learner, Loss};
 
-use super::features::Features;
-use super::{Judge, Model};
+use super::Model;
+use super::evaluator::UNIT;
 use crate::game::{Deal, Position, Preset, Size};
-use crate::solver::odds::Odds;
-use crate::solver::packed::{Bits, Cpu, Engine, State, fits};
+use crate::solver::packed::fits;
 
 /// How long to fit each half of the model for. With no games, that half stays as it is.
 #[derive(Clone, Copy)]
-pub(crate) struct Course {
+pub(crate) struct FitOptions {
     pub known_games: usize,
     pub hidden_games: usize,
     pub seed: u64,
 }
 
-/// The learning rate falls from this to nearly nothing over a course.
+/// The learning rate falls from this to nearly nothing over the games.
 const FIRST_RATE: f32 = 0.002;
 
 /// Fits on from `start`, or from nothing. `report` is told each game's error, in points.
-pub(crate) fn fit(start: Option<Model>, course: Course, mut report: impl FnMut(f32)) -> Model {
+pub(crate) fn fit(start: Option<Model>, options: FitOptions, mut report: impl FnMut(f32)) -> Model {
     let mut model = start.unwrap_or(Model::ZERO);
-    let mut rng = Rng::with_seed(course.seed);
+    let mut rng = Rng::with_seed(options.seed);
     let rate = |game: usize, games: usize| FIRST_RATE * (1.0 - game as f32 / games as f32).powi(2).max(0.02);
 
-    if course.known_games > 0 {
+    if options.known_games > 0 {
         let mut known =
             Learner::new(model.known.clone(), Loss::Relative { optimism: known::OPTIMISM }, &mut rng);
         let mut quick =
             Learner::new(model.quick.clone(), Loss::Relative { optimism: known::OPTIMISM }, &mut rng);
-        for game in 0..course.known_games {
+        for game in 0..options.known_games {
             let position = deal(Preset::King, &mut rng);
             let play =
                 if fits::<u64>(position.board().size()) { known::play::<u64> } else { known::play::<u128> };
-            let lessons = play(&position, &model, &mut rng);
-            report(teach([&mut known, &mut quick], lessons, rate(game, course.known_games), &mut rng));
+            let batches = play(&position, &model, &mut rng);
+            report(train([&mut known, &mut quick], batches, rate(game, options.known_games), &mut rng));
             (model.known, model.quick) = (known.average.clone(), quick.average.clone());
         }
     }
 
-    if course.hidden_games > 0 {
+    if options.hidden_games > 0 {
         let mut hidden = Learner::new(model.hidden.clone(), Loss::Relative { optimism: 0.5 }, &mut rng);
-        let mut outlook = Learner::new(model.outlook.clone(), Loss::Logarithmic, &mut rng);
-        for game in 0..course.hidden_games {
+        let mut projection = Learner::new(model.projection.clone(), Loss::Logarithmic, &mut rng);
+        for game in 0..options.hidden_games {
             let position = deal(Preset::Boss, &mut rng);
             let play =
                 if fits::<u64>(position.board().size()) { hidden::play::<u64> } else { hidden::play::<u128> };
-            let lessons = play(&position, &model, &mut rng);
-            report(teach([&mut hidden, &mut outlook], lessons, rate(game, course.hidden_games), &mut rng));
-            (model.hidden, model.outlook) = (hidden.average.clone(), outlook.average.clone());
+            let batches = play(&position, &model, &mut rng);
+            report(train(
+                [&mut hidden, &mut projection],
+                batches,
+                rate(game, options.hidden_games),
+                &mut rng,
+            ));
+            (model.hidden, model.projection) = (hidden.average.clone(), projection.average.clone());
         }
     }
     model
 }
 
-/// Gives a game's lessons to a main learner and a lesser one. Returns the first one's error in points.
-fn teach(learners: [&mut Learner; 2], lessons: Vec<[Lesson; 2]>, rate: f32, rng: &mut Rng) -> f32 {
+/// Gives a game's batches to a main learner and a lesser one. Returns the first one's error in points.
+fn train(learners: [&mut Learner; 2], batches: Vec<[Batch; 2]>, rate: f32, rng: &mut Rng) -> f32 {
     const MAIN_UPDATES: usize = 2;
-    let ([main, lesser], count) = (learners, lessons.len());
-    for [first, second] in lessons {
+    let ([main, lesser], count) = (learners, batches.len());
+    for [first, second] in batches {
         main.remember(first);
         lesser.remember(second);
     }
@@ -74,7 +79,7 @@ fn teach(learners: [&mut Learner; 2], lessons: Vec<[Lesson; 2]>, rate: f32, rng:
         lesser.update(rate, rng);
     }
     let error: f32 = (0..MAIN_UPDATES * count).map(|_| main.update(rate, rng)).sum();
-    super::UNIT * error / (MAIN_UPDATES * count).max(1) as f32
+    UNIT * error / (MAIN_UPDATES * count).max(1) as f32
 }
 
 /// Mostly the usual game of the `usual` preset, and now and then any other.
@@ -95,36 +100,14 @@ fn deal(usual: Preset, rng: &mut Rng) -> Position {
     deal.position(rng.u64(..))
 }
 
-/// A dealt game in packed form.
-fn engine_for<B: Bits>(position: &Position) -> (Engine<B>, Odds) {
-    let odds = Odds::new(position, &[]);
-    (Engine::new(position, odds.families().to_vec(), Cpu::fastest()), odds)
-}
-
-impl<B: Bits> Judge<'_, B> {
-    fn example(&self, state: &State<B>, target: f32) -> Example {
-        let mut features = Features::BLANK;
-        self.surveyor.engine.cpu.run(
-            #[inline(always)]
-            |_| self.surveyor.survey(state, self.queue, &mut features),
-        );
-        Example { boards: vec![features.board], families: features.families().to_vec(), target }
-    }
-
-    /// What a net must say for `state` to be worth `value`.
-    fn correction(&self, state: &State<B>, steps: u32, value: f32) -> f32 {
-        (value - self.stage(steps).material(&self.surveyor.engine.tiers(state))) / self.unit
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_fitted_model_survives_its_file_and_the_other_half_is_left_alone() {
-        let course = Course { known_games: 1, hidden_games: 0, seed: 2 };
-        let fitted = fit(Some(Model::builtin().clone()), course, |error| assert!(error.is_finite()));
+        let options = FitOptions { known_games: 1, hidden_games: 0, seed: 2 };
+        let fitted = fit(Some(Model::builtin().clone()), options, |error| assert!(error.is_finite()));
         let read = Model::from_bytes(&fitted.clone().into_bytes()).unwrap();
         assert_eq!(read.known.output, fitted.known.output);
         assert_ne!(read.known.output, Model::builtin().known.output);

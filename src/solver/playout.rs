@@ -4,7 +4,7 @@ use super::packed::{Action, Bits, Engine, Queue, State};
 use crate::game::{MAX_PLAN_MOVES, Tier};
 
 #[derive(Clone)]
-pub(super) struct Line<B> {
+pub(super) struct Playout<B: Bits> {
     pub actions: Vec<Action>,
     pub state: State<B>,
     /// The steps left.
@@ -18,9 +18,9 @@ pub(super) fn has_room(moves: usize, steps: u32) -> bool {
     moves + (steps as usize) < MAX_PLAN_MOVES
 }
 
-impl<B: Bits> Line<B> {
-    pub fn new(state: State<B>, steps: u32) -> Line<B> {
-        Line { actions: Vec::new(), state, steps, dropped: 0 }
+impl<B: Bits> Playout<B> {
+    pub fn new(state: State<B>, steps: u32) -> Playout<B> {
+        Playout { actions: Vec::new(), state, steps, dropped: 0 }
     }
 
     pub fn play(&mut self, engine: &Engine<B>, action: Action, queue: &Queue) {
@@ -41,7 +41,7 @@ impl<B: Bits> Line<B> {
     }
 
     /// Plays to the end without comparing moves, for when the time is up.
-    pub fn rush(&mut self, engine: &Engine<B>, queue: &Queue) {
+    pub fn finish_greedily(&mut self, engine: &Engine<B>, queue: &Queue) {
         while !self.is_over(engine) {
             let action = self.obvious_drag(engine).or_else(|| engine.highest_match(&self.state));
             let Some(action) = action.or_else(|| engine.any_move(&self.state)) else { return };
@@ -50,7 +50,7 @@ impl<B: Bits> Line<B> {
     }
 }
 
-/// See [`Line::obvious_drag`].
+/// See [`Playout::obvious_drag`].
 pub(super) fn obvious_drag<B: Bits>(engine: &Engine<B>, state: &State<B>, steps: u32) -> Option<Action> {
     let due = engine.tiers(state)[Tier::Orange.index()] | B::all_if(steps == 1);
     let due = due & engine.free_tiles(state);

@@ -1,0 +1,77 @@
+//! What a search answers.
+
+use std::time::Duration;
+
+use crate::game::{Move, Plan};
+
+/// How many other first moves an [`Advice`] names.
+pub(super) const ALTERNATIVES: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advice {
+    /// Empty only if no move can be made, or the goal is reached already.
+    pub moves: Vec<Move>,
+    /// The final score: the position's own, and what is still to be gained.
+    pub score: u64,
+    /// Whether replaying `moves` gives `score`, whatever is not known. If not, it is an estimate.
+    pub exact: bool,
+    /// Other first moves, best first.
+    pub alternatives: Vec<Alternative>,
+    /// `None` in a game without a goal.
+    pub goal: Option<GoalOutcome>,
+    /// How many moves were played out, each with its whole cascade.
+    pub simulated: u64,
+    pub elapsed: Duration,
+}
+
+impl Advice {
+    /// The advice to play `plan`, which took no search.
+    pub fn of_plan(plan: &Plan) -> Advice {
+        let reached = plan.reaches_goal();
+        Advice {
+            moves: plan.moves().to_vec(),
+            score: plan.end().score(),
+            exact: plan.end().board().unknown().is_empty(),
+            alternatives: Vec::new(),
+            goal: plan.start().goal().map(|_| GoalOutcome { reached, proved: false, chance: None }),
+            simulated: 0,
+            elapsed: Duration::ZERO,
+        }
+    }
+}
+
+/// How the advice stands to the game's goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GoalOutcome {
+    /// Whether the moves reach it, whatever unknown drops may be.
+    pub reached: bool,
+    /// Whether a complete search has shown that no shorter plan reaches it, or none at all.
+    pub proved: bool,
+    /// Where that hangs on unknown drops: how often it was reached in sampled games.
+    pub chance: Option<Chance>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Chance {
+    pub successes: u32,
+    pub games: u32,
+}
+
+impl Chance {
+    pub fn share(self) -> f64 {
+        f64::from(self.successes) / f64::from(self.games.max(1))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alternative {
+    pub first: Move,
+    /// An estimate of the final score after it.
+    pub score: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolveError {
+    /// The board and its drops hold this many families.
+    TooManyFamilies(usize),
+}

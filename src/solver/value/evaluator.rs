@@ -1,0 +1,231 @@
+//! Valuing the boards of one game: by the rules, corrected by the nets, and weighted by family.
+
+use std::sync::OnceLock;
+
+use super::features::{FeatureExtractor, Features, HORIZON, TierCounts};
+use super::material;
+use super::model::Model;
+use super::net::{Biases, Net};
+
+use crate::game::MAX_FAMILIES;
+use crate::solver::packed::{Bits, Engine, Queue, State};
+
+/// The points that 1 in a net's output stands for.
+pub(super) const UNIT: f32 = 500.0;
+
+/// How much a value knows. Each level adds to the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ValueLevel {
+    /// A weight per tier that fades over the last steps.
+    Tiers,
+    /// Each family's greens, blues and purples, and its share of the drops.
+    Families,
+    /// Where the tiles lie: pairs, chains, clutter and the coming drops.
+    Layout,
+}
+
+/// Values the boards of one game.
+pub(in crate::solver) struct Evaluator<'a, B> {
+    pub(super) extractor: FeatureExtractor<'a, B>,
+    model: &'a Model,
+    /// The drops, if they are known.
+    pub(super) queue: Option<&'a Queue>,
+    value_level: ValueLevel,
+    /// The points that 1 in a net's output stands for in this game.
+    pub(super) unit: f32,
+    /// Each family's weight, by its number.
+    weights: [f32; MAX_FAMILIES],
+    /// The weight to expect of a drop.
+    mean_weight: f32,
+    /// By steps left, each worked out when first needed.
+    by_steps: Vec<OnceLock<StepTables>>,
+}
+
+/// What is the same for all boards with one number of steps left.
+struct StepTables {
+    worth: [f32; 5],
+    white_worth: f32,
+    bonus_worth: [f32; 5],
+    biases: Biases,
+    /// For each family, the quick net's answer for every count of its tiers.
+    by_counts: OnceLock<Vec<[f32; TierCounts::KINDS]>>,
+}
+
+impl<'a, B: Bits> Evaluator<'a, B> {
+    /// `shares` are the families' shares of the drops.
+    pub fn new(
+        engine: &'a Engine<B>,
+        model: &'a Model,
+        shares: [f32; MAX_FAMILIES],
+        queue: Option<&'a Queue>,
+        value_level: ValueLevel,
+    ) -> Self {
+        let by_steps = (0..=HORIZON).map(|_| OnceLock::new()).collect();
+        let unit = UNIT * material::scale(&engine.rules);
+        let mut weights = [0.0; MAX_FAMILIES];
+        for (weight, &family) in weights.iter_mut().zip(&engine.families) {
+            *weight = engine.rules.weights.of(family).value() as f32;
+        }
+        let weighted_shares = weights.iter().zip(shares).map(|(weight, share)| weight * share);
+        let mean_weight = if B::WEIGHTED { weighted_shares.sum() } else { 1.0 };
+        let extractor = FeatureExtractor::new(engine, shares);
+        Evaluator { extractor, model, queue, value_level, unit, weights, mean_weight, by_steps }
+    }
+
+    fn net(&self) -> &'a Net {
+        if self.queue.is_some() { &self.model.known } else { &self.model.hidden }
+    }
+
+    fn tables(&self, steps: u32) -> &StepTables {
+        self.by_steps[steps.min(HORIZON) as usize].get_or_init(|| StepTables {
+            worth: material::worth(&self.extractor.engine.rules, steps),
+            white_worth: material::white_worth(&self.extractor.engine.rules, steps),
+            bonus_worth: material::bonus_worth(&self.extractor.engine.rules, steps),
+            biases: self.net().biases(&self.extractor.context(steps)),
+            by_counts: OnceLock::new(),
+        })
+    }
+
+    fn by_counts(&self, steps: u32) -> &[[f32; TierCounts::KINDS]] {
+        if steps == 0 || self.value_level == ValueLevel::Tiers {
+            return &[];
+        }
+        self.tables(steps).by_counts.get_or_init(|| {
+            let FeatureExtractor { engine, shares, .. } = &self.extractor;
+            let biases = self.model.quick.biases(&self.extractor.context(steps));
+            let mut tables = vec![[0.0; TierCounts::KINDS]; engine.families.len()];
+            engine.cpu.run(
+                #[inline(always)]
+                |_| {
+                    for (table, &share) in tables.iter_mut().zip(shares) {
+                        for counts in TierCounts::all() {
+                            table[counts.index()] =
+                                self.unit * self.model.quick.evaluate(&biases, &counts.inputs(share), &[]);
+                        }
+                    }
+                },
+            );
+            tables
+        })
+    }
+
+    /// Appends a rough value of each state, in a few nanoseconds each.
+    pub fn quick_values(&self, states: &[State<B>], steps: u32, values: &mut Vec<f32>) {
+        let (engine, tables, by_counts) = (self.extractor.engine, self.tables(steps), self.by_counts(steps));
+        let first = values.len();
+        values.resize(first + states.len(), 0.0);
+        let values = &mut values[first..];
+        engine.cpu.run_scalar(
+            #[inline(always)]
+            |_| {
+                for (value, state) in values.iter_mut().zip(states) {
+                    if B::WEIGHTED {
+                        *value = self.weighted_value(state, tables, by_counts, None);
+                        continue;
+                    }
+                    let tiers = engine.tiers(state);
+                    *value = tables.material(&tiers);
+                    // A fixed bound, so that the loop unrolls and each family's mask is two instructions.
+                    for number in 0..MAX_FAMILIES {
+                        let Some(table) = by_counts.get(number) else { break };
+                        *value += table[TierCounts::of(state.family(number), &tiers).index()];
+                    }
+                }
+            },
+        );
+    }
+
+    /// Appends the best estimate of what each state is worth with `steps` left, if its next move
+    /// costs one.
+    pub fn values(&self, states: &[State<B>], steps: u32, values: &mut Vec<f32>) {
+        if steps == 0 || self.value_level < ValueLevel::Layout {
+            return self.quick_values(states, steps, values);
+        }
+        let (engine, tables, net) = (self.extractor.engine, self.tables(steps), self.net());
+        let by_counts = if B::WEIGHTED { self.by_counts(steps) } else { &[] };
+        engine.cpu.run(
+            #[inline(always)]
+            |_| {
+                let mut features = Features::BLANK;
+                for state in states {
+                    self.extractor.extract(state, self.queue, &mut features);
+                    let correction = net.evaluate(&tables.biases, &features.board, features.families());
+                    values.push(match B::WEIGHTED {
+                        true => self.weighted_value(state, tables, by_counts, Some(self.unit * correction)),
+                        false => tables.material(&engine.tiers(state)) + self.unit * correction,
+                    });
+                }
+            },
+        );
+    }
+
+    /// The nets were fitted without weights. The quick net speaks of each family apart, so its answers
+    /// take that family's weight; what the full net's `correction` adds to them takes the mean.
+    #[inline(always)]
+    fn weighted_value(
+        &self,
+        state: &State<B>,
+        tables: &StepTables,
+        by_counts: &[[f32; TierCounts::KINDS]],
+        correction: Option<f32>,
+    ) -> f32 {
+        let engine = self.extractor.engine;
+        let (tiles, tiers) = (engine.movable(state), engine.tiers(state));
+        let (mut value, mut quick_sum) = (0.0, 0.0);
+        for (number, &weight) in self.weights[..engine.families.len()].iter().enumerate() {
+            let family = state.family(number) & tiles;
+            let quick =
+                by_counts.get(number).map_or(0.0, |table| table[TierCounts::of(family, &tiers).index()]);
+            let [white, green, blue, purple, orange] = tiers;
+            let own = [white & family, green & family, blue & family, purple & family, orange & family];
+            value += weight * (tables.material(&own) + quick);
+            // A tile of a light family takes the place of a drop that would be worth more.
+            value += (weight - self.mean_weight) * tables.white_worth * family.count() as f32;
+            quick_sum += quick;
+        }
+        for cell in (state.with_bonus() & tiles).cells() {
+            let (code, bonus) = (state.code(cell), state.bonus(B::bit(cell)));
+            value += self.weights[code.family()] * tables.bonus_worth[code.tier_index()] * bonus as f32;
+        }
+        value + correction.map_or(0.0, |correction| self.mean_weight * (correction - quick_sum))
+    }
+
+    /// What the full net must say for `state` to be worth `value`.
+    pub(super) fn correction(&self, state: &State<B>, steps: u32, value: f32) -> f32 {
+        (value - self.tables(steps).material(&self.extractor.engine.tiers(state))) / self.unit
+    }
+
+    pub fn value(&self, state: &State<B>, steps: u32) -> f32 {
+        let mut values = Vec::with_capacity(1);
+        self.values(std::slice::from_ref(state), steps, &mut values);
+        values[0]
+    }
+
+    /// The points that `state` should yet earn in all, if the drops stay hidden.
+    pub fn projection(&self, state: &State<B>, steps: u32) -> f32 {
+        if steps == 0 {
+            return 0.0;
+        }
+        let mut features = Features::BLANK;
+        self.extractor.extract(state, None, &mut features);
+        let net = &self.model.projection;
+        let rate =
+            net.evaluate(&net.biases(&self.extractor.context(steps)), &features.board, features.families());
+        self.extractor.engine.free_points(state) as f32
+            + self.mean_weight * self.unit * steps as f32 * rate.min(MAX_LOG_RATE).exp()
+    }
+}
+
+/// The projection net gives the logarithm of the units earned per step. No game fitted comes near this.
+const MAX_LOG_RATE: f32 = 6.0;
+
+impl StepTables {
+    #[inline(always)]
+    fn material<B: Bits>(&self, tiers: &[B; 5]) -> f32 {
+        let mut sum = 0.0;
+        for (tiles, worth) in tiers.iter().zip(self.worth) {
+            sum += tiles.count() as f32 * worth;
+        }
+        sum
+    }
+}
