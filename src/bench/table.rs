@@ -92,7 +92,9 @@ impl fmt::Display for Table {
 
 /// Chinese characters and their punctuation take two columns.
 fn shown_width(text: &str) -> usize {
-    text.chars().map(|letter| if letter >= '\u{2e80}' { 2 } else { 1 }).sum()
+    /// Where Unicode's CJK blocks start.
+    const FIRST_WIDE: char = '\u{2e80}';
+    text.chars().map(|letter| if letter >= FIRST_WIDE { 2 } else { 1 }).sum()
 }
 
 #[cfg(test)]

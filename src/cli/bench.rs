@@ -1,22 +1,29 @@
 //! `zhaohe bench`: speed and score beside the baselines.
 
+mod printing;
 mod screens;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+use printing::{show, with_bar};
+
 use super::flags::{Flags, SearchFlags, number, one_of};
-use super::{Context, Failure, output, print, print_json};
+use super::{Context, Failure, output};
 use crate::bench::follow::{self, Deals};
 use crate::bench::solver::{self as suites, Boards, Curve, Games};
-use crate::bench::{Progress, Table};
 use crate::config::Choices;
 use crate::files::{Existing, write_whole};
 use crate::game::Preset;
 use crate::lang::tr;
 use crate::solver::{self, FitOptions, Model, Options};
 
+/// A day of one-second searches; more is a slip of the hand.
 const MOST_GAMES: u64 = 100_000;
+/// The beam of `speed`: wide enough that starting a search is a small part of its time.
+const SPEED_WIDTH: usize = 2000;
+/// The beam of `follow`, which measures learning and needs only plausible moves.
+const FOLLOW_WIDTH: usize = 20;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -171,7 +178,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     match suite {
         Suite::Speed(on) => {
             let Options { width, threads, .. } = options(&on.search, 0);
-            show(context, |progress| suites::speed(&on.boards(), width.unwrap_or(2000), threads, progress))
+            show(context, |progress| {
+                suites::speed(&on.boards(), width.unwrap_or(SPEED_WIDTH), threads, progress)
+            })
         }
         Suite::Known(on) => {
             show(context, |progress| suites::known(&on.boards(), &options(&on.search, 1000), progress))
@@ -204,7 +213,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Suite::Follow { games, search } => {
             let Options { width, seed, .. } = options(&search, 0);
             let deals = Deals { count: games as usize, seed };
-            show(context, |progress| follow::learning(deals, width.unwrap_or(20), progress))
+            show(context, |progress| follow::learning(deals, width.unwrap_or(FOLLOW_WIDTH), progress))
         }
         Suite::FollowScore { games, search } => {
             let options = options(&search, 1000);
@@ -222,7 +231,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 fn overview(search: &SearchFlags, context: &Context) -> Result<(), Failure> {
     let Options { width, threads, seed, .. } = options(search, 0);
     let games = Games { preset: Preset::Boss, each: 5, seed };
-    show(context, |progress| suites::speed(&Boards::reference(1), width.unwrap_or(2000), threads, progress))?;
+    show(context, |progress| {
+        suites::speed(&Boards::reference(1), width.unwrap_or(SPEED_WIDTH), threads, progress)
+    })?;
     show(context, |progress| suites::known(&Boards::reference(usize::MAX), &options(search, 100), progress))?;
     show(context, |progress| suites::hidden(games, &options(search, 5), progress))?;
     show(context, |_| suites::signature(threads))
@@ -253,20 +264,4 @@ fn options(search: &SearchFlags, usual_ms: u64) -> Options {
         seed: choices.seed.unwrap_or(0),
         ..Options::default()
     }
-}
-
-fn with_bar<T>(measure: impl FnOnce(Progress) -> T) -> T {
-    let bar = output::progress_bar(1);
-    let result = measure(&|done, total| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64);
-    });
-    bar.finish_and_clear();
-    result
-}
-
-/// Runs a suite under a progress bar, and prints its table.
-fn show(context: &Context, suite: impl FnOnce(Progress) -> Table) -> Result<(), Failure> {
-    let table = with_bar(suite);
-    if context.json { table.json().try_for_each(|row| print_json(&row)) } else { print(table) }
 }

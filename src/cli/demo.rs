@@ -31,7 +31,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(long, value_name = "RxC", value_parser = super::flags::said(str::parse::<Size>),
+    #[arg(long, value_name = "RxC", value_parser = super::flags::localized(str::parse::<Size>),
         help = tr("The board's rows by columns; 6x6 by default", "棋盘的行数x列数；默认 6x6"))]
     size: Option<Size>,
 
@@ -50,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let truth = deal(&settings, args.size.unwrap_or(Size::USUAL))?;
     // The user's own templates and journals have no part in this.
     let scratch = tempfile::tempdir().map_err(|cause| FileError::writing(&std::env::temp_dir(), cause))?;
-    let mut settings = settings.apart_in(scratch.path());
+    let mut settings = settings.isolated_in(scratch.path());
     settings.flags.time_ms.get_or_insert(THINKING_MS);
     let patience = PATIENCE + settings.options().time;
     note(text!(

@@ -18,21 +18,21 @@ pub trait Flags {
 }
 
 /// A parser for clap that refuses in the current language.
-pub fn said<T, E: Say>(
+pub fn localized<T, E: Say>(
     parse: impl Fn(&str) -> Result<T, E> + Clone,
 ) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |typed| parse(typed).map_err(|error| error.say().to_string())
 }
 
 pub fn number(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
-    said(move |typed| value::number(typed, range.clone()))
+    localized(move |typed| value::number(typed, range.clone()))
 }
 
 pub fn one_of<T: Copy>(
     all: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl Fn(&str) -> Result<T, String> + Clone {
-    said(move |typed| value::one_of(typed, all, name))
+    localized(move |typed| value::one_of(typed, all, name))
 }
 
 /// A length of time with its unit, in milliseconds.
@@ -65,7 +65,7 @@ pub struct GameFlags {
     steps: Option<u64>,
 
     #[arg(long, value_name = "\"A1 B1 …\"",
-        value_parser = said(|typed| tokens(typed).iter().map(|token| parse_drop(token)).collect::<Result<DropList, _>>()),
+        value_parser = localized(|typed| tokens(typed).iter().map(|token| parse_drop(token)).collect::<Result<DropList, _>>()),
         help = tr("The coming drops, next first; ?? for unknown", "接下来的掉落，按先后顺序；未知写 ??"))]
     drops: Option<DropList>,
 
@@ -91,11 +91,11 @@ pub struct ReadFlags {
     #[arg(long, value_name = "DIR", help = tr("Folder of tile pictures, such as A1.png", "棋子模板文件夹，内含 A1.png 等图片"))]
     templates: Option<PathBuf>,
 
-    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = said(|typed| value::rect(typed).map(Rect::from)),
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = localized(|typed| value::rect(typed).map(Rect::from)),
         help = tr("Where the board is, in pixels; by default it is found", "棋盘的位置（像素：左,上,宽,高）；默认自动识别"))]
     rect: Option<Rect>,
 
-    #[arg(long, value_name = "RxC", value_parser = said(str::parse::<Size>),
+    #[arg(long, value_name = "RxC", value_parser = localized(str::parse::<Size>),
         help = tr("The board's rows by columns; by default they are found", "棋盘的行数x列数；默认自动识别"))]
     size: Option<Size>,
 }
@@ -116,7 +116,7 @@ pub struct SearchFlags {
     ))]
     strategy: Option<Strategy>,
 
-    #[arg(long, value_name = "TIME", conflicts_with = "time_ms", value_parser = said(time),
+    #[arg(long, value_name = "TIME", conflicts_with = "time_ms", value_parser = localized(time),
         help = tr("Thinking time, such as 90s, 20m or 8h; 1s by default", "思考时间，例如 90s、20m、8h；默认 1s"))]
     time: Option<u64>,
 
@@ -150,7 +150,7 @@ impl Flags for SearchFlags {
 
 #[derive(clap::Args, Clone, Default)]
 pub struct SourceFlags {
-    #[arg(long, value_name = "SOURCE", value_parser = said(str::parse::<SourceSpec>), help = tr(
+    #[arg(long, value_name = "SOURCE", value_parser = localized(str::parse::<SourceSpec>), help = tr(
         "mumu[:N], window:TITLE, monitor[:N], adb[:SERIAL], folder:DIR or recording:PATH; by default the fastest way to a running emulator or a phone",
         "画面来源：mumu[:编号]、window:标题、monitor[:编号]、adb[:序列号]、folder:文件夹 或 recording:路径；默认自动寻找模拟器或手机",
     ))]

@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod context;
 mod convert;
 mod demo;
 mod doctor;
@@ -23,16 +24,11 @@ mod teach;
 mod usage;
 mod watch;
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use args::{Cli, Command};
+use context::{Context, bad_drops, position_of};
 use output::{Failure, note, print, print_json, warn};
-
-use crate::config::{Choices, Settings};
-use crate::files::BoardFile;
-use crate::game::{DropsError, Position};
-use crate::lang::{Lang, Say, text};
 
 /// Runs the `zhaohe` command with this process's arguments.
 ///
@@ -82,39 +78,4 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
 fn has_desktop() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
-}
-
-/// The flags that every command has.
-struct Context {
-    json: bool,
-    verbosity: u8,
-    config: Option<PathBuf>,
-    lang: Option<Lang>,
-}
-
-impl Context {
-    /// The command's own flags, laid over the config file.
-    fn settings(&self, groups: &[&dyn flags::Flags]) -> Result<Settings, Failure> {
-        let mut choices = Choices { lang: self.lang, ..Choices::default() };
-        groups.iter().for_each(|group| group.choose(&mut choices));
-        Ok(Settings::load(self.config.as_deref(), choices)?)
-    }
-}
-
-/// The game that `file` describes. A refusal names `path`, and the line where there is one.
-fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<Position, Failure> {
-    let is_from_file = settings.flags.game.drops.is_none() && file.game.drops.is_some();
-    let setup = settings.game(&file.game).setup(file.board).map_err(|error| match is_from_file {
-        true => error.say().in_file(path, file.lines.drops).into(),
-        false => bad_drops(error, settings),
-    })?;
-    Position::new(setup).map_err(|error| error.say().in_file(path, file.lines.of(&error)).into())
-}
-
-/// For drops that came from the flag or the config.
-fn bad_drops(error: DropsError, settings: &Settings) -> Failure {
-    match settings.flags.game.drops {
-        Some(_) => Failure::Usage(text!("--drops: {error}", "--drops：{error}", error = error)),
-        None => error.say().in_file(&settings.path, None).into(),
-    }
 }

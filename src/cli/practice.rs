@@ -10,7 +10,7 @@ use image::RgbImage;
 use serde_json::json;
 use winit::event_loop::EventLoop;
 
-use super::flags::{GameFlags, number, said};
+use super::flags::{GameFlags, localized, number};
 use super::{Context, Failure, note, position_of, print, print_json};
 use crate::config::{Settings, limits};
 use crate::files::{BoardFile, Existing, GameChoices};
@@ -43,7 +43,7 @@ pub struct Args {
     #[command(flatten)]
     game: GameFlags,
 
-    #[arg(long, value_name = "RxC", conflicts_with = "board", value_parser = said(str::parse::<Size>),
+    #[arg(long, value_name = "RxC", conflicts_with = "board", value_parser = localized(str::parse::<Size>),
         help = tr("Rows by columns to deal; 6x6 by default", "棋盘的行数x列数；默认 6x6"))]
     size: Option<Size>,
 
@@ -61,14 +61,14 @@ pub struct Args {
     ))]
     skin: Option<u64>,
 
-    #[arg(long, value_name = "FACTOR", value_parser = said(speed),
+    #[arg(long, value_name = "FACTOR", value_parser = localized(speed),
         help = tr("Speed of the animations; 1 by default", "动画速度的倍数；默认 1"))]
     speed: Option<f32>,
 
     #[arg(long, help = tr("Hide the next four drops", "不显示接下来的四个掉落"))]
     no_preview: bool,
 
-    #[arg(long, value_name = "NAME,…", value_parser = said(effects), help = effects_help().to_string())]
+    #[arg(long, value_name = "NAME,…", value_parser = localized(effects), help = effects_help().to_string())]
     effects: Option<EffectList>,
 
     /// Draws the project's templates/ and fixtures/screens/ under DIR, and opens no window.

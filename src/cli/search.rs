@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::flags::said;
+use super::flags::localized;
 use super::output::progress_bar;
 use super::{Failure, note};
 use crate::game::{Move, Plan, Position};
@@ -20,7 +20,7 @@ const PROGRESS_TICKS: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct FirstFlag {
-    #[arg(long, value_name = "MOVE", value_parser = said(str::parse::<Move>), help = tr(
+    #[arg(long, value_name = "MOVE", value_parser = localized(str::parse::<Move>), help = tr(
         "What if I play this? The best plan that starts with a move such as \"swap r2c5 r6c1\", beside the best of all",
         "如果先走这一手会怎样：给出以它开头的最佳方案（如 \"swap r2c5 r6c1\"），并与最佳方案比较",
     ))]

@@ -86,16 +86,16 @@ impl Choices {
     pub(super) fn read(&mut self, text: &str, folder: &Path) -> Result<(), Fault> {
         for field in yaml::fields(text, KEYS)? {
             if !self.game.take(&field)? {
-                self.take(&field, folder)?;
+                self.read_field(&field, folder)?;
             }
         }
         Ok(())
     }
 
-    fn take(&mut self, field: &Field, folder: &Path) -> Result<(), Fault> {
+    fn read_field(&mut self, field: &Field, folder: &Path) -> Result<(), Fault> {
         let number = |range| field.read(|typed| value::number(typed, range));
         let rect = || field.read(value::rect).map(Rect::from);
-        let path = || field.literal().map(|typed| locate(&typed, folder));
+        let path = || field.literal().map(|typed| resolve_path(&typed, folder));
         match field.key.as_str() {
             "source" => {
                 self.source = Some(source(&field.literal()?, folder).map_err(|cause| cause.at(field.line))?)
@@ -136,7 +136,8 @@ fn source(typed: &str, folder: &Path) -> Result<SourceSpec, FaultKind> {
     })
 }
 
-fn locate(typed: &str, folder: &Path) -> PathBuf {
+/// A path as typed, where `~/` is the home folder and anything relative counts from `folder`.
+fn resolve_path(typed: &str, folder: &Path) -> PathBuf {
     match (typed.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => folder.join(typed),

@@ -141,7 +141,7 @@ impl Settings {
     }
 
     /// The same game and search, with the screen layout left at its defaults and all files in `folder`.
-    pub fn apart_in(&self, folder: &Path) -> Settings {
+    pub fn isolated_in(&self, folder: &Path) -> Settings {
         let Options { strategy, width, threads, seed, .. } = self.options();
         let flags = Choices {
             game: self.flags.game.or(&self.config.game),

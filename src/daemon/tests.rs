@@ -51,7 +51,7 @@ struct Running {
 
 impl Running {
     fn start(home: &Path, solver: Solver) -> Running {
-        let mut settings = Settings::default().apart_in(home);
+        let mut settings = Settings::default().isolated_in(home);
         (settings.flags.width, settings.flags.threads) = (Some(2), Some(1));
         let screen = Arc::new(Mutex::new(Some(Deal::new(Preset::King.rules()).position(0))));
         let wanted = screen.clone();

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// How long a launch waits for one just before it to publish its address.
-const STARTING: (u32, Duration) = (50, Duration::from_millis(100));
+/// A launch waits 5 s in all for one just before it to publish its address, which allows for a cold start.
+const ADDRESS_TRIES: u32 = 50;
+const ADDRESS_RETRY: Duration = Duration::from_millis(100);
 
 /// The right to serve the page. The system frees it however the program ends.
 pub struct PageLock {
@@ -21,7 +22,7 @@ impl PageLock {
         fs::create_dir_all(folder)?;
         let lock = File::options().create(true).append(true).read(true).open(folder.join("page.lock"))?;
         let address_file = folder.join("page.address");
-        for _ in 0..STARTING.0 {
+        for _ in 0..ADDRESS_TRIES {
             match lock.try_lock() {
                 Ok(()) => {
                     // Left by an advisor that was killed, if it is there at all.
@@ -33,7 +34,7 @@ impl PageLock {
                     Ok(address) if address.starts_with("http://127.0.0.1:") && address.ends_with('/') => {
                         return Ok(Err(address));
                     }
-                    _ => std::thread::sleep(STARTING.1),
+                    _ => std::thread::sleep(ADDRESS_RETRY),
                 },
             }
         }

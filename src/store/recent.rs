@@ -153,7 +153,7 @@ mod tests {
     #[test]
     fn the_last_half_minute_is_kept_with_the_settings_from_before_it() {
         let home = tempfile::tempdir().unwrap();
-        let mut settings = Settings::default().apart_in(home.path());
+        let mut settings = Settings::default().isolated_in(home.path());
         let mut recent = RecentFrames::begin(&settings).unwrap().unwrap();
         assert!(RecentFrames::begin(&settings).unwrap().is_none());
         for second in [0, 10, 25, 40, 50] {

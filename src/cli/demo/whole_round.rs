@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 fn settings_in(home: &Path) -> Settings {
     let mut settings = Settings::default();
     (settings.flags.width, settings.flags.threads) = (Some(2), Some(1));
-    settings.apart_in(home)
+    settings.isolated_in(home)
 }
 
 /// Plays every hint of `watch` on a practice table, and goes on watching until `is_done`. Gives the
