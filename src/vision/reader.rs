@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use image::RgbImage;
 
+use super::evidence::Evidence;
 use super::find::Found;
-use super::matching::{Leeway, Matches};
+use super::matching::{Covers, Leeway, Matches};
 use super::{Lattice, Layout, Look, Rect, Templates, cores, preview};
 use crate::game::{Board, Cell, MAX_STEPS, Square, Tile};
 
@@ -17,6 +18,8 @@ pub struct Reading {
     pub board: Board,
     /// For each cell in reading order: 0.5 to 1 if it was named, and less if not.
     pub confidence: Vec<f32>,
+    /// For each cell in reading order.
+    pub evidence: Vec<Evidence>,
     pub steps: Option<u32>,
     pub drops: Option<Vec<Option<Tile>>>,
 }
@@ -30,6 +33,10 @@ pub struct Unread {
 }
 
 impl Reading {
+    pub fn evidence_at(&self, square: Square) -> &Evidence {
+        &self.evidence[self.board.size().index(square)]
+    }
+
     pub fn unread(&self) -> Option<Unread> {
         let squares = self.board.unknown();
         (!squares.is_empty()).then(|| Unread { squares, all: self.board.tiles().next().is_none() })
@@ -60,11 +67,15 @@ impl Reader {
     }
 
     pub fn read(&self, screenshot: &RgbImage, found: &Found) -> Reading {
+        self.read_under(Covers::ANY, screenshot, found)
+    }
+
+    pub fn read_under(&self, covers: Covers, screenshot: &RgbImage, found: &Found) -> Reading {
         let lattice = found.lattice;
         let previews = preview::divisions(screenshot, self.layout.preview, lattice.rect);
         let cells = lattice.size.squares().map(|square| (lattice.cell(square), Leeway::AT_REST));
         let slots = previews.iter().flatten().map(|&slot| (slot, Leeway::WIDE));
-        let matches = self.templates.match_cells(screenshot, &cells.chain(slots).collect::<Vec<_>>());
+        let matches = self.templates.match_under(covers, screenshot, &cells.chain(slots).collect::<Vec<_>>());
         let (on_board, in_previews) = matches.split_at(lattice.size.area());
 
         let mut board = Board::from_fn(lattice.size, |square| on_board[lattice.size.index(square)].name());
@@ -87,6 +98,7 @@ impl Reader {
             lattice,
             board,
             confidence,
+            evidence: on_board.iter().map(Evidence::of).collect(),
             steps: steps.filter(|&steps| steps <= MAX_STEPS),
             drops: drops(&previews, in_previews),
         }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use image::RgbImage;
 
-use super::{COVERED, Kind};
+use super::kind::{Kind, NEAR_ENOUGH};
 use crate::game::{Board, Cell, Family, Square, Tier};
 use crate::vision::matching::Lighting;
 use crate::vision::{Lattice, Look, Templates};
@@ -65,17 +65,17 @@ pub fn teach_labels(
     let labelled = labels.cells().filter(|&(_, label)| label != Cell::Unknown);
     let kinds =
         Kind::group(labelled.map(|(square, _)| (square, Look::cut(screenshot, lattice.cell(square)))));
-    let mut lesson = Lesson { labels, trust, kinds, contradictions: Vec::new() };
-    lesson.check_twins(templates)?;
-    lesson.check_templates(templates);
-    lesson.check_cards();
-    lesson.check_strangers();
-    lesson.store(templates);
-    lesson.contradictions.sort_by_key(|contradiction| contradiction.square);
-    Ok(lesson.contradictions)
+    let mut check = Check { labels, trust, kinds, contradictions: Vec::new() };
+    check.check_twins(templates)?;
+    check.check_templates(templates);
+    check.check_cards();
+    check.check_strangers();
+    check.store(templates);
+    check.contradictions.sort_by_key(|contradiction| contradiction.square);
+    Ok(check.contradictions)
 }
 
-struct Lesson<'a> {
+struct Check<'a> {
     labels: &'a Board,
     trust: Trust,
     /// What is still to be taught. After `check_twins`, each has one label.
@@ -83,7 +83,7 @@ struct Lesson<'a> {
     contradictions: Vec<Contradiction>,
 }
 
-impl Lesson<'_> {
+impl Check<'_> {
     fn label(&self, kind: &Kind) -> Cell {
         self.labels[kind.square()]
     }
@@ -130,24 +130,24 @@ impl Lesson<'_> {
 
     fn check_templates(&mut self, templates: &Templates) {
         let mut letters: BTreeMap<Family, BTreeSet<Family>> = BTreeMap::new();
-        self.check(|lesson, kind| {
+        self.check(|check, kind| {
             let entry = templates.nearest(kind.look()).filter(|entry| entry.confirmed)?;
-            if let (Some(label), Some(known)) = (lesson.label(kind).tile(), entry.cell.tile()) {
+            if let (Some(label), Some(known)) = (check.label(kind).tile(), entry.cell.tile()) {
                 letters.entry(label.family).or_default().insert(known.family);
             }
-            (entry.cell != lesson.label(kind)).then(|| (Against::Template(entry.file.clone()), false))
+            (entry.cell != check.label(kind)).then(|| (Against::Template(entry.file.clone()), false))
         });
         // Where the labels' `A` is the folder's `C`, their `A4` must not become the folder's.
-        self.check(|lesson, kind| {
-            let family = lesson.label(kind).tile()?.family;
+        self.check(|check, kind| {
+            let family = check.label(kind).tile()?.family;
             let known = letters.get(&family).filter(|known| !known.contains(&family))?.first()?;
-            (lesson.trust == Trust::Pictures).then_some((Against::Lettering(*known), false))
+            (check.trust == Trust::Pictures).then_some((Against::Lettering(*known), false))
         });
     }
 
     fn check_cards(&mut self) {
-        let agrees = |lesson: &Lesson, kind: &Kind| {
-            lesson.label(kind).tile().is_some_and(|tile| kind.tier() == Some(tile.tier))
+        let agrees = |check: &Check, kind: &Kind| {
+            check.label(kind).tile().is_some_and(|tile| kind.tier() == Some(tile.tier))
         };
         let cells =
             |kinds: &mut dyn Iterator<Item = &Kind>| kinds.map(|kind| kind.0.len()).sum::<usize>() as f32;
@@ -157,22 +157,22 @@ impl Lesson<'_> {
         {
             return;
         }
-        self.check(|lesson, kind| {
-            let (label, colour) = (lesson.label(kind), kind.tier()?);
+        self.check(|check, kind| {
+            let (label, colour) = (check.label(kind), kind.tier()?);
             // A colour may be misjudged, so the label falls only if another card bears it out better.
             let has_better =
-                lesson.kinds.iter().any(|other| lesson.label(other) == label && agrees(lesson, other));
+                check.kinds.iter().any(|other| check.label(other) == label && agrees(check, other));
             (label.tile()?.tier != colour).then_some((Against::CardColour(colour), !has_better))
         });
     }
 
     fn check_strangers(&mut self) {
-        self.check(|lesson, kind| {
-            let label = lesson.label(kind).tile().map(Cell::Tile)?;
-            let usual = lesson
+        self.check(|check, kind| {
+            let label = check.label(kind).tile().map(Cell::Tile)?;
+            let usual = check
                 .kinds
                 .iter()
-                .filter(|other| lesson.label(other) == label)
+                .filter(|other| check.label(other) == label)
                 .max_by_key(|other| other.0.len())?;
             (usual.look().difference(kind.look()) > UNLIKE).then(|| (Against::Stranger(usual.square()), true))
         });
@@ -180,7 +180,7 @@ impl Lesson<'_> {
 
     /// Records each kind's contradiction, if `against` finds one, and drops the kind unless
     /// `against` says to teach it anyway or the labels are trusted.
-    fn check(&mut self, mut against: impl FnMut(&Lesson, &Kind) -> Option<(Against, bool)>) {
+    fn check(&mut self, mut against: impl FnMut(&Check, &Kind) -> Option<(Against, bool)>) {
         let verdicts: Vec<_> = self.kinds.iter().map(|kind| against(self, kind)).collect();
         for (kind, verdict) in std::mem::take(&mut self.kinds).into_iter().zip(verdicts) {
             let taught = verdict.as_ref().is_none_or(|(_, anyway)| *anyway) || self.trust == Trust::Labels;
@@ -212,7 +212,7 @@ impl Lesson<'_> {
             let label = self.label(kind);
             for (_, look) in &kind.0 {
                 match templates.claims(look, Lighting::AsTaught).into_iter().next() {
-                    Some((entry, difference)) if entry.cell == label && difference <= COVERED => {
+                    Some((entry, difference)) if entry.cell == label && difference <= NEAR_ENOUGH => {
                         templates.confirm_file(&entry.file);
                     }
                     _ => templates.add(label, look, true),

@@ -11,7 +11,7 @@ use image::RgbImage;
 
 use super::card::Card;
 use super::digits::{DigitLook, Digits};
-use super::matching::{Leeway, Lighting, Loose, Matches, Patch, Pattern, Whole, match_cells};
+use super::matching::{Covers, Leeway, Lighting, Loose, Matches, Patch, Pattern, Whole, match_cells};
 use super::{Look, Rect, bounds, cores, cut};
 use crate::game::{Cell, Family, fold};
 
@@ -29,10 +29,16 @@ pub struct Template {
     pub picture: Arc<RgbImage>,
     /// Whether the name was given or proved, and not guessed.
     pub confirmed: bool,
+    /// Whether it is a guess that play has not borne out yet. Such a one lives in memory only.
+    pub on_probation: bool,
     pattern: Arc<Pattern>,
 }
 
 impl Template {
+    fn confirm(&mut self) {
+        (self.confirmed, self.on_probation) = (true, false);
+    }
+
     pub fn new(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Template {
         let (width, height) = picture.dimensions();
         if (width, height) == (Look::SIDE, Look::SIDE) {
@@ -46,14 +52,14 @@ impl Template {
         } else {
             picture
         });
-        let pattern = Arc::new(Pattern::Loose(Loose::new(picture.clone())));
-        Template { file, cell, picture, confirmed, pattern }
+        let pattern = Arc::new(Pattern::Loose(Box::new(Loose::new(picture.clone()))));
+        Template { file, cell, picture, confirmed, on_probation: false, pattern }
     }
 
     fn whole(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Template {
         let patch = Patch::cut(&picture, bounds(&picture));
-        let pattern = Arc::new(Pattern::Whole(Whole::new(&patch, &Card::of(&picture, &patch))));
-        Template { file, cell, picture: Arc::new(picture), confirmed, pattern }
+        let pattern = Arc::new(Pattern::Whole(Box::new(Whole::new(&patch, Card::of(&picture, &patch).backing()))));
+        Template { file, cell, picture: Arc::new(picture), confirmed, on_probation: false, pattern }
     }
 }
 
@@ -118,6 +124,15 @@ impl Templates {
         }
     }
 
+    /// Adds a look that nothing vouches for yet.
+    pub fn add_on_probation(&mut self, cell: Cell, look: &Look) {
+        if cell != Cell::Unknown {
+            let file = self.free_name(cell, OsStr::new("png"));
+            self.entries.push(Template { on_probation: true, ..Template::whole(file, cell, look.picture().clone(), false) });
+            self.sort();
+        }
+    }
+
     /// Gives every look of `from` the name `to`, beside any that `to` has already.
     pub fn rename(&mut self, from: Cell, to: Cell) {
         self.move_looks(&self.looks_of(from), to);
@@ -135,7 +150,7 @@ impl Templates {
     }
 
     pub fn confirm(&mut self, cell: Cell) {
-        self.entries.iter_mut().filter(|entry| entry.cell == cell).for_each(|entry| entry.confirmed = true);
+        self.entries.iter_mut().filter(|entry| entry.cell == cell).for_each(Template::confirm);
     }
 
     /// Returns whether there was a template of that name.
@@ -162,7 +177,7 @@ impl Templates {
     }
 
     pub(super) fn confirm_file(&mut self, file: &OsStr) {
-        self.entries.iter_mut().filter(|entry| entry.file == file).for_each(|entry| entry.confirmed = true);
+        self.entries.iter_mut().filter(|entry| entry.file == file).for_each(Template::confirm);
     }
 
     /// The nearest template that `look` would pass for.
@@ -172,7 +187,7 @@ impl Templates {
 
     /// The templates that `look` would pass for, the nearest first, and how far it differs from each.
     pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Template, f32)> {
-        let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting);
+        let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting, Covers::NONE);
         matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
 
@@ -180,17 +195,21 @@ impl Templates {
     ///
     /// The fallback names all of a screen or none of it, since its `A` is not the folder's `A`.
     pub(super) fn match_cells(&self, screenshot: &RgbImage, cells: &[(Rect, Leeway)]) -> Vec<Matches> {
+        self.match_under(Covers::NONE, screenshot, cells)
+    }
+
+    pub(super) fn match_under(&self, covers: Covers, screenshot: &RgbImage, cells: &[(Rect, Leeway)]) -> Vec<Matches> {
         if self.entries.is_empty() && self.fallback.is_empty() {
             return vec![Matches::default(); cells.len()];
         }
         let patches = cores::each(cells, |&(rect, _)| Patch::cut(screenshot, rect));
         let cells: &[_] = &patches.iter().zip(cells).map(|(patch, cell)| (patch, cell.1)).collect::<Vec<_>>();
         let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
-        let own = match_against(&self.entries, cells, Lighting::Any);
-        if self.fallback.is_empty() || named(&own) == cells.len() {
+        let own = match_against(&self.entries, cells, Lighting::Any, covers);
+        if self.fallback.is_empty() || 2 * named(&own) > cells.len() {
             return own;
         }
-        let fallback = match_against(self.fallback, cells, Lighting::Any);
+        let fallback = match_against(self.fallback, cells, Lighting::Any, covers);
         if named(&fallback) > named(&own).max(cells.len() / 2) { fallback } else { own }
     }
 
@@ -232,7 +251,7 @@ pub fn cell_named_by(file: &OsStr) -> Option<Cell> {
     if name.eq_ignore_ascii_case(HOLE) { Some(Cell::Hole) } else { name.parse().ok() }
 }
 
-fn match_against(entries: &[Template], cells: &[(&Patch, Leeway)], lighting: Lighting) -> Vec<Matches> {
+fn match_against(entries: &[Template], cells: &[(&Patch, Leeway)], lighting: Lighting, covers: Covers) -> Vec<Matches> {
     let patterns: Vec<(Cell, &Pattern)> = entries.iter().map(|entry| (entry.cell, &*entry.pattern)).collect();
-    match_cells(cells, &patterns, lighting)
+    match_cells(cells, &patterns, lighting, covers)
 }

@@ -1,11 +1,11 @@
-//! A first impression of a tile, cheap enough to hold every template against every cell.
+//! A tile at 6×6, cheap enough to compare every template with every cell.
 
 use super::patch::{Between, CELL, Patch, Pose, SIDE, interpolate};
 use crate::vision::colour::Colour;
 
-/// Boxes across a glance.
+/// Boxes across a thumbnail.
 pub const BOXES: usize = 6;
-/// The part of a cell that a glance at a whole tile takes in, in samples.
+/// The part of a cell that a whole tile's thumbnail shows, in samples.
 const TILE_WINDOW: f32 = 0.75 * CELL as f32;
 /// Contrast below this many levels is noise, and is not stretched to look like a shape.
 const NOISE: f32 = 4.0;
@@ -17,11 +17,11 @@ const LANES: usize = 8;
 
 /// The boxes' colours less their mean and scaled to unit length, then that mean, then zeros.
 #[derive(Clone, Debug)]
-pub struct Glance([f32; (3 * (BOXES * BOXES + 1)).next_multiple_of(LANES)]);
+pub struct Thumbnail([f32; (3 * (BOXES * BOXES + 1)).next_multiple_of(LANES)]);
 
-impl Glance {
+impl Thumbnail {
     /// From the mean colours of `BOXES` by `BOXES` boxes.
-    pub fn new(boxes: &[Colour]) -> Glance {
+    pub fn new(boxes: &[Colour]) -> Thumbnail {
         let mean = boxes.iter().copied().sum::<Colour>() / boxes.len() as f32;
         let energy = boxes.iter().map(|&colour| (colour - mean) * (colour - mean)).sum::<Colour>().total();
         let scale = (energy + (3 * boxes.len()) as f32 * NOISE * NOISE).sqrt().recip();
@@ -31,11 +31,11 @@ impl Glance {
             *triple = ((colour - mean) * scale).channels();
         }
         triples[BOXES * BOXES] = (mean * COLOUR_WEIGHT).channels();
-        Glance(numbers)
+        Thumbnail(numbers)
     }
 
     /// 1 for the same picture, and about 0 for an unrelated one.
-    pub fn similarity(&self, other: &Glance) -> f32 {
+    pub fn similarity(&self, other: &Thumbnail) -> f32 {
         let mut sums = [0f32; LANES];
         for (ours, theirs) in self.0.as_chunks::<LANES>().0.iter().zip(other.0.as_chunks::<LANES>().0) {
             for lane in 0..LANES {
@@ -46,11 +46,11 @@ impl Glance {
     }
 }
 
-/// A patch's summed-area table, from which a glance at any window is quick.
-pub struct Windows(Box<[[Colour; SIDE + 1]; SIDE + 1]>);
+/// A patch's summed-area table, from which the thumbnail of any window is quick.
+pub struct Sums(Box<[[Colour; SIDE + 1]; SIDE + 1]>);
 
-impl Windows {
-    pub fn of(patch: &Patch) -> Windows {
+impl Sums {
+    pub fn of(patch: &Patch) -> Sums {
         let mut sums = Box::new([[Colour::BLACK; SIDE + 1]; SIDE + 1]);
         for y in 0..SIDE {
             let mut along = Colour::BLACK;
@@ -59,16 +59,16 @@ impl Windows {
                 sums[y + 1][x + 1] = sums[y][x + 1] + along;
             }
         }
-        Windows(sums)
+        Sums(sums)
     }
 
-    /// A glance at the tile, supposing that it has this pose.
-    pub fn tile(&self, pose: Pose) -> Glance {
-        self.glance(pose.x, pose.y, TILE_WINDOW * pose.width, TILE_WINDOW * pose.height)
+    /// The tile's thumbnail, supposing that it has this pose.
+    pub fn tile(&self, pose: Pose) -> Thumbnail {
+        self.window(pose.x, pose.y, TILE_WINDOW * pose.width, TILE_WINDOW * pose.height)
     }
 
-    /// A glance at the window whose centre is `x` and `y` samples from the cell's.
-    pub fn glance(&self, x: f32, y: f32, width: f32, height: f32) -> Glance {
+    /// The thumbnail of the window whose centre is `x` and `y` samples from the cell's.
+    pub fn window(&self, x: f32, y: f32, width: f32, height: f32) -> Thumbnail {
         let edges = |centre: f32, length: f32| -> [Between<{ SIDE + 1 }>; BOXES + 1] {
             std::array::from_fn(|at| {
                 Between::at(SIDE as f32 / 2.0 + centre + length * (at as f32 / BOXES as f32 - 0.5))
@@ -88,6 +88,6 @@ impl Windows {
                 *colour = edges[1][col + 1] - edges[1][col] - edges[0][col + 1] + edges[0][col];
             }
         }
-        Glance::new(boxes.as_flattened())
+        Thumbnail::new(boxes.as_flattened())
     }
 }
