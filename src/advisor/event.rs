@@ -36,7 +36,11 @@ pub enum Notice {
     },
     /// The count ran out and the game did not.
     StepsRestarted(u32),
+    /// New tiles, which are stored only once a move bears them out.
+    Guessed(Vec<Cell>),
     Learnt(Vec<Cell>),
+    /// A guess that a move has contradicted.
+    Withdrawn(Cell),
     Renamed {
         from: Cell,
         to: Cell,

@@ -9,7 +9,7 @@ use super::objective::Objective;
 use super::planner::Planner;
 use super::settings::AdvisorSettings;
 use crate::follow::{Cause, Cycles, Followed, Follower, GameSettings, Observation};
-use crate::game::{Cell, Plan};
+use crate::game::{Cell, Move, Plan};
 
 /// How many steps a player may have made while nothing was watching.
 const FEW_STEPS: i64 = 6;
@@ -23,6 +23,8 @@ pub struct Game {
     pub objective: Objective,
     /// Whether this source has shown the game. Until it has, it may be showing any other.
     pub is_seen: bool,
+    /// While the board has unread cells: the game before its last move, and the plan then.
+    before_unread: Option<(Follower, Vec<Move>)>,
 }
 
 /// A way from the game's position to the next.
@@ -49,7 +51,8 @@ impl Game {
         let mut follower = Follower::new(settings.overrides.apply(observation), &told);
         effects.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
         let objective = Objective::begin(plans, &mut follower, &told, effects);
-        let mut game = Game { follower, objective, planner: Planner::Idle, is_seen: true };
+        let mut game =
+            Game { follower, objective, planner: Planner::Idle, is_seen: true, before_unread: None };
         game.advise(GameChange::Began, settings, effects);
         game
     }
@@ -63,6 +66,7 @@ impl Game {
             objective,
             planner: hint.map_or(Planner::Idle, Planner::holding),
             is_seen: false,
+            before_unread: None,
         })
     }
 
@@ -92,8 +96,28 @@ impl Game {
         }
     }
 
+    /// The position is the same, and more of its cells are known. That may tell more of the last move.
+    pub fn reveal(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
+        let observation = settings.overrides.apply(observation);
+        let again = self.before_unread.clone().and_then(|(mut follower, plan)| {
+            follower
+                .follow(&observation, &plan)
+                .filter(|followed| !followed.turns.is_empty())
+                .map(|_| follower)
+        });
+        self.follower = again.unwrap_or_else(|| {
+            let mut follower = self.follower.clone();
+            follower.amend(observation.board.clone());
+            follower.look_again(observation);
+            follower
+        });
+        self.see(effects);
+        self.advise(GameChange::Updated, settings, effects);
+    }
+
     /// The board is the same, but the player has changed how it is read.
     pub fn correct(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
+        self.before_unread = None;
         self.follower.correct(observation);
         self.objective.look_again(&mut self.follower, effects);
         self.objective.find_plan(&mut self.follower, &settings.game);
@@ -109,6 +133,8 @@ impl Game {
     ) {
         let Transition { before, mut after, followed } = transition;
         tracing::info!(cause = ?followed.cause, moves = followed.turns.len(), score = after.score(), steps = after.steps(), "the game went on");
+        let has_unread = !after.observation().board.unknown().is_empty();
+        self.before_unread = has_unread.then(|| (before.clone(), self.planner.plan().to_vec()));
         self.follower = after.clone();
         self.see(effects);
         if followed.cause != Cause::Move {

@@ -22,6 +22,7 @@ pub struct Hint {
 impl Hint {
     /// `None` if there is no move to make.
     pub fn new(position: Position, score: u64, advice: Advice) -> Option<Hint> {
+        let advice = Advice { exact: advice.exact && position.board().unknown().is_empty(), ..advice };
         let turn = position.clone().play(*advice.moves.first()?).ok()?;
         Some(Hint { position, score, advice, turn, is_kept: false, slip_cost: None })
     }
@@ -40,6 +41,11 @@ impl Hint {
             score,
             Advice { moves, score: gain, exact, goal: None, alternatives, simulated, elapsed },
         )
+    }
+
+    /// Whether it plans around cells that could be neither read nor inferred.
+    pub fn is_partial(&self) -> bool {
+        !self.position.board().unknown().is_empty()
     }
 
     /// The final score that the advice leads to.

@@ -4,19 +4,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::command::{self, Command, CommandError};
+use super::covers::Covers;
 use super::effect::{Effect, Effects, GameChange, Save};
 use super::event::Event;
 use super::game::Game;
 use super::input::Input;
-use super::judge::{Judge, Outcome, Verdict};
+use super::judge::{Judge, Judgement, Verdict};
 use super::learning;
 use super::memory::Memory;
 use super::planner::Planner;
+use super::renames::renamed;
+use super::rest::Rest;
 use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
-use super::tracker::{BoardTracker, View};
+use super::tracker::{BoardTracker, Settled, View};
 use crate::follow::{Cycles, Follower};
-use crate::game::{Goal, Plan};
+use crate::game::{Goal, Plan, Tile};
 use crate::lang::Say;
 use crate::vision::{Reader, Templates};
 
@@ -51,10 +54,7 @@ impl Advisor {
             Input::Frame { image, still } => {
                 let _span = tracing::debug_span!("frame", at_ms = now.as_millis()).entered();
                 if self.tracker.take(image, still, now) {
-                    self.judge.is_correcting = false;
-                    if !still && !self.shows_the_game() && self.is_about_the_game() {
-                        self.wait(Waiting::Moving);
-                    }
+                    self.notice_change();
                 }
                 self.look(now);
             }
@@ -90,7 +90,9 @@ impl Advisor {
                 }
             }
             Input::Settings(settings) => self.change_settings(settings, now),
-            Input::Templates(templates) => self.change_templates(templates, now),
+            Input::Templates(templates) => {
+                self.change_templates(templates.with_probation_of(self.templates()), now)
+            }
             Input::Plans(plans) => self.change_plans(plans),
         }
         // Whatever has changed the view or the game, this is what keeps a hint true to the screen.
@@ -109,55 +111,95 @@ impl Advisor {
             game.objective.advise(&mut game.planner, &mut game.follower, &self.settings, &mut self.effects);
             self.present_if_believed();
         }
-        let Some(settled) = self.tracker.settle(now) else { return };
-        let _span = tracing::debug_span!("judge").entered();
-        let verdict =
-            self.judge.judge(settled, &mut self.tracker, self.game.as_ref(), self.settings.guessing, now);
-        verdict.into_iter().for_each(|verdict| self.accept(verdict, now));
-    }
-
-    fn accept(&mut self, verdict: Verdict, now: Duration) {
-        let Advisor { settings, tracker, game, cycles, plans, effects, .. } = self;
-        match (verdict, game.as_mut()) {
-            (Verdict::NotBelieved(reason), _) => {
-                if self.state.waiting() != Some(&reason) {
-                    tracing::info!(reason = reason.say().en, "not believed");
-                }
-                return self.wait(reason);
-            }
-            (Verdict::Same(observation), Some(game)) => game.stay(observation, settings, effects),
-            (Verdict::Corrected(observation), Some(game)) => game.correct(observation, settings, effects),
-            (Verdict::Same(_) | Verdict::Corrected(_), None) => {}
-            (Verdict::Changed { outcome, looks, renames }, current) => {
-                learning::learn(&looks, &renames, tracker, effects, now);
-                match (outcome, current) {
-                    (Outcome::Next(transition), Some(game)) => {
-                        learning::confirm(&transition, tracker, effects);
-                        game.go_on(*transition, cycles, settings, effects);
-                    }
-                    (Outcome::Next(_), None) => {}
-                    (Outcome::NewGame(observation), last) => {
-                        let reason = if last.is_some() {
-                            "the last game does not lead here"
-                        } else {
-                            "the first board"
-                        };
-                        tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
-                        last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
-                        // The preview may show tiles that have only now been learnt.
-                        let reread = tracker.view().map(View::observation);
-                        let reread = reread.filter(|reread| reread.board.same_cells(&observation.board));
-                        *game = Some(Game::begin(
-                            reread.unwrap_or(observation),
-                            cycles,
-                            plans.clone(),
-                            settings,
-                            effects,
-                        ));
-                    }
+        if self.tracker.catch_up(now) {
+            self.notice_change();
+        }
+        match self.tracker.settle(now) {
+            None => {}
+            Some(Settled::NoBoard(error)) => self.disbelieve(Waiting::NoBoard(error)),
+            Some(Settled::Rest(rest)) => {
+                let _span = tracing::debug_span!("judge").entered();
+                let (game, guessing) = (self.game.as_ref(), self.settings.guessing);
+                if let Some(judgement) = self.judge.judge(&rest, &mut self.tracker, game, guessing, now) {
+                    self.accept(judgement, &rest, now);
                 }
             }
         }
+    }
+
+    /// A frame reads otherwise than the one before.
+    fn notice_change(&mut self) {
+        self.judge.is_correcting = false;
+        if !self.tracker.is_still() && !self.shows_the_game() && self.is_about_the_game() {
+            self.wait(Waiting::Moving);
+        }
+    }
+
+    fn disbelieve(&mut self, reason: Waiting) {
+        if self.state.waiting() != Some(&reason) {
+            tracing::info!(reason = reason.say().en, "not believed");
+        }
+        self.wait(reason);
+    }
+
+    fn accept(
+        &mut self,
+        Judgement { verdict, learning, mut reading }: Judgement,
+        rest: &Rest,
+        now: Duration,
+    ) {
+        let Advisor { settings, tracker, judge, game, cycles, plans, effects, .. } = self;
+        let lost_name = learning.apply(tracker.reader.templates_mut(), effects);
+        let is_another_position = !matches!(verdict, Verdict::Same(_));
+        match (verdict, game.as_mut()) {
+            (Verdict::NotBelieved(reason), _) => {
+                tracker.show(reading, false);
+                return self.disbelieve(reason);
+            }
+            (Verdict::TooSoon(wait), _) => {
+                tracing::debug!(?wait, grid = ?reading.board.rows(), "too soon to believe");
+                tracker.show(reading, false);
+                tracker.settle_again(wait);
+                if self.is_about_the_game() && !self.shows_the_game() {
+                    self.wait(Waiting::Moving);
+                }
+                return;
+            }
+            (Verdict::Misread(board), Some(game)) => {
+                game.follower.withdraw(lost_name, board);
+                return tracker.reread(false, now);
+            }
+            (Verdict::Same(observation), Some(game)) => game.stay(observation, settings, effects),
+            (Verdict::Revealed(observation), Some(game)) => game.reveal(observation, settings, effects),
+            (Verdict::Corrected(observation), Some(game)) => game.correct(observation, settings, effects),
+            (Verdict::Next(transition), Some(game)) => {
+                learning::confirm(&transition, tracker, effects);
+                game.go_on(*transition, cycles, settings, effects);
+            }
+            (Verdict::NewGame(observation), last) => {
+                let reason =
+                    if last.is_some() { "the last game does not lead here" } else { "the first board" };
+                tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
+                last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
+                judge.covers = Covers::default();
+                tracker.reader.templates_mut().drop_probation_but_for(&observation.board);
+                *game = Some(Game::begin(observation, cycles, plans.clone(), settings, effects));
+            }
+            (_, None) => return,
+        }
+        if is_another_position {
+            judge.covers.note(&rest.picture, &reading);
+            tracker.covers = judge.covers.lasting();
+        }
+        if !learning.is_empty() {
+            tracker.relearn(now);
+        }
+        if let Some(believed) = game.as_ref().map(|game| game.follower.observation()) {
+            reading.board = believed.board.clone();
+            let renamed = |drop: &mut Option<Tile>| *drop = renamed(&learning.renames, (*drop).into()).tile();
+            reading.drops.iter_mut().flatten().for_each(renamed);
+        }
+        tracker.show(reading, true);
         self.present();
     }
 
@@ -186,7 +228,7 @@ impl Advisor {
             Command::Forget(file) => command::without_file(self.templates(), &file)?,
             Command::Learn => command::with_unread_learnt(&self.tracker)?,
         };
-        self.effects.save(Save::Templates(templates.clone()));
+        self.effects.save(Save::Templates(templates.kept()));
         self.change_templates(templates, now);
         Ok(())
     }

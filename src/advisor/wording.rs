@@ -18,9 +18,6 @@ impl Say for Waiting {
             Waiting::NoBoard(error) => error.say(),
             Waiting::Moving => text!("the board is moving", "棋盘正在变化"),
             Waiting::Unread(unread) => unread.say(),
-            Waiting::CardLifted => {
-                text!("a card is out of its place; put it down", "有棋子不在格子里；请先放下")
-            }
             Waiting::Unplayable(error) => error.say(),
             Waiting::Unsolvable(error) => error.say(),
             Waiting::SearchFailed => text!(
@@ -91,6 +88,16 @@ impl Say for Notice {
             Notice::StepsRestarted(steps) => text!(
                 "The game went on after the count ran out, so {steps} steps are assumed; set the steps to correct it.",
                 "步数已数完而游戏仍在继续，暂按剩余 {steps} 步计算；可手动设置剩余步数。"
+            ),
+            Notice::Guessed(cells) => text!(
+                "Guessing {cells}, until a move bears them out.",
+                "暂时推测为 {cells}，走棋验证后才会保存。",
+                cells = Text::list(cells.iter().map(Text::verbatim))
+            ),
+            Notice::Withdrawn(cell) => text!(
+                "That move shows that a picture taken for {cell} is no tile of its own, so it is dropped.",
+                "这一步表明，原先当作{cell}的一张图片并不是单独的棋子，已将其撤销。",
+                cell = cell
             ),
             Notice::Learnt(cells) => {
                 text!(

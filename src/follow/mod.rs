@@ -5,6 +5,7 @@
 mod belief;
 mod cycles;
 mod history;
+mod infer;
 mod missed;
 mod observation;
 mod retrace;
@@ -12,6 +13,7 @@ mod saved;
 mod settings;
 mod target;
 mod theory;
+mod unread;
 mod unseen;
 mod wording;
 
@@ -20,6 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use belief::Belief;
 pub use cycles::Cycles;
 use history::History;
+pub use infer::{Account, Inference};
 pub use observation::{Change, Observation};
 pub use retrace::Cause;
 use retrace::any_drops;
@@ -191,6 +194,9 @@ impl Follower {
             || (gained_steps && observation.board.same_cells(&self.first))
         {
             return None;
+        }
+        if change.has_unread() {
+            return self.follow_unread(observation, plan);
         }
         let mut retraced = self.belief.retrace(&change);
         let is_traced = !retraced.turns.is_empty() && retraced.cause != Cause::Skipped;

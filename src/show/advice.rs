@@ -103,7 +103,7 @@ pub fn event_json(event: &Event) -> Option<Value> {
 
 fn hint_json(hint: &Hint) -> Value {
     let mut object = json!({
-        "event": "hint",
+        "event": if hint.is_partial() { "partial" } else { "hint" },
         "grid": hint.position.board().rows(),
         "move": hint.turn.played.to_string(),
         "score": hint.score,

@@ -71,6 +71,7 @@ impl MarkDrawer {
                         frame,
                         lattice,
                         hint.turn.played,
+                        hint.position.board().unknown(),
                         caption(hint.projected(), hint.advice.exact),
                     ),
                     None => overlay.hide(),

@@ -21,6 +21,8 @@ const BADGE: (f32, f32) = (0.55, 0.76);
 const PLAIN: f32 = 26.0;
 /// The least share of the rim that shows the card's colour. Purples' sprites cover much of it.
 const BARE_RIM: f32 = 0.3;
+/// With this share of the rim, no speck of another colour counts against it.
+const CLEAR_RIM: f32 = 0.5;
 /// The least share of a card that a sprite covers.
 const SPRITE: f32 = 0.04;
 /// A card is at least this bright: a white one, and a coloured one. Grey rock is darker.
@@ -39,6 +41,8 @@ const BUSY: f32 = 0.3;
 /// A step of this many levels is a line, and a drawing has them at this share of its samples.
 const LINE: f32 = 16.0;
 const LINES: f32 = 0.03;
+/// The cards of one tier are this near in colour.
+const SAME_SHADE: f32 = 30.0;
 /// Rock is no further from grey than this many levels, on average.
 const DULL: f32 = 32.0;
 
@@ -54,7 +58,7 @@ pub struct Card {
     /// Whether it has no lines within its outline, as a blot, a dialog or the sky has none.
     pub is_flat: bool,
     /// The commonest colour of its rim.
-    pub ground: Colour,
+    ground: Colour,
     /// The grey level of its outlines.
     pub darkest: f32,
     /// The square root of the sprite's share in each colour.
@@ -88,14 +92,23 @@ impl Card {
         };
         let sprite: Vec<Colour> = all().filter(well_inside).map(|(x, y)| samples[y * GRID + x]).collect();
 
-        let is_line = |&(x, y): &(usize, usize)| x > 0 && well_inside(&(x, y)) && !samples[y * GRID + x].is_near(samples[y * GRID + x - 1], LINE);
+        let is_line = |&(x, y): &(usize, usize)| {
+            x > 0 && well_inside(&(x, y)) && !samples[y * GRID + x].is_near(samples[y * GRID + x - 1], LINE)
+        };
         let lines = all().filter(is_line).count();
         let is_card = bare >= BARE_RIM
             && sprite.len() as f32 >= SPRITE * samples.len() as f32
             && has_edges(patch, ground);
+        let filled_tier = tier_between_limbs(&samples);
+        // Fur and wood on the rim of a full purple card are no white or orange card.
+        let is_the_sprites_own = |tier| {
+            matches!(tier, Tier::White | Tier::Orange)
+                && bare < CLEAR_RIM
+                && filled_tier == Some(Tier::Purple)
+        };
         Card {
-            tier: tier_of(ground).filter(|_| is_card),
-            filled_tier: tier_between_limbs(&samples),
+            tier: tier_of(ground).filter(|&tier| is_card && !is_the_sprites_own(tier)),
+            filled_tier,
             rim: (bare, tier_of(ground)),
             is_dull: samples.iter().map(|colour| colour.chroma()).sum::<f32>() <= DULL * samples.len() as f32,
             ground,
@@ -103,6 +116,10 @@ impl Card {
             is_flat: (lines as f32) < LINES * samples.len() as f32,
             palette: palette(&sprite),
         }
+    }
+
+    pub fn same_shade(&self, other: &Card) -> bool {
+        self.ground.is_near(other.ground, SAME_SHADE)
     }
 
     pub fn backing(&self) -> Backing {
@@ -123,12 +140,15 @@ fn darkest(samples: &[Colour]) -> f32 {
 /// The tier of a card that its sprite nearly fills, from the specks of its colour near the edge. Only
 /// the high tiers' sprites are so large.
 fn tier_between_limbs(samples: &[Colour]) -> Option<Tier> {
-    let near_edge = |index: usize| [index % GRID, index / GRID].iter().any(|&at| at.min(GRID - 1 - at) < GRID / 4);
+    let near_edge =
+        |index: usize| [index % GRID, index / GRID].iter().any(|&at| at.min(GRID - 1 - at) < GRID / 4);
     let specks = |tier: Tier| {
         let shows = |colour: Colour| {
             let saturation = colour.chroma() / colour.value().max(1.0);
             let hues = if tier == Tier::Purple { SPECK_HUES.0 } else { SPECK_HUES.1 };
-            colour.value() >= SPECK_VALUE && SPECK_SATURATION.contains(&saturation) && hues.contains(&colour.hue())
+            colour.value() >= SPECK_VALUE
+                && SPECK_SATURATION.contains(&saturation)
+                && hues.contains(&colour.hue())
         };
         samples.iter().enumerate().filter(|&(index, &colour)| near_edge(index) && shows(colour)).count()
     };
@@ -148,7 +168,9 @@ fn has_edges(patch: &Patch, ground: Colour) -> bool {
         let crossings = [-9.0, -4.5, 0.0, 4.5, 9.0].into_iter().filter(|along| {
             let mut outward = (-4..=4).map(|step| half + step as f32 / 2.0);
             outward.any(|out| {
-                !patch.around_centre(out * right + along * down, out * down + along * right).is_near(ground, PLAIN)
+                !patch
+                    .around_centre(out * right + along * down, out * down + along * right)
+                    .is_near(ground, PLAIN)
             })
         });
         crossings.count() >= 4

@@ -68,7 +68,8 @@ impl Colour {
 
     /// The colour that most of `colours` are `within` so many levels of, and the share that are.
     pub fn commonest(colours: &[Colour], within: f32) -> (Colour, f32) {
-        let near = |centre: Colour| colours.iter().copied().filter(move |colour| colour.is_near(centre, within));
+        let near =
+            |centre: Colour| colours.iter().copied().filter(move |colour| colour.is_near(centre, within));
         let tried = colours.iter().step_by(colours.len() / 48 + 1).copied();
         let centre = tried.max_by_key(|&centre| near(centre).count()).unwrap_or_default();
         let count = near(centre).count().max(1) as f32;

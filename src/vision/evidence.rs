@@ -17,7 +17,6 @@ pub struct Evidence {
     /// Whether part of a known look shows in it, and if so whether the rest could be another creature's
     /// own, as a hat is.
     pub glimpse: Option<Glimpse>,
-    pub debug: String, // LAB
 }
 
 /// Part of a known look, and something else.
@@ -29,12 +28,14 @@ pub enum Glimpse {
 
 impl Glimpse {
     pub(super) fn of(found: &Match) -> Option<Glimpse> {
-        found.is_glimpsed().then(|| if may_be_own_part(found) { Glimpse::MaybeLookAlike } else { Glimpse::UnderCover })
+        found
+            .is_glimpsed
+            .then(|| if may_be_own_part(found) { Glimpse::MaybeLookAlike } else { Glimpse::UnderCover })
     }
 
     /// Whether `twins` cells that all look so are more likely a covered tile than a new one.
     pub fn is_cover(self, twins: usize) -> bool {
-        self == Glimpse::UnderCover || twins < 2
+        twins < if self == Glimpse::UnderCover { 3 } else { 2 }
     }
 }
 
@@ -48,7 +49,6 @@ impl Evidence {
         }
         Evidence {
             likenesses,
-            debug: matches.tried().iter().take(3).map(|m| format!("[{} d{:.2} s{:.2} h{} v{} {}{} {:.1},{:.1},{:.2}]", m.name, m.difference, m.support, m.hidden.count(), m.veiled.count(), if m.accepted {"A"} else {""}, if m.recoloured {"R"} else {""}, m.pose.x, m.pose.y, m.pose.width)).collect(), // LAB
             template: matches.certain().map(|found| found.template),
             cover: matches.certain().map_or(Mask::NONE, |found| found.cover()),
             is_claimed: matches.claims().next().is_some(),

@@ -44,6 +44,14 @@ impl Look {
         self.distance_if_same(other).is_some()
     }
 
+    /// Whether the two are nearly the same pixel for pixel, as a thing that has not moved is.
+    pub fn same_picture(&self, other: &Look) -> bool {
+        /// In levels, on average: more than compression changes, and less than two pictures differ.
+        const NOISE: usize = 10;
+        let levels = self.picture().iter().zip(other.picture().iter());
+        levels.map(|(a, b)| usize::from(a.abs_diff(*b))).sum::<usize>() <= NOISE * self.picture().len()
+    }
+
     /// The tier that the card's colour shows, or `None` if this is no card.
     pub fn card_tier(&self) -> Option<Tier> {
         self.0.card.tier
@@ -53,6 +61,16 @@ impl Look {
     /// card's colour are enough.
     pub fn tier_among_cards(&self) -> Option<Tier> {
         self.0.card.tier.or(self.0.card.filled_tier)
+    }
+
+    /// Whether it is a card with something drawn on it.
+    pub fn is_drawn_card(&self) -> bool {
+        self.tier_among_cards().is_some() && !self.0.card.is_flat
+    }
+
+    /// Whether the two cards have one colour.
+    pub fn same_shade(&self, other: &Look) -> bool {
+        self.0.card.same_shade(&other.0.card)
     }
 
     /// Whether any card shows at its edge, whole or not.
@@ -81,7 +99,8 @@ impl Look {
 
     /// How `cell` shows this look, if any of it, whatever lies on it.
     pub(super) fn seen_in(&self, cell: &Look) -> Option<Match> {
-        matching::compare_covered(&self.0.whole, cell.patch()).filter(|found| found.accepted || found.is_glimpsed())
+        matching::compare_covered(&self.0.whole, cell.patch())
+            .filter(|found| found.accepted || found.is_glimpsed)
     }
 
     /// How far the two differ, if they are one kind.

@@ -18,10 +18,12 @@ mod refine;
 mod resample;
 mod teaching;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 pub use digits::DigitLook;
-pub use evidence::Evidence;
+pub use evidence::{Evidence, Glimpse};
 pub use find::{Found, Guide};
 pub use geometry::{Lattice, Rect, Region};
 pub use layout::Layout;
@@ -29,7 +31,7 @@ pub use locate::FindError;
 pub use look::Look;
 pub use matching::{Covers, Mask};
 pub use reader::{Reader, Reading, Unread};
-pub use recent::{Recent, median, same_pixels};
+pub use recent::{Recent, same_pixels};
 pub use resample::{bounds, cut};
 pub use teaching::{Against, Contradiction, LabelsError, NewLook, Trust, teach_labels, work_out};
 pub use templates::{Template, Templates, cell_named_by};

@@ -33,6 +33,21 @@ pub struct Unread {
 }
 
 impl Reading {
+    /// Of a board that has been found, and not read yet.
+    pub fn unread_at(lattice: Lattice) -> Reading {
+        let (board, cells) = (Board::from_fn(lattice.size, |_| Cell::Unknown), lattice.size.area());
+        let (confidence, evidence) = (vec![0.0; cells], vec![Evidence::default(); cells]);
+        Reading { lattice, board, confidence, evidence, steps: None, drops: None }
+    }
+
+    /// The cells that something lies on, named or not.
+    pub fn covered(&self) -> Unread {
+        let is_covered = |&square: &Square| {
+            self.board[square] == Cell::Unknown || self.evidence_at(square).cover.count() > 0
+        };
+        Unread { squares: self.board.size().squares().filter(is_covered).collect(), all: false }
+    }
+
     pub fn evidence_at(&self, square: Square) -> &Evidence {
         &self.evidence[self.board.size().index(square)]
     }
@@ -68,6 +83,12 @@ impl Reader {
 
     pub fn read(&self, screenshot: &RgbImage, found: &Found) -> Reading {
         self.read_under(Covers::ANY, screenshot, found)
+    }
+
+    /// The parts of a screenshot that a reading depends on.
+    pub fn watched(&self, found: &Found) -> [Rect; 3] {
+        let board = found.lattice.rect;
+        [board, self.layout.counter.beside(board), self.layout.preview.beside(board)]
     }
 
     pub fn read_under(&self, covers: Covers, screenshot: &RgbImage, found: &Found) -> Reading {

@@ -10,37 +10,27 @@ use image::RgbImage;
 
 use super::geometry::Rect;
 
-/// Seven frames over 0.4 s clear a gleam or a spark that is on a pixel for less than half that time.
+/// Seven frames over 0.3 s or more clear a gleam or a spark that is on a pixel for less than half that time.
 const FRAMES: usize = 7;
-const FRAME_GAP: Duration = Duration::from_millis(55);
+const FRAME_GAP: Duration = Duration::from_millis(45);
 /// A pixel has moved if a channel is this many levels from its median.
 const MOVED: u8 = 40;
 
-/// Frames of one size, spaced out in time. `F` holds a picture.
-pub struct Recent<F> {
+/// Frames of one size, spaced out in time.
+#[derive(Default)]
+pub struct Recent {
     /// The oldest first, each with its time.
-    frames: VecDeque<(Duration, Arc<F>)>,
+    frames: VecDeque<(Duration, Arc<RgbImage>)>,
 }
 
-impl<F> Default for Recent<F> {
-    fn default() -> Recent<F> {
-        Recent { frames: VecDeque::new() }
-    }
-}
-
-impl<F: AsRef<RgbImage>> Recent<F> {
+impl Recent {
     /// Notes that `frame` is on the screen at `now`, be it new or not.
-    pub fn push(&mut self, now: Duration, frame: &Arc<F>) {
-        let size = |frame: &F| frame.as_ref().dimensions();
-        self.frames.retain(|(_, earlier)| size(earlier) == size(frame));
+    pub fn push(&mut self, now: Duration, frame: &Arc<RgbImage>) {
+        self.frames.retain(|(_, earlier)| earlier.dimensions() == frame.dimensions());
         if self.frames.back().is_none_or(|(then, _)| now.saturating_sub(*then) >= FRAME_GAP) {
             self.frames.push_back((now, frame.clone()));
             self.frames.drain(..self.frames.len().saturating_sub(FRAMES));
         }
-    }
-
-    pub fn clear(&mut self) {
-        self.frames.clear();
     }
 
     pub fn len(&self) -> usize {
@@ -53,12 +43,14 @@ impl<F: AsRef<RgbImage>> Recent<F> {
     }
 
     fn pictures(&self) -> Vec<&RgbImage> {
-        self.frames.iter().map(|(_, frame)| (**frame).as_ref()).collect()
+        self.frames.iter().map(|(_, frame)| &**frame).collect()
     }
 
     /// The latest frame, with the median of all within `rect`.
-    pub fn median(&self, rect: Rect) -> Option<RgbImage> {
-        (!self.frames.is_empty()).then(|| median(&self.pictures(), rect))
+    pub fn median(&self, rect: Rect) -> Option<Arc<RgbImage>> {
+        let (_, latest) = self.frames.back()?;
+        let is_still = self.frames.iter().all(|(_, frame)| Arc::ptr_eq(frame, latest));
+        Some(if is_still { latest.clone() } else { Arc::new(median(&self.pictures(), rect)) })
     }
 
     /// The share of the pixels within `rect` that are far from `median`, over all the frames.
@@ -80,7 +72,8 @@ impl<F: AsRef<RgbImage>> Recent<F> {
 /// The last of `pictures`, with each level within `rect` the median of those of its size.
 pub fn median(pictures: &[&RgbImage], rect: Rect) -> RgbImage {
     let Some(&last) = pictures.last() else { return RgbImage::default() };
-    let mut pictures: Vec<&RgbImage> = pictures.iter().copied().filter(|it| it.dimensions() == last.dimensions()).collect();
+    let mut pictures: Vec<&RgbImage> =
+        pictures.iter().copied().filter(|it| it.dimensions() == last.dimensions()).collect();
     // Of an even number, the oldest goes: a mean of two would show both.
     pictures.drain(..1 - pictures.len() % 2);
     let mut median = last.clone();
@@ -108,7 +101,8 @@ pub fn median(pictures: &[&RgbImage], rect: Rect) -> RgbImage {
 
 /// Whether two pictures of one size are the same within `rect`.
 pub fn same_pixels(a: &RgbImage, b: &RgbImage, rect: Rect) -> bool {
-    a.dimensions() == b.dimensions() && rows(a, rect).all(|bytes| a.as_raw()[bytes.clone()] == b.as_raw()[bytes])
+    a.dimensions() == b.dimensions()
+        && rows(a, rect).all(|bytes| a.as_raw()[bytes.clone()] == b.as_raw()[bytes])
 }
 
 /// The bytes of each row of `picture` that lie within `rect`.
@@ -117,7 +111,8 @@ fn rows(picture: &RgbImage, rect: Rect) -> impl Iterator<Item = Range<usize>> + 
         (from as usize).min(limit as usize)..((from + length.max(0.0)) as usize).min(limit as usize)
     };
     let (columns, stride) = (span(rect.x, rect.w, picture.width()), 3 * picture.width() as usize);
-    span(rect.y, rect.h, picture.height()).map(move |row| row * stride + 3 * columns.start..row * stride + 3 * columns.end)
+    span(rect.y, rect.h, picture.height())
+        .map(move |row| row * stride + 3 * columns.start..row * stride + 3 * columns.end)
 }
 
 #[cfg(test)]
@@ -127,14 +122,6 @@ mod tests {
     use super::*;
     use crate::vision::bounds;
 
-    struct Shot(RgbImage);
-
-    impl AsRef<RgbImage> for Shot {
-        fn as_ref(&self) -> &RgbImage {
-            &self.0
-        }
-    }
-
     #[test]
     fn what_drifts_over_a_picture_is_left_out_and_what_stays_is_kept() {
         let still = RgbImage::from_fn(40, 8, |x, y| Rgb([4 * x as u8, 9 * y as u8, 30]));
@@ -142,11 +129,11 @@ mod tests {
         for step in 0..20u32 {
             let mut frame = still.clone();
             (0..8).for_each(|y| (0..4).for_each(|x| frame.put_pixel((2 * step + x) % 40, y, Rgb([255; 3]))));
-            recent.push(Duration::from_millis(60) * step, &Arc::new(Shot(frame)));
+            recent.push(Duration::from_millis(60) * step, &Arc::new(frame));
         }
         assert!(recent.is_full());
         let median = recent.median(bounds(&still)).unwrap();
-        assert_eq!(median, still);
+        assert_eq!(*median, still);
         assert!((0.05..0.15).contains(&recent.motion(&median, bounds(&still))));
     }
 }

@@ -3,5 +3,7 @@
 mod games;
 mod orders;
 mod plans;
+mod player;
+mod restless;
 mod rig;
 mod tables;

@@ -3,26 +3,20 @@
 mod families;
 mod spoil;
 mod timing;
+mod trials;
 mod unlabelled;
 mod worn;
 
 use std::collections::BTreeSet;
+
+use trials::Named;
+pub use trials::Trials;
 
 use super::Progress;
 use super::screens::{Marks, Report, Screen};
 use crate::lang::{Say, Text, text};
 use crate::store::TemplateFolder;
 use crate::vision::{Layout, Reader};
-
-/// How many worn copies are read, and the seed that makes them.
-#[derive(Clone, Copy)]
-pub struct Trials {
-    pub count: usize,
-    pub seed: u64,
-}
-
-/// A reader, and the name of what it knows.
-type Named = (Text, Reader);
 
 /// The first of `screens` with the most tiers, since only cards have more than one.
 pub fn with_most_tiers(screens: Vec<Screen>) -> Option<Screen> {

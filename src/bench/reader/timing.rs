@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use super::Named;
+use super::trials::Named;
 use crate::bench::screens::{Report, Screen};
 use crate::bench::{Figure, Table};
 use crate::lang::text;

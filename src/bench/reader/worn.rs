@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::{Named, Trials, spoil};
+use super::spoil;
+use super::trials::{Named, Trials};
 use crate::bench::Progress;
 use crate::bench::screens::{Marks, Report, Screen, Wear};
 use crate::bench::{Figure, Table};

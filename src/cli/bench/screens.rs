@@ -64,7 +64,7 @@ pub fn reader(args: ReaderArgs, context: &Context) -> Result<(), Failure> {
 }
 
 /// Prints the tables, and fails if a target was missed.
-fn judge(report: Report, context: &Context) -> Result<(), Failure> {
+pub(super) fn judge(report: Report, context: &Context) -> Result<(), Failure> {
     let missed = report.missed();
     report.into_tables().into_iter().try_for_each(|table| show(context, |_| table))?;
     if missed.is_empty() {

@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::plan::outlook;
 use super::{Marks, board};
 use crate::advisor::Hint;
-use crate::lang::text;
+use crate::lang::{Text, text};
 use crate::show::advice::{gain, what_to_do};
 
 /// The board with the move marked, the move in words, and what it is worth.
@@ -24,6 +24,14 @@ pub fn hint(hint: &Hint) -> String {
         format!("{bold}{best}{bold:#}"),
         format!("  {}", gain(turn)),
     ];
+    if hint.is_partial() {
+        let warning = text!(
+            "Partial hint: it plans around {squares}, which cannot be read.",
+            "部分提示：{squares} 无法识别，方案避开了这些格子。",
+            squares = Text::list(position.board().unknown())
+        );
+        lines.push(warning.to_string());
+    }
     lines.extend(outlook(position, &hint.advice, *score));
     lines.join("\n")
 }

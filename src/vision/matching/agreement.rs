@@ -70,8 +70,16 @@ impl Agreement {
         let plain = off.solid();
         if plain.count() <= SPECKS {
             let errors = errors(&expected, &fit.seen);
-            let (hidden, veiled, visible) = (Mask::NONE, Mask::NONE, reference.counted - (off & reference.ground).grown());
-            return Agreement { hidden, veiled, visible, recoloured: false, cover_colour: Colour::BLACK, errors };
+            let (hidden, veiled, visible) =
+                (Mask::NONE, Mask::NONE, reference.counted - (off & reference.ground).grown());
+            return Agreement {
+                hidden,
+                veiled,
+                visible,
+                recoloured: false,
+                cover_colour: Colour::BLACK,
+                errors,
+            };
         }
         let rough = Rough::of(fit, &expected);
         let mut shown = expected;
@@ -102,6 +110,11 @@ impl Agreement {
             cover_colour: colours.sum::<Colour>() / hidden.count().max(1) as f32,
             errors,
         }
+    }
+
+    pub fn leave_out_veiled(&mut self) {
+        self.visible = self.visible - self.veiled.grown();
+        (self.hidden, self.veiled) = (self.cover(), Mask::NONE);
     }
 
     /// Everything that lies on the tile.
@@ -140,7 +153,11 @@ impl Rough {
         let fitting = |veil: Veil, part: Mask| {
             let scale = scale_under(veil);
             let fits = |&(row, col): &(usize, usize)| {
-                !disagrees(seen[row][col] - veil.over(expected[row][col]), reference.steepness[row][col], scale)
+                !disagrees(
+                    seen[row][col] - veil.over(expected[row][col]),
+                    reference.steepness[row][col],
+                    scale,
+                )
             };
             Mask::from_points(part.points().filter(fits))
         };
@@ -149,7 +166,9 @@ impl Rough {
         let proposals = blocks.chain([covered]).filter_map(|part| Veil::fitted(expected, seen, part));
         let Some(first) = proposals.max_by_key(|&veil| fitting(veil, tried).count()) else { return unveiled };
         let refitted = Veil::fitted(expected, seen, fitting(first, near));
-        let Some(veil) = refitted.filter(|veil| veil.correlation >= VEIL_CORRELATION) else { return unveiled };
+        let Some(veil) = refitted.filter(|veil| veil.correlation >= VEIL_CORRELATION) else {
+            return unveiled;
+        };
         let through = fitting(veil, reference.counted);
         let needed = (through & plain).solid();
         if needed.count() < SMALLEST_VEIL {
@@ -192,14 +211,18 @@ fn scale_under(veil: Veil) -> f32 {
 #[inline(always)]
 pub fn disagrees(error: Colour, steepness: [f32; 2], scale: f32) -> bool {
     let allowed = |part: usize| {
-        (TOLERANCE[part] * TOLERANCE[part] + EDGE_TOLERANCE[part] * EDGE_TOLERANCE[part] * steepness[part]) * scale * scale
+        (TOLERANCE[part] * TOLERANCE[part] + EDGE_TOLERANCE[part] * EDGE_TOLERANCE[part] * steepness[part])
+            * scale
+            * scale
     };
     let (energy, grey) = (error.energy(), error.total());
     energy > allowed(0) || energy - grey * grey / 3.0 > allowed(1)
 }
 
 fn disagreeing(reference: &Reference, expected: &Grid<Colour>, seen: &Grid<Colour>, scale: f32) -> Mask {
-    let off = |row: usize, col: usize| disagrees(seen[row][col] - expected[row][col], reference.steepness[row][col], scale);
+    let off = |row: usize, col: usize| {
+        disagrees(seen[row][col] - expected[row][col], reference.steepness[row][col], scale)
+    };
     reference.counted & Mask::of(off)
 }
 

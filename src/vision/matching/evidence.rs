@@ -16,17 +16,20 @@ const CLEAR_LEAD: (f32, f32) = (1.25, 0.02);
 /// `practice` agree with less, or differ in what is visible.
 const LEAST_SUPPORT: f32 = 0.22;
 /// From this share if the cover is known to lie there, so that it was not made to fit.
-const LEAST_SUPPORT_BESIDE_KNOWN: f32 = 0.14;
+const LEAST_SUPPORT_BESIDE_KNOWN: f32 = 0.17;
 /// From this share a cell is more likely a covered tile than a new one.
-const GLIMPSE: f32 = 0.12;
+const GLIMPSE: f32 = 0.17;
+/// From this share it is, whatever colour its card is.
+const WHOLE_SPRITE: f32 = 0.95;
 /// What keeps within the sprite's outline may be another creature's face.
-const LEAST_SUPPORT_WITHIN_SPRITE: f32 = 0.4;
+const LEAST_SUPPORT_WITHIN_SPRITE: f32 = 0.35;
 /// A gem with stripes is another kind, and still shows half of the plain one.
 const LEAST_SUPPORT_OF_GEM: f32 = 0.62;
 /// A cover keeps within the outline if less than this share of it lies on the ground.
 const WITHIN_SPRITE: f32 = 0.12;
-/// Leaving points out would help a wrong template too, so the rest must fit better than `SAME`.
-const VISIBLE_SAME: f32 = 0.9 * SAME;
+/// How far the visible points may differ with half of the detail or less, and with all of it. Leaving
+/// points out helps a wrong template too, while a cover's blurred edge spoils a right one.
+const VISIBLE_SAME: (f32, f32) = (0.9 * SAME, 1.25 * SAME);
 /// If it differs by more than this, those points agree by chance, and are no support.
 const BY_CHANCE: f32 = 1.3 * SAME;
 /// The share of a card's ground that must be seen, since the tiers of one family can differ in nothing
@@ -36,8 +39,8 @@ const LEAST_GROUND: (f32, usize) = (0.12, 60);
 const VEIL_ON_SPRITE: f32 = 0.4;
 /// A template with less support than this is no rival to one that is accepted.
 const RIVAL_SUPPORT: f32 = 0.15;
-/// Nor is one that is not accepted itself, and has this much less.
-const SUPPORT_LEAD: f32 = 0.25;
+/// Nor is one that has this much less, if it is not accepted itself or has only half as much.
+const SUPPORT_LEAD: f32 = 0.2;
 /// Two templates are told apart by at least this many points, of which the loser may win this share.
 const TELLING: (usize, f32) = (8, 0.25);
 /// They differ at a point by this share of the tolerance. Noise is the same in both, so it can be less.
@@ -59,8 +62,8 @@ pub struct Match {
     pub veiled: Mask,
     /// Whether the cell would pass for this template, were there no other.
     pub accepted: bool,
-    /// Whether the cell shows this sprite in other colours.
-    pub recoloured: bool,
+    /// Whether some of the template is plainly there, be it too little to name the cell by.
+    pub is_glimpsed: bool,
     pub(super) backing: Backing,
     pub(super) cover_colour: Colour,
 }
@@ -68,11 +71,6 @@ pub struct Match {
 impl Match {
     pub fn cover(&self) -> Mask {
         self.hidden | self.veiled
-    }
-
-    /// Whether some of the template is plainly there, be it too little to name the cell by.
-    pub fn is_glimpsed(&self) -> bool {
-        !self.recoloured && self.support >= GLIMPSE
     }
 
     /// Whether the cell shows this template and nothing else.
@@ -111,10 +109,10 @@ impl Matches {
 
     /// From 1 for an exact match down to 0.5 at the limit; below that for a cell with no name.
     pub fn confidence(&self) -> f32 {
-        let closeness = |found: &Match| (1.0 - found.difference / (2.0 * SAME)).max(0.0);
+        let closeness = |difference: f32| (1.0 - difference / (2.0 * SAME)).max(0.0);
         match self.certain() {
-            Some(best) => 0.5 + (closeness(best) - 0.5).max(0.0) * best.support,
-            None => self.all.first().map_or(0.0, |best| (closeness(best) * best.support).min(0.49)),
+            Some(best) => 0.5 + (closeness(best.difference) - 0.5).max(0.0) * best.support,
+            None => self.difference().map_or(0.0, closeness).min(0.49),
         }
     }
 
@@ -160,7 +158,7 @@ impl<'a> Trial<'a> {
             hidden: Mask::ALL,
             veiled: Mask::NONE,
             accepted: false,
-            recoloured: false,
+            is_glimpsed: false,
             backing: fit.reference.backing,
             cover_colour: Colour::BLACK,
         };
@@ -169,22 +167,47 @@ impl<'a> Trial<'a> {
 
     /// Looks at each point. `known` is what is known to lie on this part of the screen.
     pub fn close(self, fit: &Fit, light: Light, known: Mask) -> Trial<'a> {
-        let (agreement, reference) = (Agreement::of(fit, light, self.whole_difference <= SAME), self.reference);
-        let Agreement { hidden, veiled, recoloured, cover_colour, .. } = agreement;
-        let support = reference.detail_in(reference.counted - hidden.grown());
-        let mut found = Match { support, hidden, veiled, recoloured, cover_colour, ..self.found };
-        if self.whole_difference <= SAME {
-            found.accepted = true;
-        } else {
-            found.difference = agreement.visible_difference(fit, light).max(VARIED);
-            found.accepted = found.difference <= VISIBLE_SAME
-                && support >= least_support(reference, hidden, known)
-                && shows_its_card(reference, &agreement);
-            found.support *= f32::from(found.difference <= BY_CHANCE);
+        let (mut agreement, reference) =
+            (Agreement::of(fit, light, self.whole_difference <= SAME), self.reference);
+        let support =
+            |agreement: &Agreement| reference.detail_in(reference.counted - agreement.hidden.grown());
+        let allowed = |support: f32| {
+            VISIBLE_SAME.0 + (VISIBLE_SAME.1 - VISIBLE_SAME.0) * (2.0 * support - 1.0).max(0.0)
+        };
+        let mut difference = self.whole_difference;
+        if difference > SAME {
+            difference = agreement.visible_difference(fit, light).max(VARIED);
+            // What shows through a thick veil may be too noisy to count, and the rest be enough.
+            if difference > allowed(support(&agreement)) && agreement.veiled != Mask::NONE {
+                agreement.leave_out_veiled();
+                difference = agreement.visible_difference(fit, light).max(VARIED);
+            }
+        }
+        let (Agreement { hidden, veiled, recoloured, cover_colour, .. }, support) =
+            (&agreement, support(&agreement));
+        let (hidden, veiled, recoloured, cover_colour) = (*hidden, *veiled, *recoloured, *cover_colour);
+        let mut found = Match {
+            difference,
+            support,
+            hidden,
+            veiled,
+            cover_colour,
+            accepted: true,
+            is_glimpsed: true,
+            ..self.found
+        };
+        if self.whole_difference > SAME {
+            let fits = difference <= allowed(support) && support >= GLIMPSE;
+            let is_its_card = shows_its_card(reference, &agreement);
+            found.accepted = fits && is_its_card && support >= least_support(reference, hidden, known);
+            // No other tier has the very same sprite.
+            found.is_glimpsed = fits && (is_its_card || support >= WHOLE_SPRITE);
+            found.support *= f32::from(difference <= BY_CHANCE);
         }
         // Among gems, a shade that leaves the whole near enough is the level's and not the kind's.
         let may_be_shading = reference.backing == Backing::Board && self.whole_difference <= SAME;
         found.accepted &= !recoloured || may_be_shading;
+        found.is_glimpsed &= !recoloured;
         Trial { found, agreement: Some(agreement), ..self }
     }
 
@@ -193,7 +216,9 @@ impl<'a> Trial<'a> {
         if leads && self.found.is_clear() && self.whole_difference <= SAME {
             return true;
         }
-        if !rival.found.accepted && self.found.support >= rival.found.support + SUPPORT_LEAD {
+        let lead = self.found.support - rival.found.support;
+        if lead >= SUPPORT_LEAD && (!rival.found.accepted || self.found.support >= 2.0 * rival.found.support)
+        {
             return true;
         }
         match (&self.agreement, &rival.agreement) {
@@ -209,9 +234,11 @@ impl<'a> Trial<'a> {
     /// other. A hat is a small part of a tile, but all of what sets it apart.
     fn telling_points(&self, ours: &Agreement, theirs: &Agreement, other: &Reference) -> (usize, usize) {
         let (mut won, mut lost) = (0, 0);
-        for (row, col) in ((self.reference.counted & other.counted) - (ours.hidden & theirs.hidden)).points() {
+        for (row, col) in ((self.reference.counted & other.counted) - (ours.hidden & theirs.hidden)).points()
+        {
             let (our, their) = (ours.errors[row][col], theirs.errors[row][col]);
-            let steepness = [0, 1].map(|part| self.reference.steepness[row][col][part].min(other.steepness[row][col][part]));
+            let steepness = [0, 1]
+                .map(|part| self.reference.steepness[row][col][part].min(other.steepness[row][col][part]));
             // A veil that only one of them needs is a point against it.
             let plain = |side: &Agreement| !side.cover().has(row, col);
             if disagrees(our - their, steepness, TELLING_TOLERANCE) {
@@ -231,7 +258,8 @@ fn least_support(reference: &Reference, hidden: Mask, known: Mask) -> f32 {
         LEAST_SUPPORT_OF_GEM
     } else if hidden.share_in(known.grown().grown()) >= 0.9 {
         LEAST_SUPPORT_BESIDE_KNOWN
-    } else if hidden.share_in(reference.ground) < WITHIN_SPRITE && reference.ground.count() >= LEAST_GROUND.1 {
+    } else if hidden.share_in(reference.ground) < WITHIN_SPRITE && reference.ground.count() >= LEAST_GROUND.1
+    {
         LEAST_SUPPORT_WITHIN_SPRITE
     } else {
         LEAST_SUPPORT
@@ -243,7 +271,8 @@ fn shows_its_card(reference: &Reference, agreement: &Agreement) -> bool {
     if reference.backing == Backing::Board || ground.count() < LEAST_GROUND.1 {
         return true;
     }
-    let veil_is_on_sprite = reference.detail_in(agreement.veiled) >= VEIL_ON_SPRITE * reference.detail_in(reference.counted - agreement.hidden);
+    let veil_is_on_sprite = reference.detail_in(agreement.veiled)
+        >= VEIL_ON_SPRITE * reference.detail_in(reference.counted - agreement.hidden);
     let unseen = if veil_is_on_sprite { agreement.hidden } else { agreement.cover() };
     1.0 - ground.share_in(unseen.grown()) >= LEAST_GROUND.0
 }

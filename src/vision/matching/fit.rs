@@ -54,7 +54,8 @@ impl<'a> Fit<'a> {
     /// This fit with the sharper of the two blurred, and the difference then, if that is well below `plain`.
     pub fn at_one_sharpness(&self, light: Light, plain: f32) -> Option<(Fit<'a>, f32)> {
         let blurring = |side: Side| {
-            let seen = Box::new(if side == Side::Cell { variation::softened(&self.seen) } else { *self.seen });
+            let seen =
+                Box::new(if side == Side::Cell { variation::softened(&self.seen) } else { *self.seen });
             let fit = Fit { seen, softened: Some(side), ..*self };
             let difference = fit.difference(light);
             (difference <= SOFTENED * plain).then_some((fit, difference))
@@ -86,7 +87,8 @@ impl<'a> Fit<'a> {
 
     pub fn expected(&self, light: Light) -> Grid<Colour> {
         let taught = &self.reference.colours;
-        let mut colours = if self.softened == Some(Side::Template) { variation::softened(taught) } else { **taught };
+        let mut colours =
+            if self.softened == Some(Side::Template) { variation::softened(taught) } else { **taught };
         colours.as_flattened_mut().iter_mut().for_each(|colour| *colour = light.on(*colour));
         colours
     }

@@ -88,7 +88,8 @@ impl Mask {
 
     /// With the four neighbours of each point.
     pub fn grown(self) -> Mask {
-        self.with_neighbours(|[left, right, above, below], here| here | left | right | above | below) & Mask::ALL
+        self.with_neighbours(|[left, right, above, below], here| here | left | right | above | below)
+            & Mask::ALL
     }
 
     /// Without the points that lack one of their four neighbours.
@@ -111,7 +112,8 @@ impl Mask {
     /// Its centre of mass, in samples right of and below the tile's centre.
     pub fn centre(self) -> (f32, f32) {
         let count = self.count().max(1) as f32;
-        self.points().fold((0.0, 0.0), |(x, y), (row, col)| (x + offset(col) / count, y + offset(row) / count))
+        self.points()
+            .fold((0.0, 0.0), |(x, y), (row, col)| (x + offset(col) / count, y + offset(row) / count))
     }
 
     /// Whether it touches the left, the right, the top and the bottom edge of the square.

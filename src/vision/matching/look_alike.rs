@@ -34,13 +34,15 @@ pub fn may_be_own_part(found: &Match) -> bool {
 pub fn withhold_names(cells: &mut [Matches], known: &[Mask]) {
     let named: Vec<Option<Match>> = cells.iter().map(|cell| cell.certain().copied()).collect();
     let family = |found: &Match| found.name.tile().map(|tile| tile.family);
-    let in_play: BTreeSet<Family> = named.iter().flatten().filter(|it| !may_be_own_part(it)).filter_map(family).collect();
+    let in_play: BTreeSet<Family> =
+        named.iter().flatten().filter(|it| !may_be_own_part(it)).filter_map(family).collect();
     for (index, cell) in cells.iter_mut().enumerate() {
         let Some(found) = named[index].filter(may_be_own_part) else { continue };
         if known.get(index).is_some_and(|&known| found.hidden.share_in(known.grown()) >= SAME_PLACE) {
             continue;
         }
-        let alike: Vec<&Match> = named.iter().flatten().filter(|other| has_same_on_it(&found, other)).collect();
+        let alike: Vec<&Match> =
+            named.iter().flatten().filter(|other| has_same_on_it(&found, other)).collect();
         let is_a_kind = alike.len() >= 2 && alike.iter().all(|other| family(other) == family(&found));
         if is_a_kind || family(&found).is_some_and(|family| !in_play.contains(&family)) {
             cell.winner = None;

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::fit::Fit;
-use super::thumbnail::{BOXES, Thumbnail, Sums};
 use super::patch::{CELL, Patch, Pose};
 use super::reference::{Backing, Reference};
+use super::thumbnail::{BOXES, Sums, Thumbnail};
 use super::whole::{Leeway, Whole};
 use crate::vision::Rect;
 use crate::vision::resample::{bounds, resample};

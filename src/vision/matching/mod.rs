@@ -111,18 +111,24 @@ pub fn match_cells(
         .filter(|_| lighting == Lighting::Any);
     let mut matches = cores::each(&fits, |fits| uncovered(fits, light, name));
 
-    let unnamed = |&index: &usize| cells[index].1 == Leeway::AT_REST && matches[index].claims().next().is_none();
+    let unnamed =
+        |&index: &usize| cells[index].1 == Leeway::AT_REST && matches[index].claims().next().is_none();
     let unnamed: Vec<usize> = (0..cells.len()).filter(unnamed).collect();
     if unnamed.len() <= covers.most {
         let claims = matches.iter().flat_map(|cell| cell.claims().next());
         let in_play: BTreeSet<Family> = claims.filter_map(|claim| Some(claim.name.tile()?.family)).collect();
-        let is_in_play = |(index, _): &Numbered| name(*index).tile().is_some_and(|tile| in_play.contains(&tile.family));
-        let (playing, mut others): (Vec<Numbered>, Vec<Numbered>) = wholes.iter().copied().partition(is_in_play);
-        others.retain(|&(index, whole)| name(index) != Cell::Hole && whole.reference.backing == Backing::Board);
+        let is_in_play =
+            |(index, _): &Numbered| name(*index).tile().is_some_and(|tile| in_play.contains(&tile.family));
+        let (playing, mut others): (Vec<Numbered>, Vec<Numbered>) =
+            wholes.iter().copied().partition(is_in_play);
+        others
+            .retain(|&(index, whole)| name(index) != Cell::Hole && whole.reference.backing == Backing::Board);
         let found = cores::each(&unnamed, |&index| {
             let patch = cells[index].0;
-            let likeliest = search::by_thumbnail(patch, Leeway::PULSING, &others).into_iter().take(OTHER_GEMS);
-            let tried: Vec<Numbered> = playing.iter().copied().chain(likeliest.map(|entry| entry.1)).collect();
+            let likeliest =
+                search::by_thumbnail(patch, Leeway::PULSING, &others).into_iter().take(OTHER_GEMS);
+            let tried: Vec<Numbered> =
+                playing.iter().copied().chain(likeliest.map(|entry| entry.1)).collect();
             let known = covers.known.get(index).copied().unwrap_or_default();
             covered(patch, &tried, light.unwrap_or(Light::UNCHANGED), known, name)
         });
@@ -140,9 +146,9 @@ pub fn compare(whole: &Whole, patch: &Patch) -> Option<Match> {
 
 /// As [`compare`], with part of the cell left out if need be.
 pub fn compare_covered(whole: &Whole, patch: &Patch) -> Option<Match> {
-    compare(whole, patch).filter(|found| found.accepted).or_else(|| {
-        covered(patch, &[(0, whole)], Light::UNCHANGED, Mask::NONE, |_| Cell::Unknown).all.pop()
-    })
+    compare(whole, patch)
+        .filter(|found| found.accepted)
+        .or_else(|| covered(patch, &[(0, whole)], Light::UNCHANGED, Mask::NONE, |_| Cell::Unknown).all.pop())
 }
 
 /// Variations are allowed only if nothing fits without, since they blur what sets near neighbours apart.
@@ -163,8 +169,11 @@ fn uncovered(fits: &[(usize, Fit)], light: Option<Light>, name: impl Fn(usize) -
         *difference = equalised.as_ref().map_or(*difference, |equalised| equalised.1);
         softened.push(equalised.map(|equalised| equalised.0));
     }
-    let fits: Vec<(usize, &Fit)> =
-        fits.iter().zip(&softened).map(|((index, fit), softened)| (*index, softened.as_ref().unwrap_or(fit))).collect();
+    let fits: Vec<(usize, &Fit)> = fits
+        .iter()
+        .zip(&softened)
+        .map(|((index, fit), softened)| (*index, softened.as_ref().unwrap_or(fit)))
+        .collect();
     if least(&lit) > SAME {
         for ((_, fit), (difference, light)) in fits.iter().zip(&mut lit) {
             *difference = fit.varied_difference(*light, *difference);
@@ -179,7 +188,13 @@ fn uncovered(fits: &[(usize, Fit)], light: Option<Light>, name: impl Fn(usize) -
     Matches::among(trials.collect())
 }
 
-fn covered(patch: &Patch, templates: &[Numbered], light: Light, known: Mask, name: impl Fn(usize) -> Cell) -> Matches {
+fn covered(
+    patch: &Patch,
+    templates: &[Numbered],
+    light: Light,
+    known: Mask,
+    name: impl Fn(usize) -> Cell,
+) -> Matches {
     let fits = search::covered(patch, templates, light);
     let trials = fits.iter().map(|(index, fit)| {
         Trial::distant((*index, name(*index)), fit, fit.difference(light)).close(fit, light, known)

@@ -132,36 +132,37 @@ impl Reference {
 /// The points that have the commonest colour of the outermost ones.
 fn ground_of(colours: &Grid<Colour>, counted: Mask) -> Mask {
     let rim = counted - counted.shrunk().shrunk();
-    let (ground, _) = Colour::commonest(&rim.points().map(|(row, col)| colours[row][col]).collect::<Vec<_>>(), GROUND);
+    let (ground, _) =
+        Colour::commonest(&rim.points().map(|(row, col)| colours[row][col]).collect::<Vec<_>>(), GROUND);
     counted & Mask::of(|row, col| colours[row][col].is_near(ground, GROUND))
 }
 
-    /// The least-squares move right, down, wider and taller, in samples at the card's edge.
-    fn step(slopes: &[Slope], own: &Spread, seen: &[Colour]) -> [f32; 4] {
-        let theirs = Spread::of(seen.iter().copied());
-        let gain = (own.variance / theirs.variance).sqrt();
-        // The normal equations, each with its right side. The diagonal starts above zero, so that
-        // a featureless reference stays where it is.
-        let mut equations: [[f32; 5]; 4] =
-            std::array::from_fn(|row| std::array::from_fn(|col| if row == col { STIFFNESS } else { 0.0 }));
-        for (&Slope { x, y, colour, right, down, .. }, &seen) in slopes.iter().zip(seen) {
-            let error = colour - own.mean - (seen - theirs.mean) * gain;
-            // A point far off is under a pointer or an effect, and must not drag the rest.
-            let weight = own.variance / (own.variance + 4.0 * error.energy());
-            let (x, y) = (x / REACH, y / REACH);
-            let terms = |slope: Colour| {
-                let (a, b) = (slope.dot(right), slope.dot(down));
-                [a, b, a * x, b * y, slope.dot(error)]
-            };
-            let (by_x, by_y) = (terms(right), terms(down));
-            for (equation, (terms, factor)) in
-                equations.iter_mut().zip([(by_x, 1.0), (by_y, 1.0), (by_x, x), (by_y, y)])
-            {
-                equation.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term * factor * weight);
-            }
+/// The least-squares move right, down, wider and taller, in samples at the card's edge.
+fn step(slopes: &[Slope], own: &Spread, seen: &[Colour]) -> [f32; 4] {
+    let theirs = Spread::of(seen.iter().copied());
+    let gain = (own.variance / theirs.variance).sqrt();
+    // The normal equations, each with its right side. The diagonal starts above zero, so that
+    // a featureless reference stays where it is.
+    let mut equations: [[f32; 5]; 4] =
+        std::array::from_fn(|row| std::array::from_fn(|col| if row == col { STIFFNESS } else { 0.0 }));
+    for (&Slope { x, y, colour, right, down, .. }, &seen) in slopes.iter().zip(seen) {
+        let error = colour - own.mean - (seen - theirs.mean) * gain;
+        // A point far off is under a pointer or an effect, and must not drag the rest.
+        let weight = own.variance / (own.variance + 4.0 * error.energy());
+        let (x, y) = (x / REACH, y / REACH);
+        let terms = |slope: Colour| {
+            let (a, b) = (slope.dot(right), slope.dot(down));
+            [a, b, a * x, b * y, slope.dot(error)]
+        };
+        let (by_x, by_y) = (terms(right), terms(down));
+        for (equation, (terms, factor)) in
+            equations.iter_mut().zip([(by_x, 1.0), (by_y, 1.0), (by_x, x), (by_y, y)])
+        {
+            equation.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term * factor * weight);
         }
-        solve(equations)
     }
+    solve(equations)
+}
 
 struct Spread {
     mean: Colour,

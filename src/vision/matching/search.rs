@@ -43,8 +43,11 @@ pub fn uncovered<'a>(patch: &'a Patch, leeway: Leeway, templates: &[Numbered<'a>
 /// spoils a thumbnail, so all of them are tried.
 pub fn covered<'a>(patch: &'a Patch, templates: &[Numbered<'a>], light: Light) -> Vec<(usize, Fit<'a>)> {
     // The creature of the next tier is much the same, only larger. Shrunk, it would pass for this one.
-    let is_shrunk = |fit: &Fit| fit.reference.backing == Backing::Card && fit.pose.width * fit.pose.height < SHRUNK * SHRUNK;
-    let allowed = |fit: &Fit| Leeway::AT_REST.allows(fit.pose) || (Leeway::PULSING.allows(fit.pose) && !is_shrunk(fit));
+    let is_shrunk = |fit: &Fit| {
+        fit.reference.backing == Backing::Card && fit.pose.width * fit.pose.height < SHRUNK * SHRUNK
+    };
+    let allowed =
+        |fit: &Fit| Leeway::AT_REST.allows(fit.pose) || (Leeway::PULSING.allows(fit.pose) && !is_shrunk(fit));
     let weighed = |fit: Fit<'a>| {
         let rough = Rough::of(&fit, &fit.expected(light));
         (rough.support(fit.reference), rough, fit)
@@ -70,7 +73,11 @@ pub fn covered<'a>(patch: &'a Patch, templates: &[Numbered<'a>], light: Light) -
 }
 
 /// The templates, the most similar first, each with that similarity and the pose that gave it.
-pub fn by_thumbnail<'a>(patch: &Patch, leeway: Leeway, templates: &[Numbered<'a>]) -> Vec<(f32, Numbered<'a>, Pose)> {
+pub fn by_thumbnail<'a>(
+    patch: &Patch,
+    leeway: Leeway,
+    templates: &[Numbered<'a>],
+) -> Vec<(f32, Numbered<'a>, Pose)> {
     let sums = Sums::of(patch);
     let mut ranked: Vec<_> = templates.iter().map(|&template| (f32::MIN, template, Pose::CENTRED)).collect();
     for start in leeway.starting_poses() {

@@ -1,8 +1,8 @@
 //! Ways in which an uncovered tile may differ from its template: a swaying sprite, another
 //! backdrop, another resolution.
 
-use super::patch::{Patch, Pose};
 use super::grid::{GRID, Grid, offset, points};
+use super::patch::{Patch, Pose};
 use crate::vision::colour::Colour;
 
 /// Points across a part of a sprite that moves as one, and how many samples it may move: what the
@@ -51,7 +51,10 @@ pub fn on_other_ground(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &G
 pub fn softened(colours: &Grid<Colour>) -> Grid<Colour> {
     let blurred = |grid: &Grid<Colour>| {
         let across = |grid: &Grid<Colour>| -> Grid<Colour> {
-            let at = |row: usize, col: usize| (grid[row][col.saturating_sub(1)] + grid[row][(col + 1).min(GRID - 1)]) * 0.25 + grid[row][col] * 0.5;
+            let at = |row: usize, col: usize| {
+                (grid[row][col.saturating_sub(1)] + grid[row][(col + 1).min(GRID - 1)]) * 0.25
+                    + grid[row][col] * 0.5
+            };
             // Turned over, so that doing this twice does both directions.
             std::array::from_fn(|col| std::array::from_fn(|row| at(row, col)))
         };

@@ -31,9 +31,11 @@ pub struct Veil {
 impl Veil {
     /// The veil that best turns `expected` into `seen` within `part`, if there can be such a thing.
     pub fn fitted(expected: &Grid<Colour>, seen: &Grid<Colour>, part: Mask) -> Option<Veil> {
-        let [mut count, mut ours, mut theirs, mut squares, mut their_squares, mut products] = [Colour::BLACK; 6];
+        let [mut count, mut ours, mut theirs, mut squares, mut their_squares, mut products] =
+            [Colour::BLACK; 6];
         for (row, col) in part.points() {
-            let counts = seen[row][col].zip(Colour::grey(1.0), |level, one| if level < CLIPPED { one } else { 0.0 });
+            let counts =
+                seen[row][col].zip(Colour::grey(1.0), |level, one| if level < CLIPPED { one } else { 0.0 });
             let (our, their) = (expected[row][col] * counts, seen[row][col] * counts);
             count += counts;
             ours += our;
@@ -51,7 +53,8 @@ impl Veil {
         let correlation = gain * (spread / (their_squares - theirs * mean(theirs)).total().max(1.0)).sqrt();
         let added = mean(theirs - ours * gain);
         let possible = -SHADOW..=255.0 * (1.0 - gain).max(0.0) + GLOW;
-        let is_possible = GAIN.contains(&gain) && added.channels().iter().all(|level| possible.contains(level));
+        let is_possible =
+            GAIN.contains(&gain) && added.channels().iter().all(|level| possible.contains(level));
         is_possible.then_some(Veil { gain, correlation, added })
     }
 

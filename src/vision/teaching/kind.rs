@@ -23,8 +23,7 @@ impl Kind {
                 let asked = kind.0.first().into_iter().chain(kind.0[1..].last());
                 asked.filter_map(|(_, other)| other.distance_if_same(&look)).reduce(f32::min)
             };
-            let near =
-                kinds.iter_mut().filter_map(|kind| Some((distance(kind)?, kind)));
+            let near = kinds.iter_mut().filter_map(|kind| Some((distance(kind)?, kind)));
             match near.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, kind)) => kind.0.push((square, look)),
                 None => kinds.push(Kind(vec![(square, look)])),
@@ -69,7 +68,12 @@ impl Kind {
         let mut stored: Vec<Look> = Vec::new();
         for (_, look) in &self.0 {
             // A cell with something on it is read through that, and is no picture to keep.
-            let serves = |earlier: &Look| earlier.compare(look).is_some_and(|found| found.difference <= NEAR_ENOUGH || (found.accepted && !found.is_clear() && earlier.card_tier().is_some()));
+            let serves = |earlier: &Look| {
+                earlier.compare(look).is_some_and(|found| {
+                    found.difference <= NEAR_ENOUGH
+                        || (found.accepted && !found.is_clear() && earlier.card_tier().is_some())
+                })
+            };
             if !stored.iter().any(serves) {
                 stored.push(look.clone());
             }

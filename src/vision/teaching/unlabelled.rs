@@ -18,8 +18,6 @@ const CARDS: f32 = 0.5;
 const RARE: usize = 2;
 /// Outlines this many levels paler than most cards' are under a veil. The real hen's are 25 paler.
 const PALE: f32 = 45.0;
-/// The cards of one tier are this near in colour.
-const SAME_SHADE: f32 = 30.0;
 
 /// A picture that the templates lack.
 #[derive(Clone, Debug)]
@@ -70,7 +68,8 @@ impl<'a> Guesser<'a> {
     fn new_looks(&self) -> Vec<NewLook> {
         let board = &self.reading.board;
         // A cell that passes for two templates is a doubt to settle, and no new tile.
-        let is_new = |square: Square| board[square] == Cell::Unknown && !self.reading.evidence_at(square).is_claimed;
+        let is_new =
+            |square: Square| board[square] == Cell::Unknown && !self.reading.evidence_at(square).is_claimed;
         let mut kinds = Kind::group(self.cells.iter().filter(|(square, _)| is_new(*square)).cloned());
         let covered = take_covered(&mut kinds, self.has_cards);
         kinds.retain(|kind| !self.is_hidden_tile(kind, &covered));
@@ -79,13 +78,19 @@ impl<'a> Guesser<'a> {
             names = self.names(&kinds);
         }
         let named = kinds.iter().zip(names).filter(|(_, name)| *name != Cell::Unknown);
-        named.flat_map(|(kind, cell)| kind.looks_to_store().into_iter().map(move |look| NewLook { cell, look })).collect()
+        named
+            .flat_map(|(kind, cell)| {
+                kind.looks_to_store().into_iter().map(move |look| NewLook { cell, look })
+            })
+            .collect()
     }
 
     fn names(&self, kinds: &[Kind]) -> Vec<Cell> {
-        let is_regrouped = |square: Square| kinds.iter().any(|kind| kind.squares().any(|other| other == square));
+        let is_regrouped =
+            |square: Square| kinds.iter().any(|kind| kind.squares().any(|other| other == square));
         let known = self.cells.iter().filter(|(square, _)| !is_regrouped(*square));
-        let on_board = known.filter_map(|(square, look)| Some((self.reading.board[*square].tile()?, look.clone())));
+        let on_board =
+            known.filter_map(|(square, look)| Some((self.reading.board[*square].tile()?, look.clone())));
         let mut families = Families::new(self.reader.templates(), on_board);
         if !self.has_cards {
             return kinds.iter().map(|kind| families.start(Tier::White, kind)).collect();
@@ -109,9 +114,19 @@ impl<'a> Guesser<'a> {
                 neighbour.is_some_and(|other| cover_at(other).runs_off()[edge])
             })
         };
-        let is_glimpsed = |square| self.reading.evidence_at(square).glimpse.is_some_and(|it| it.is_cover(kind.0.len()));
-        let is_rare_and_odd = kind.0.len() <= RARE && kind.tier().is_some() && (kind.look().card().is_flat || self.is_veiled(kind));
-        self.has_cards && (is_rare_and_odd || kind.squares().all(|square| is_glimpsed(square) || is_under_a_neighbours_cover(square)))
+        let is_glimpsed =
+            |square| self.reading.evidence_at(square).glimpse.is_some_and(|it| it.is_cover(kind.0.len()));
+        let is_rare_and_odd = kind.0.len() <= RARE
+            && kind.tier().is_some()
+            && (kind.look().card().is_flat || self.is_veiled(kind));
+        let is_hidden = self.has_cards
+            && (is_rare_and_odd
+                || kind.squares().all(|square| is_glimpsed(square) || is_under_a_neighbours_cover(square)));
+        if is_hidden {
+            let (square, is_flat) = (kind.square(), kind.look().card().is_flat);
+            tracing::debug!(%square, is_rare_and_odd, is_flat, is_glimpsed = is_glimpsed(square), "no new tile: something hides it");
+        }
+        is_hidden
     }
 
     /// Whether its outlines are paler than other cards', or its card is not the shade of its tier's.
@@ -123,7 +138,7 @@ impl<'a> Guesser<'a> {
         outlines.sort_by(f32::total_cmp);
         let is_pale = outlines.get(outlines.len() * 3 / 4).is_some_and(|usual| card.darkest > usual + PALE);
         let peers = others.filter(|other| other.tier == card.tier);
-        let alike = peers.clone().filter(|other| other.ground.is_near(card.ground, SAME_SHADE)).count();
+        let alike = peers.clone().filter(|other| other.same_shade(card)).count();
         is_pale || 3 * alike < peers.count().saturating_sub(1)
     }
 
@@ -136,17 +151,27 @@ impl<'a> Guesser<'a> {
         }
         let count = kinds.len();
         for region in regions(&board) {
-            let equals: Vec<(Square, Look)> =
-                self.cells.iter().filter(|(square, _)| board[*square] == Cell::Tile(region.tile)).cloned().collect();
-            let is_as_taught = |square: Square| self.reading.board[square] != Cell::Unknown && self.reading.evidence_at(square).is_clear();
+            let equals: Vec<(Square, Look)> = self
+                .cells
+                .iter()
+                .filter(|(square, _)| board[*square] == Cell::Tile(region.tile))
+                .cloned()
+                .collect();
+            let is_as_taught = |square: Square| {
+                self.reading.board[square] != Cell::Unknown && self.reading.evidence_at(square).is_clear()
+            };
             let usual = equals.iter().find(|(square, _)| is_as_taught(*square)).or(equals.first());
             let Some((_, usual)) = usual else { continue };
             let is_odd = |look: &Look| usual.compare(look).is_none_or(|found| found.hidden.count() > 0);
             let odd: Vec<(Square, Look)> = equals.iter().filter(|(_, look)| is_odd(look)).cloned().collect();
-            let are_twins = |first: &Look| odd.iter().all(|(_, look)| first.compare(look).is_some_and(|it| it.is_clear()));
+            let are_twins = |first: &Look| {
+                odd.iter().all(|(_, look)| first.compare(look).is_some_and(|it| it.is_clear()))
+            };
             let in_run = odd.iter().filter(|(square, _)| region.squares.contains(square)).count();
             if odd.len() >= 2 && (1..region.squares.len()).contains(&in_run) && are_twins(&odd[0].1) {
-                kinds.iter_mut().for_each(|kind| kind.0.retain(|(square, _)| odd.iter().all(|(other, _)| other != square)));
+                kinds.iter_mut().for_each(|kind| {
+                    kind.0.retain(|(square, _)| odd.iter().all(|(other, _)| other != square))
+                });
                 odd.iter().for_each(|(square, _)| board.put(*square, Cell::Unknown, 0));
                 kinds.push(Kind(odd));
             }
@@ -169,7 +194,7 @@ fn take_covered(kinds: &mut Vec<Kind>, has_cards: bool) -> Vec<(Square, Match)> 
     let mut under: Vec<(usize, usize, Match)> = Vec::new();
     let seen = |base: usize, index: usize| {
         let found = kinds[base].look().seen_in(kinds[index].look());
-        found.filter(|found| found.accepted || has_cards)
+        found.filter(|found| found.accepted || (has_cards && kinds[index].0.len() <= RARE))
     };
     for index in order {
         let shown = bare.iter().filter_map(|&base| Some((base, seen(base, index)?)));
@@ -179,18 +204,27 @@ fn take_covered(kinds: &mut Vec<Kind>, has_cards: bool) -> Vec<(Square, Match)> 
         }
         // A tile can be told through a veil, but not the other way round.
         bare.retain(|&earlier| {
-            let veiled = seen(index, earlier).filter(|found| found.accepted && found.veiled.count() > found.hidden.count());
+            let veiled = seen(index, earlier)
+                .filter(|found| found.accepted && found.veiled.count() > found.hidden.count());
             under.extend(veiled.map(|found| (earlier, index, found)));
             veiled.is_none()
         });
         bare.push(index);
     }
     let is_look_alike = |&(index, base, ref found): &(usize, usize, Match)| {
-        let is_on_another = under.iter().any(|(_, other, mark)| *other != base && has_same_on_it(found, mark));
+        let is_on_another =
+            under.iter().any(|(_, other, mark)| *other != base && has_same_on_it(found, mark));
         kinds[index].0.len() >= 2 && may_be_own_part(found) && !is_on_another
     };
     let covered: Vec<_> = under.iter().filter(|entry| !is_look_alike(entry)).collect();
-    let cells = covered.iter().flat_map(|&&(index, _, found)| kinds[index].squares().map(move |square| (square, found))).collect();
+    for &&(index, base, Match { support, difference, accepted, .. }) in &covered {
+        let (square, like) = (kinds[index].square(), kinds[base].square());
+        tracing::debug!(%square, %like, support, difference, accepted, "no new tile: it is another under something");
+    }
+    let cells = covered
+        .iter()
+        .flat_map(|&&(index, _, found)| kinds[index].squares().map(move |square| (square, found)))
+        .collect();
     let mut indices = 0..;
     kinds.retain(|_| indices.next().is_some_and(|index| covered.iter().all(|entry| entry.0 != index)));
     cells
@@ -200,5 +234,8 @@ fn take_covered(kinds: &mut Vec<Kind>, has_cards: bool) -> Vec<(Square, Match)> 
 fn is_stone(kind: &Kind) -> bool {
     let is_apart = |a: Square| kind.squares().any(|b| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) > 1);
     let card = kind.look().card();
-    kind.tier().is_none() && !card.is_flat && !kind.look().shows_a_card() && (card.is_dull || kind.squares().any(is_apart))
+    kind.tier().is_none()
+        && !card.is_flat
+        && !kind.look().shows_a_card()
+        && (card.is_dull || kind.squares().any(is_apart))
 }

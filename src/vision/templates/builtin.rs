@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Template;
+use super::template::Template;
 
 /// Each template's name and bytes: every tier of the given families, and the stone.
 macro_rules! pictures {

@@ -1,67 +1,22 @@
 //! The pictures that tiles are known by. `store` keeps them in a folder.
 
 mod builtin;
+mod template;
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-use std::sync::Arc;
 
 use image::RgbImage;
+pub use template::Template;
 
-use super::card::Card;
 use super::digits::{DigitLook, Digits};
-use super::matching::{Covers, Leeway, Lighting, Loose, Matches, Patch, Pattern, Whole, match_cells};
-use super::{Look, Rect, bounds, cores, cut};
-use crate::game::{Cell, Family, fold};
+use super::matching::{Covers, Leeway, Lighting, Matches, Patch, Pattern, match_cells};
+use super::{Look, Rect, cores};
+use crate::game::{Board, Cell, Family, fold};
 
-/// A template is shrunk to this many pixels across, so that a stray screenshot costs nothing.
-const LARGEST_SIDE: u32 = 256;
 /// What the files of a hole are called, since its token is no file name.
 const HOLE: &str = "hole";
-
-/// One picture of one kind of cell. Cheap to clone.
-#[derive(Clone, Debug)]
-pub struct Template {
-    /// Its name in the folder, such as `A1-2.png`.
-    pub file: OsString,
-    pub cell: Cell,
-    pub picture: Arc<RgbImage>,
-    /// Whether the name was given or proved, and not guessed.
-    pub confirmed: bool,
-    /// Whether it is a guess that play has not borne out yet. Such a one lives in memory only.
-    pub on_probation: bool,
-    pattern: Arc<Pattern>,
-}
-
-impl Template {
-    fn confirm(&mut self) {
-        (self.confirmed, self.on_probation) = (true, false);
-    }
-
-    pub fn new(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Template {
-        let (width, height) = picture.dimensions();
-        if (width, height) == (Look::SIDE, Look::SIDE) {
-            return Template::whole(file, cell, picture, confirmed);
-        }
-        let shrunk = |side: u32| {
-            (u64::from(side) * u64::from(LARGEST_SIDE) / u64::from(width.max(height))).max(1) as u32
-        };
-        let picture = Arc::new(if width.max(height) > LARGEST_SIDE {
-            cut(&picture, bounds(&picture), shrunk(width), shrunk(height))
-        } else {
-            picture
-        });
-        let pattern = Arc::new(Pattern::Loose(Box::new(Loose::new(picture.clone()))));
-        Template { file, cell, picture, confirmed, on_probation: false, pattern }
-    }
-
-    fn whole(file: OsString, cell: Cell, picture: RgbImage, confirmed: bool) -> Template {
-        let patch = Patch::cut(&picture, bounds(&picture));
-        let pattern = Arc::new(Pattern::Whole(Box::new(Whole::new(&patch, Card::of(&picture, &patch).backing()))));
-        Template { file, cell, picture: Arc::new(picture), confirmed, on_probation: false, pattern }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Templates {
@@ -77,7 +32,6 @@ impl Templates {
     }
 
     /// The tiles of `practice` and `demo`.
-    #[cfg(test)]
     pub fn builtin() -> Templates {
         Templates { entries: builtin::entries().to_vec(), ..Templates::default() }
     }
@@ -128,9 +82,44 @@ impl Templates {
     pub fn add_on_probation(&mut self, cell: Cell, look: &Look) {
         if cell != Cell::Unknown {
             let file = self.free_name(cell, OsStr::new("png"));
-            self.entries.push(Template { on_probation: true, ..Template::whole(file, cell, look.picture().clone(), false) });
+            self.entries.push(Template {
+                on_probation: true,
+                ..Template::whole(file, cell, look.picture().clone(), false)
+            });
             self.sort();
         }
+    }
+
+    /// A move has borne the looks of `cell` out.
+    pub fn end_probation(&mut self, cell: Cell) {
+        self.entries
+            .iter_mut()
+            .filter(|entry| entry.cell == cell)
+            .for_each(|entry| entry.on_probation = false);
+    }
+
+    /// Forgets the looks on probation whose names `board` does not have.
+    pub fn drop_probation_but_for(&mut self, board: &Board) {
+        self.entries.retain(|entry| !entry.on_probation || board.cells().any(|(_, cell)| cell == entry.cell));
+    }
+
+    /// Without the looks on probation: what is to be stored.
+    pub fn kept(&self) -> Templates {
+        let mut kept = self.clone();
+        kept.entries.retain(|entry| !entry.on_probation);
+        kept
+    }
+
+    /// With the looks that `earlier` has on probation, where these have nothing of that name or look.
+    pub fn with_probation_of(mut self, earlier: &Templates) -> Templates {
+        let stored = self.clone();
+        for entry in earlier.entries.iter().filter(|entry| entry.on_probation) {
+            let look = Look::of(&entry.picture);
+            if stored.looks_of(entry.cell).is_empty() && stored.nearest(&look).is_none() {
+                self.add_on_probation(entry.cell, &look);
+            }
+        }
+        self
     }
 
     /// Gives every look of `from` the name `to`, beside any that `to` has already.
@@ -187,7 +176,8 @@ impl Templates {
 
     /// The templates that `look` would pass for, the nearest first, and how far it differs from each.
     pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Template, f32)> {
-        let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting, Covers::NONE);
+        let matches =
+            match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting, Covers::NONE);
         matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
 
@@ -198,7 +188,12 @@ impl Templates {
         self.match_under(Covers::NONE, screenshot, cells)
     }
 
-    pub(super) fn match_under(&self, covers: Covers, screenshot: &RgbImage, cells: &[(Rect, Leeway)]) -> Vec<Matches> {
+    pub(super) fn match_under(
+        &self,
+        covers: Covers,
+        screenshot: &RgbImage,
+        cells: &[(Rect, Leeway)],
+    ) -> Vec<Matches> {
         if self.entries.is_empty() && self.fallback.is_empty() {
             return vec![Matches::default(); cells.len()];
         }
@@ -251,7 +246,12 @@ pub fn cell_named_by(file: &OsStr) -> Option<Cell> {
     if name.eq_ignore_ascii_case(HOLE) { Some(Cell::Hole) } else { name.parse().ok() }
 }
 
-fn match_against(entries: &[Template], cells: &[(&Patch, Leeway)], lighting: Lighting, covers: Covers) -> Vec<Matches> {
+fn match_against(
+    entries: &[Template],
+    cells: &[(&Patch, Leeway)],
+    lighting: Lighting,
+    covers: Covers,
+) -> Vec<Matches> {
     let patterns: Vec<(Cell, &Pattern)> = entries.iter().map(|entry| (entry.cell, &*entry.pattern)).collect();
     match_cells(cells, &patterns, lighting, covers)
 }
