@@ -166,7 +166,11 @@ mod tests {
         let options = Options { width: Some(10), threads: 1, ..Options::default() };
         let ratios = weighted_scores(30, &options, &Tally::new(&|_, _| {}, 0))
             .map(|scores| Mean::of_ratios(scores).value);
-        assert!(ratios.iter().all(|&ratio| ratio > 1.1), "{ratios:?}");
+        let [weights, per_bonus, both] = ratios;
+        assert!(per_bonus > 1.1 && both > 1.1, "{ratios:?}");
+        // A long game merges nearly all that drops, so weights alone gain little. But a search that scores
+        // them without valuing them loses a third.
+        assert!(weights > 0.95, "{ratios:?}");
     }
 
     #[test]

@@ -36,6 +36,11 @@ impl Queue {
         Queue { words: (0..period.div_ceil(Self::WINDOW)).map(word).collect(), period }
     }
 
+    /// One period of the drops.
+    pub fn codes(&self) -> impl Iterator<Item = Code> + '_ {
+        (0..self.period).map(|place| Code::from_planes(self.window(place).map(|bits| bits & 1 == 1)))
+    }
+
     /// The drops from `place` on, a bit each.
     #[inline(always)]
     pub(super) fn window(&self, place: u32) -> [u64; PLANES] {

@@ -20,6 +20,10 @@ impl Code {
         Code(family as u8 | (tier.index() as u8) << 3)
     }
 
+    pub(super) fn from_planes(bits: [bool; PLANES]) -> Code {
+        Code(bits.into_iter().rev().fold(0, |code, bit| code << 1 | u8::from(bit)))
+    }
+
     #[inline(always)]
     pub fn family(self) -> usize {
         usize::from(self.0 & 7)

@@ -8,7 +8,7 @@ use super::model::Model;
 use super::net::{Biases, Net};
 
 use crate::game::MAX_FAMILIES;
-use crate::solver::packed::{Bits, Engine, Queue, State};
+use crate::solver::packed::{Bits, Code, Engine, Queue, State};
 
 /// The points that 1 in a net's output stands for.
 pub(super) const UNIT: f32 = 500.0;
@@ -37,6 +37,8 @@ pub(in crate::solver) struct Evaluator<'a, B> {
     weights: [f32; MAX_FAMILIES],
     /// The weight to expect of a drop.
     mean_weight: f32,
+    /// For each place in a known queue, by how much the drops before it outweigh the mean.
+    outweighing: Vec<f32>,
     /// By steps left, each worked out when first needed.
     by_steps: Vec<OnceLock<StepTables>>,
 }
@@ -44,7 +46,7 @@ pub(in crate::solver) struct Evaluator<'a, B> {
 /// What is the same for all boards with one number of steps left.
 struct StepTables {
     worth: [f32; 5],
-    white_worth: f32,
+    yields: [f32; 5],
     bonus_worth: [f32; 5],
     biases: Biases,
     /// For each family, the quick net's answer for every count of its tiers.
@@ -68,8 +70,16 @@ impl<'a, B: Bits> Evaluator<'a, B> {
         }
         let weighted_shares = weights.iter().zip(shares).map(|(weight, share)| weight * share);
         let mean_weight = if B::WEIGHTED { weighted_shares.sum() } else { 1.0 };
+        let mut outweighing = Vec::new();
+        if let Some(queue) = queue.filter(|_| B::WEIGHTED) {
+            let beyond_mean =
+                |code: Code| if code == Code::INERT { 0.0 } else { weights[code.family()] - mean_weight };
+            outweighing.extend(
+                queue.codes().scan(0.0, |sum, code| Some(std::mem::replace(sum, *sum + beyond_mean(code)))),
+            );
+        }
         let extractor = FeatureExtractor::new(engine, shares);
-        Evaluator { extractor, model, queue, value_level, unit, weights, mean_weight, by_steps }
+        Evaluator { extractor, model, queue, value_level, unit, weights, mean_weight, outweighing, by_steps }
     }
 
     fn net(&self) -> &'a Net {
@@ -79,7 +89,7 @@ impl<'a, B: Bits> Evaluator<'a, B> {
     fn tables(&self, steps: u32) -> &StepTables {
         self.by_steps[steps.min(HORIZON) as usize].get_or_init(|| StepTables {
             worth: material::worth(&self.extractor.engine.rules, steps),
-            white_worth: material::white_worth(&self.extractor.engine.rules, steps),
+            yields: material::yields(&self.extractor.engine.rules, steps),
             bonus_worth: material::bonus_worth(&self.extractor.engine.rules, steps),
             biases: self.net().biases(&self.extractor.context(steps)),
             by_counts: OnceLock::new(),
@@ -119,10 +129,6 @@ impl<'a, B: Bits> Evaluator<'a, B> {
             #[inline(always)]
             |_| {
                 for (value, state) in values.iter_mut().zip(states) {
-                    if B::WEIGHTED {
-                        *value = self.weighted_value(state, tables, by_counts, None);
-                        continue;
-                    }
                     let tiers = engine.tiers(state);
                     *value = tables.material(&tiers);
                     // A fixed bound, so that the loop unrolls and each family's mask is two instructions.
@@ -130,6 +136,7 @@ impl<'a, B: Bits> Evaluator<'a, B> {
                         let Some(table) = by_counts.get(number) else { break };
                         *value += table[TierCounts::of(state.family(number), &tiers).index()];
                     }
+                    *value = self.weighted(*value, state, tables);
                 }
             },
         );
@@ -142,7 +149,6 @@ impl<'a, B: Bits> Evaluator<'a, B> {
             return self.quick_values(states, steps, values);
         }
         let (engine, tables, net) = (self.extractor.engine, self.tables(steps), self.net());
-        let by_counts = if B::WEIGHTED { self.by_counts(steps) } else { &[] };
         engine.cpu.run(
             #[inline(always)]
             |_| {
@@ -150,44 +156,34 @@ impl<'a, B: Bits> Evaluator<'a, B> {
                 for state in states {
                     self.extractor.extract(state, self.queue, &mut features);
                     let correction = net.evaluate(&tables.biases, &features.board, features.families());
-                    values.push(match B::WEIGHTED {
-                        true => self.weighted_value(state, tables, by_counts, Some(self.unit * correction)),
-                        false => tables.material(&engine.tiers(state)) + self.unit * correction,
-                    });
+                    let value = tables.material(&engine.tiers(state)) + self.unit * correction;
+                    values.push(self.weighted(value, state, tables));
                 }
             },
         );
     }
 
-    /// The nets were fitted without weights. The quick net speaks of each family apart, so its answers
-    /// take that family's weight; what the full net's `correction` adds to them takes the mean.
+    /// The nets were fitted without weights, so their `value` takes the mean weight. What a family weighs
+    /// beyond that applies to the points that its tiles should yield, and not to the room that they take.
     #[inline(always)]
-    fn weighted_value(
-        &self,
-        state: &State<B>,
-        tables: &StepTables,
-        by_counts: &[[f32; TierCounts::KINDS]],
-        correction: Option<f32>,
-    ) -> f32 {
-        let engine = self.extractor.engine;
-        let (tiles, tiers) = (engine.movable(state), engine.tiers(state));
-        let (mut value, mut quick_sum) = (0.0, 0.0);
-        for (number, &weight) in self.weights[..engine.families.len()].iter().enumerate() {
-            let family = state.family(number) & tiles;
-            let quick =
-                by_counts.get(number).map_or(0.0, |table| table[TierCounts::of(family, &tiers).index()]);
-            let [white, green, blue, purple, orange] = tiers;
-            let own = [white & family, green & family, blue & family, purple & family, orange & family];
-            value += weight * (tables.material(&own) + quick);
-            // A tile of a light family takes the place of a drop that would be worth more.
-            value += (weight - self.mean_weight) * tables.white_worth * family.count() as f32;
-            quick_sum += quick;
+    fn weighted(&self, value: f32, state: &State<B>, tables: &StepTables) -> f32 {
+        if !B::WEIGHTED {
+            return value;
         }
-        for cell in (state.with_bonus() & tiles).cells() {
+        let engine = self.extractor.engine;
+        let (tiers, mut value) = (engine.tiers(state), self.mean_weight * value);
+        for (number, &weight) in self.weights[..engine.families.len()].iter().enumerate() {
+            for (&tier, yielded) in tiers.iter().zip(tables.yields) {
+                value += (weight - self.mean_weight) * yielded * (tier & state.family(number)).count() as f32;
+            }
+        }
+        // A heavy drop comes to every plan sooner or later, so having drawn it already is no gain.
+        value -= tables.yields[0] * self.outweighing.get(state.next_drop as usize).unwrap_or(&0.0);
+        for cell in (state.with_bonus() & engine.movable(state)).cells() {
             let (code, bonus) = (state.code(cell), state.bonus(B::bit(cell)));
             value += self.weights[code.family()] * tables.bonus_worth[code.tier_index()] * bonus as f32;
         }
-        value + correction.map_or(0.0, |correction| self.mean_weight * (correction - quick_sum))
+        value
     }
 
     /// What the full net must say for `state` to be worth `value`.

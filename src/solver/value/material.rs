@@ -9,8 +9,12 @@ const FADING_STEPS: u32 = 9;
 /// Just under 1, so that a tile with nothing to wait for is dragged rather than kept.
 const UNDRAGGED: f32 = 0.99;
 
-/// The chance that a tile's bonus goes on to the next tier. Chosen by `bench weights` on other seeds.
+/// The chance that a tile's bonus goes on to the next tier. On dealt boards 0.45 scores the same, and
+/// 0.8 a twentieth less.
 const BONUS_PASSED_ON: f32 = 0.6;
+/// With this many steps left, a tile has an even chance of being merged. On dealt boards 0.5 scores the
+/// same, and 6 a twentieth less.
+const EVEN_CHANCE_STEPS: f32 = 1.5;
 /// A drag that costs a step gives up another move, which is guessed to be worth half as much.
 const PAID_DRAG_SHARE: f32 = 0.5;
 
@@ -38,9 +42,19 @@ pub(super) fn worth(rules: &Rules, steps: u32) -> [f32; 5] {
     })
 }
 
-/// What that white is worth, which matters once families weigh differently.
-pub(super) fn white_worth(rules: &Rules, steps: u32) -> f32 {
-    time_to_merge(steps) * REALISED * potential(rules)[0]
+/// The points that a tile of each tier should yield in all: by being merged if there is time, else by a
+/// free drag.
+pub(super) fn yields(rules: &Rules, steps: u32) -> [f32; 5] {
+    let chance_of_merging = steps as f32 / (steps as f32 + EVEN_CHANCE_STEPS);
+    let mut yields = [0.0; 5];
+    for tier in Tier::ALL.into_iter().rev() {
+        let is_free = steps > 0 && rules.drag && rules.drag_is_free(tier);
+        let now = if is_free { rules.points_of(tier) as f32 } else { 0.0 };
+        let merge = (rules.counted(3) as u64 * rules.points_of(tier)) as f32;
+        let merged = tier.next().map_or(0.0, |next| (merge + yields[next.index()]) / 3.0);
+        yields[tier.index()] = now + chance_of_merging * (merged - now).max(0.0);
+    }
+    yields
 }
 
 /// What each +1 on a tile of each tier is worth. A merge passes the whole bonus on, so it is worth a
