@@ -13,6 +13,13 @@ impl Follower {
         if change.counted().is_some_and(|spent| !(0..=1).contains(&spent)) {
             return Inference::Unexplained;
         }
+        // What was unread and is now seen to stay put was there all along.
+        let mut before = before.clone();
+        for square in before.unknown() {
+            let shown = after.board.get(square).filter(|&cell| self.theory().rules.stays(cell));
+            before.put(square, shown.unwrap_or(Cell::Unknown), 0);
+        }
+        let before = &before;
         let (rules, families, hint) = (self.theory().rules, &change.families, plan.first().copied());
         let ask = |drops: &Drops| {
             Question { before, after: &after.board, blank, rules, drops, families, hint }.answer()

@@ -57,6 +57,8 @@ pub struct Card {
     pub is_dull: bool,
     /// Whether it has no lines within its outline, as a blot, a dialog or the sky has none.
     pub is_flat: bool,
+    /// Whether it has none at all, not even an outline.
+    pub is_plain: bool,
     /// The commonest colour of its rim.
     ground: Colour,
     /// The grey level of its outlines.
@@ -111,6 +113,7 @@ impl Card {
             filled_tier,
             rim: (bare, tier_of(ground)),
             is_dull: samples.iter().map(|colour| colour.chroma()).sum::<f32>() <= DULL * samples.len() as f32,
+            is_plain: (steps(&samples, LINE) as f32) < LINES * samples.len() as f32,
             ground,
             darkest: darkest(&samples),
             is_flat: (lines as f32) < LINES * samples.len() as f32,
@@ -130,6 +133,15 @@ impl Card {
     pub fn likeness(&self, other: &Card) -> f32 {
         self.palette.iter().zip(&other.palette).map(|(ours, theirs)| ours * theirs).sum()
     }
+}
+
+/// How many neighbouring samples are further apart than `levels`.
+fn steps(samples: &[Colour], levels: f32) -> usize {
+    samples
+        .chunks(GRID)
+        .flat_map(|row| row.windows(2))
+        .filter(|pair| !pair[0].is_near(pair[1], levels))
+        .count()
 }
 
 fn darkest(samples: &[Colour]) -> f32 {
@@ -152,12 +164,11 @@ fn tier_between_limbs(samples: &[Colour]) -> Option<Tier> {
         };
         samples.iter().enumerate().filter(|&(index, &colour)| near_edge(index) && shows(colour)).count()
     };
-    let steps = samples.windows(2).filter(|pair| !pair[0].is_near(pair[1], PLAIN)).count();
     // Wood and skin are orange too, so purple goes first.
     let tier = [(Tier::Purple, SPECKS.0), (Tier::Orange, SPECKS.1)]
         .into_iter()
         .find(|&(tier, least)| specks(tier) as f32 >= least * samples.len() as f32)?;
-    (steps as f32 >= BUSY * samples.len() as f32).then_some(tier.0)
+    (steps(samples, PLAIN) as f32 >= BUSY * samples.len() as f32).then_some(tier.0)
 }
 
 /// Whether `ground` reaches into both top corners and stops near the cell's border on three sides,

@@ -235,7 +235,7 @@ fn is_stone(kind: &Kind) -> bool {
     let is_apart = |a: Square| kind.squares().any(|b| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) > 1);
     let card = kind.look().card();
     kind.tier().is_none()
-        && !card.is_flat
+        && !card.is_plain
         && !kind.look().shows_a_card()
         && (card.is_dull || kind.squares().any(is_apart))
 }
