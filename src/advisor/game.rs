@@ -10,6 +10,7 @@ use super::planner::Planner;
 use super::settings::AdvisorSettings;
 use crate::follow::{Cause, Cycles, Followed, Follower, GameSettings, Observation};
 use crate::game::{Cell, Move, Plan};
+use crate::vision::Layout;
 
 /// How many steps a player may have made while nothing was watching.
 const FEW_STEPS: i64 = 6;
@@ -51,6 +52,7 @@ impl Game {
         let mut follower = Follower::new(settings.overrides.apply(observation), &told);
         effects.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
         let objective = Objective::begin(plans, &mut follower, &told, effects);
+        follower.mode_taken().into_iter().for_each(|mode| effects.notify(Notice::Mode(mode)));
         let mut game =
             Game { follower, objective, planner: Planner::Idle, is_seen: true, before_unread: None };
         game.advise(GameChange::Began, settings, effects);
@@ -88,10 +90,12 @@ impl Game {
 
     /// The board is the one that the game already has.
     pub fn stay(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
-        let steps = self.follower.steps();
+        let before = self.follower.clone();
         self.follower.look_again(settings.overrides.apply(observation));
         let ends_plan = self.objective.look_again(&mut self.follower, effects);
-        if self.see(effects) || ends_plan || self.follower.steps() != steps {
+        say_rules(&before, &self.follower, effects);
+        let standing = |follower: &Follower| (follower.steps(), follower.theory());
+        if self.see(effects) || ends_plan || standing(&self.follower) != standing(&before) {
             self.advise(GameChange::Updated, settings, effects);
         }
     }
@@ -112,6 +116,26 @@ impl Game {
             follower
         });
         self.see(effects);
+        self.advise(GameChange::Updated, settings, effects);
+    }
+
+    /// The board is the same, but the counter or the preview is now read elsewhere, or nowhere.
+    pub fn read_elsewhere(
+        &mut self,
+        observation: Observation,
+        [old, new]: [&Layout; 2],
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
+        let before = self.follower.clone();
+        if old.counter != new.counter {
+            self.follower.disown_counter(settings.game.steps);
+        }
+        if old.preview != new.preview {
+            self.follower.disown_preview();
+        }
+        self.follower.look_again(observation);
+        say_rules(&before, &self.follower, effects);
         self.advise(GameChange::Updated, settings, effects);
     }
 
@@ -140,13 +164,7 @@ impl Game {
         if followed.cause != Cause::Move {
             effects.notify(Notice::Unforeseen(followed.cause));
         }
-        if before.theory() != after.theory() {
-            effects
-                .notify(Notice::Switched { from: Box::new(before.theory()), to: Box::new(after.theory()) });
-        }
-        if after.drops().fully_known() && !before.drops().fully_known() {
-            effects.notify(Notice::CycleKnown(after.drops()));
-        }
+        say_rules(&before, &after, effects);
         if before.steps() == 0 && after.observation().counter.is_none() {
             after.assume_steps(settings.game.steps);
             effects.notify(Notice::StepsRestarted(settings.game.steps));
@@ -197,5 +215,18 @@ impl Game {
             effects.notify(Notice::SameGame { score: self.follower.score() });
         }
         is_news
+    }
+}
+
+/// Says what has been found out about the mode, the rules and the cycle.
+fn say_rules(before: &Follower, after: &Follower, effects: &mut Effects) {
+    let (from, to) = (before.theory(), after.theory());
+    match after.mode_taken() {
+        Some(mode) if from.rules.preset != to.rules.preset => effects.notify(Notice::Mode(mode)),
+        _ if from != to => effects.notify(Notice::Switched { from: Box::new(from), to: Box::new(to) }),
+        _ => {}
+    }
+    if let (None, Some(cycle)) = (before.confirmed_cycle(), after.confirmed_cycle()) {
+        effects.notify(Notice::CycleKnown(cycle));
     }
 }

@@ -8,26 +8,29 @@ use super::covers::Covers;
 use super::effect::{Effect, Effects, GameChange, Save};
 use super::event::Event;
 use super::game::Game;
+use super::hint::Hint;
 use super::input::Input;
 use super::judge::{Judge, Judgement, Verdict};
 use super::learning;
 use super::memory::Memory;
+use super::panels::PanelSearch;
 use super::planner::Planner;
 use super::renames::renamed;
 use super::rest::Rest;
 use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
 use super::tracker::{BoardTracker, Settled, View};
-use crate::follow::{Cycles, Follower};
-use crate::game::{Goal, Plan, Tile};
+use crate::follow::{Change, Cycles, Follower, Observation};
+use crate::game::{Cell, Goal, Plan, Tile};
 use crate::lang::Say;
-use crate::vision::{Reader, Templates};
+use crate::vision::{Layout, Orientation, Reader, Reading, Rect, Templates, bounds};
 
 pub struct Advisor {
     settings: AdvisorSettings,
     state: State,
     tracker: BoardTracker,
     judge: Judge,
+    panels: PanelSearch,
     game: Option<Game>,
     cycles: Cycles,
     plans: Arc<[Plan]>,
@@ -40,6 +43,7 @@ impl Advisor {
             state: State::Settling,
             tracker: BoardTracker::new(Reader::new(memory.templates, settings.layout.clone())),
             judge: Judge::default(),
+            panels: PanelSearch::default(),
             game: memory.game.and_then(|saved| Game::restore(&saved, memory.plans.clone(), &settings.game)),
             cycles: Arc::unwrap_or_clone(memory.cycles),
             plans: memory.plans,
@@ -148,8 +152,9 @@ impl Advisor {
         rest: &Rest,
         now: Duration,
     ) {
-        let Advisor { settings, tracker, judge, game, cycles, plans, effects, .. } = self;
+        let Advisor { settings, tracker, judge, panels, game, cycles, plans, effects, .. } = self;
         let lost_name = learning.apply(tracker.reader.templates_mut(), effects);
+        let mut moved = None;
         let is_another_position = !matches!(verdict, Verdict::Same(_));
         match (verdict, game.as_mut()) {
             (Verdict::NotBelieved(reason), _) => {
@@ -174,15 +179,19 @@ impl Advisor {
             (Verdict::Corrected(observation), Some(game)) => game.correct(observation, settings, effects),
             (Verdict::Next(transition), Some(game)) => {
                 learning::confirm(&transition, tracker, effects);
+                let change = transition.before.change_to(transition.after.observation(), game.planner.plan());
+                moved = Some((transition.before.clone(), change));
                 game.go_on(*transition, cycles, settings, effects);
             }
-            (Verdict::NewGame(observation), last) => {
+            (Verdict::NewGame(mut observation), last) => {
                 let reason =
                     if last.is_some() { "the last game does not lead here" } else { "the first board" };
                 tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
                 last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
                 judge.covers = Covers::default();
                 tracker.reader.templates_mut().drop_probation_but_for(&observation.board);
+                let layout = panels.begin(&rest.picture, &reading, tracker.reader.layout(), &settings.layout);
+                read_by(layout, tracker, rest, (&mut reading, &mut observation), now);
                 *game = Some(Game::begin(observation, cycles, plans.clone(), settings, effects));
             }
             (_, None) => return,
@@ -199,8 +208,33 @@ impl Advisor {
             let renamed = |drop: &mut Option<Tile>| *drop = renamed(&learning.renames, (*drop).into()).tile();
             reading.drops.iter_mut().flatten().for_each(renamed);
         }
-        tracker.show(reading, true);
+        if let Some((before, change)) = moved {
+            self.seek_panels(&before, &change, rest, &mut reading, now);
+        }
+        self.tracker.show(reading, true);
         self.present();
+    }
+
+    /// Looks for the counter and the preview in what a move has changed, and reads by what is found.
+    fn seek_panels(
+        &mut self,
+        before: &Follower,
+        change: &Change,
+        rest: &Rest,
+        reading: &mut Reading,
+        now: Duration,
+    ) {
+        let Advisor { settings, tracker, game: Some(game), panels, effects, .. } = self else { return };
+        let _span = tracing::debug_span!("panels").entered();
+        let old = tracker.reader.layout().clone();
+        let (new, news) = panels.go_on(&tracker.reader, (&rest.picture, reading), before, change);
+        news.into_iter().for_each(|notice| effects.notify(notice));
+        let mut observation = game.follower.observation().clone();
+        if read_by(new.clone(), tracker, rest, (reading, &mut observation), now) {
+            tracing::info!(counter = ?new.counter, preview = ?new.preview, "the moves show where to read");
+            panels.read_again(reading);
+            game.read_elsewhere(observation, [&old, &new], settings, effects);
+        }
     }
 
     fn obey(&mut self, command: Command, now: Duration) -> Result<(), CommandError> {
@@ -316,6 +350,7 @@ impl Advisor {
                 self.wait(reason);
             }
             Planner::Advised { hint, said, .. } => {
+                Hint::qualify(hint, &game.follower);
                 if !std::mem::replace(said, true) {
                     tracing::info!(played = %hint.turn.played, grid = ?hint.position.board().rows(), "hint");
                     self.effects.say(Event::Hint(hint.clone()));
@@ -347,6 +382,25 @@ impl Advisor {
     }
 }
 
+/// Returns whether `layout` is new. If it is, what stands beside the board at rest is read again.
+fn read_by(
+    layout: Layout,
+    tracker: &mut BoardTracker,
+    rest: &Rest,
+    (reading, observation): (&mut Reading, &mut Observation),
+    now: Duration,
+) -> bool {
+    let Some(View { found, .. }) = tracker.view().filter(|_| layout != *tracker.reader.layout()) else {
+        return false;
+    };
+    let reader = Reader::new(tracker.reader.templates().clone(), layout);
+    let Reading { steps, drops, .. } = reader.read(&rest.picture, found);
+    (observation.counter, observation.preview) = (steps, drops.clone().unwrap_or_default());
+    (reading.steps, reading.drops, tracker.reader) = (steps, drops, reader);
+    tracker.relearn(now);
+    true
+}
+
 /// How things stand, for whoever drives the advisor.
 impl Advisor {
     pub fn state(&self) -> &State {
@@ -355,6 +409,29 @@ impl Advisor {
 
     pub fn view(&self) -> Option<&View> {
         self.tracker.view()
+    }
+
+    /// What sets the source's frames upright, as the view is.
+    pub fn orientation(&self) -> Orientation {
+        self.tracker.orientation()
+    }
+
+    /// The settings' layout, with the places that have been found since.
+    pub fn layout(&self) -> &Layout {
+        self.tracker.reader.layout()
+    }
+
+    /// Where something was read in the source's frame, as that came.
+    pub fn areas_read(&self) -> Vec<Rect> {
+        let Some((frame, View { reading, .. })) = self.tracker.frame().zip(self.view()) else {
+            return Vec::new();
+        };
+        let (board, back) = (reading.lattice.rect, self.orientation().inverse());
+        let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Unknown);
+        let areas = cells.map(|(square, _)| reading.lattice.cell(square));
+        let areas = areas.chain(self.tracker.reader.counter_area(frame, board));
+        let areas = areas.chain(reading.drops.as_ref().map(|_| self.layout().preview.beside(board)));
+        areas.map(|area| back.rect(area, bounds(frame))).collect()
     }
 
     pub fn templates(&self) -> &Templates {

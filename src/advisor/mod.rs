@@ -2,7 +2,8 @@
 //!
 //! It has no file, thread, channel or clock, so the same inputs at the same times give the same effects.
 //! A frame goes through `locator` (where is the board?), `tracker` and `rest` (is it at rest?), `judge`
-//! (what is this board?), `game` (what happened?), `objective` (what is it played for?) and
+//! (what is this board?), `game` (what happened?), `panels` (where are the counter and the preview?),
+//! `objective` (what is it played for?) and
 //! `planner` (what to advise). `machine` holds them together.
 
 mod command;
@@ -22,6 +23,7 @@ mod locator;
 mod machine;
 mod memory;
 mod objective;
+mod panels;
 mod planner;
 mod renames;
 mod rest;

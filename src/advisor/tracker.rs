@@ -9,7 +9,7 @@ use super::locator::{Locator, same_place};
 use super::rest::{self, Rest, RestDetector, Screen};
 use crate::follow::Observation;
 use crate::game::{Board, Cell, Square};
-use crate::vision::{Covers, FindError, Found, Mask, Reader, Reading, same_pixels};
+use crate::vision::{Covers, FindError, Found, Mask, Orientation, Reader, Reading, same_pixels};
 
 /// Searching a frame takes some 100 ms, so with no board in view it is done at most this often.
 const SEARCH_GAP: Duration = Duration::from_millis(400);
@@ -100,6 +100,11 @@ impl BoardTracker {
         self.view.as_ref().ok()
     }
 
+    /// What is done to the source's frames. [`BoardTracker::frame`] and the view are upright.
+    pub fn orientation(&self) -> Orientation {
+        self.locator.orientation()
+    }
+
     pub fn is_still(&self) -> bool {
         self.still
     }
@@ -120,6 +125,7 @@ impl BoardTracker {
     /// Takes a new frame. A `still` has nothing to do with the frame before it.
     pub fn take(&mut self, frame: Arc<RgbImage>, still: bool, now: Duration) -> bool {
         self.still = still;
+        let frame = self.locator.upright(&frame);
         let last = self
             .frame
             .replace(frame.clone())
@@ -188,7 +194,7 @@ impl BoardTracker {
 
     /// Says whether the board in view is that of a game in progress.
     pub fn believe(&mut self, in_progress: bool) {
-        let game = self.view().filter(|_| in_progress).map(|view| (view.found.clone(), view.reading.steps));
+        let game = self.view().filter(|_| in_progress).map(|view| (view.found.clone(), view.reading.clone()));
         self.locator.expect(game);
     }
 
@@ -261,11 +267,16 @@ impl BoardTracker {
     /// Looks for the board in a picture not yet searched, and returns whether that changed the view.
     pub fn search(&mut self, now: Duration) -> bool {
         self.checked = now;
-        let Some(frame) = self.frame.clone().filter(|_| !std::mem::replace(&mut self.searched, true)) else {
+        let Some(mut frame) = self.frame.clone().filter(|_| !std::mem::replace(&mut self.searched, true))
+        else {
             return false;
         };
-        let found = self.locator.find(&self.reader, &frame);
+        let orientation = self.orientation();
+        let found = self.locator.find(&self.reader, &mut frame);
+        self.frame = Some(frame.clone());
         let keep = match (&self.view, &found) {
+            _ if self.orientation() != orientation => false,
+            (Ok(_), Err(FindError::CutOff(_))) => false,
             (Ok(old), Ok(new)) => {
                 same_place(&new.lattice, &old.found.lattice) && new.holes == old.found.holes
             }

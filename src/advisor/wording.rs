@@ -84,6 +84,13 @@ impl Say for Notice {
                     "掉落周期已确定：{drops}。此后的提示是精确的。"
                 )
             }
+            Notice::Mode(mode) => mode.say(),
+            Notice::CounterFound => text!("Found the steps counter.", "已找到剩余步数的位置。"),
+            Notice::NotTheCounter => text!(
+                "The number that was taken for the steps does not go down with the moves, so the steps are assumed; set them, or mark the counter on the page.",
+                "之前当作剩余步数的数字并不随走法减少，步数改为假定值；请手动设置步数，或在页面上框出剩余步数。"
+            ),
+            Notice::PreviewFound => text!("Found the preview of the drops.", "已找到掉落预览的位置。"),
             Notice::Switched { from, to } => switched(from, to),
             Notice::StepsRestarted(steps) => text!(
                 "The game went on after the count ran out, so {steps} steps are assumed; set the steps to correct it.",

@@ -131,10 +131,6 @@ impl Belief {
             })
         };
         let worlds: Vec<World> = self.worlds.iter().filter_map(moved).collect();
-        if worlds.is_empty() {
-            self.out_of_phase(seen, account.points)
-        } else {
-            Belief { theory: self.theory, worlds }
-        }
+        if worlds.is_empty() { self.out_of_phase(seen, account.points) } else { Belief { worlds, ..*self } }
     }
 }

@@ -1,13 +1,11 @@
 //! From a screenshot to what it shows, doubts included.
 
-use std::cmp::Reverse;
-
 use image::RgbImage;
 
 use super::evidence::Evidence;
 use super::find::Found;
 use super::matching::{Covers, Leeway, Matches};
-use super::{Lattice, Layout, Look, Rect, Templates, cores, preview};
+use super::{Lattice, Layout, Look, Rect, Templates, cores, counter, preview};
 use crate::game::{Board, Cell, MAX_STEPS, Square, Tile};
 
 /// What a screen showed. It may hold doubts and matches, so it is no position yet.
@@ -93,7 +91,7 @@ impl Reader {
 
     pub fn read_under(&self, covers: Covers, screenshot: &RgbImage, found: &Found) -> Reading {
         let lattice = found.lattice;
-        let previews = preview::divisions(screenshot, self.layout.preview, lattice.rect);
+        let previews = preview::divisions(screenshot, &self.layout, lattice.rect);
         let cells = lattice.size.squares().map(|square| (lattice.cell(square), Leeway::AT_REST));
         let slots = previews.iter().flatten().map(|&slot| (slot, Leeway::WIDE));
         let matches = self.templates.match_under(covers, screenshot, &cells.chain(slots).collect::<Vec<_>>());
@@ -114,24 +112,16 @@ impl Reader {
         for ((square, tile), badge) in tiles.into_iter().zip(badges) {
             board.put(square, Cell::Tile(tile), badge.unwrap_or(0));
         }
-        let steps = digits.read_counter(screenshot, self.layout.counter.beside(lattice.rect));
+        let steps = counter::read(digits, screenshot, &self.layout, lattice.rect).map(|number| number.value);
         Reading {
             lattice,
             board,
             confidence,
             evidence: on_board.iter().map(Evidence::of).collect(),
             steps: steps.filter(|&steps| steps <= MAX_STEPS),
-            drops: drops(&previews, in_previews),
+            drops: preview::drops(&previews, in_previews),
         }
     }
-}
-
-/// By the division of the preview in which most tiles are named, if any are.
-fn drops(divisions: &[Vec<Rect>], matches: &[Matches]) -> Option<Vec<Option<Tile>>> {
-    let mut tiles = matches.iter().map(|slot| slot.name().tile());
-    let readings = divisions.iter().map(|slots| tiles.by_ref().take(slots.len()).collect::<Vec<_>>());
-    let named = |drops: &Vec<Option<Tile>>| drops.iter().flatten().count();
-    readings.filter(|drops| named(drops) > 0).max_by_key(|drops| (named(drops), Reverse(drops.len())))
 }
 
 /// On a board of cards, a card is `??` however unlike the other cells the finder thought it.

@@ -6,4 +6,5 @@ mod plans;
 mod player;
 mod restless;
 mod rig;
+mod screens;
 mod tables;

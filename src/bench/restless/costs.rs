@@ -74,13 +74,7 @@ pub fn costs(frames: usize, seed: u64, progress: Progress) -> Report {
 fn session(effects: &[Effect], (width, height): (u32, u32), seed: u64) -> Session {
     let game = Deal { stones: 3, ..Deal::new(Preset::King.rules()) }.position(seed);
     let drops = game.drops().listed().collect();
-    let told = GameSettings {
-        rules: Preset::King.into(),
-        steps: game.steps(),
-        cycle: Preset::King.cycle(),
-        goal: None,
-        drops,
-    };
+    let told = GameSettings { drops, ..GameSettings::of(Preset::King, game.steps()) };
     let mut table = practice::Table::new(game, Skin::builtin(), width, height);
     table.set_effects(Effects::new(effects, seed));
     Session::new(table, told, Templates::builtin(), PACE)

@@ -75,13 +75,7 @@ pub fn games(games: &Games, progress: Progress) -> Report {
         let mut board =
             practice::Table::new(deal.position(rng.u64(..)), Skin::from_seed(skin), WINDOW.0, WINDOW.1);
         board.set_effects(Effects::new(&effects, rng.u64(..)));
-        let told = GameSettings {
-            rules: preset.into(),
-            steps: games.steps,
-            cycle: preset.cycle(),
-            goal: None,
-            drops: Vec::new(),
-        };
+        let told = GameSettings::of(preset, games.steps);
         let mut session = Session::new(board, told, templates, PACE);
         let outcome =
             tracing::info_span!("game", number).in_scope(|| play(&mut session, obeys, &mut rng.fork()));

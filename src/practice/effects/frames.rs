@@ -4,7 +4,8 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{crop_imm, flip_horizontal, flip_vertical, rotate90, rotate180, rotate270};
 use image::{DynamicImage, ImageFormat, RgbImage};
 
-use super::{Cue, Effect};
+use super::cue::Cue;
+use super::names::Effect;
 use crate::practice::layout::Layout;
 
 /// How often noise and compression change, as in a video.

@@ -12,7 +12,13 @@ use crate::show::advice::{gain, what_to_do};
 pub fn hint(hint: &Hint) -> String {
     let Hint { position, turn, score, .. } = hint;
     let (steps, bold) = (position.steps(), Style::new().bold());
-    let mut standing = text!("Steps left {steps}, score {score}", "剩余步数 {steps}，得分 {score}");
+    let steps = if hint.steps_are_assumed {
+        text!("{steps} (assumed)", "{steps}（假定）")
+    } else {
+        Text::verbatim(steps)
+    };
+    let mut standing =
+        text!("Steps left {steps}, score {score}", "剩余步数 {steps}，得分 {score}", steps = steps);
     if position.drops().listed().any(|drop| drop.is_some()) {
         let drops = position.drops().tokens().join(" ");
         standing = text!("{standing}, drops {drops}", "{standing}，掉落 {drops}", standing = standing);

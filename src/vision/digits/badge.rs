@@ -3,7 +3,7 @@
 use image::RgbImage;
 
 use super::crop::{Colour, Crop, quantile};
-use super::glyph::Blot;
+use super::glyph::Blob;
 use crate::vision::{Rect, Region};
 
 /// Where a badge may be, in cell widths and heights.
@@ -76,21 +76,21 @@ impl Badge {
     }
 
     /// The ways of seeing the digits, bolder and thinner.
-    pub fn lines(&self) -> impl Iterator<Item = Vec<Blot>> {
+    pub fn lines(&self) -> impl Iterator<Item = Vec<Blob>> {
         let Plus { peak, ground, .. } = self.plus;
         [0.55, 0.4, 0.7].into_iter().filter_map(move |share| self.line(ground + (peak - ground) * share))
     }
 
-    /// The blots above `level` that follow the sign, if they are placed as digits would be.
-    fn line(&self, level: f32) -> Option<Vec<Blot>> {
+    /// The blobs above `level` that follow the sign, if they are placed as digits would be.
+    fn line(&self, level: f32) -> Option<Vec<Blob>> {
         let (middle, arm) = (self.plus.y as i32, self.plus.arm);
-        let mut blots = Blot::all(self.width, self.height, |index| self.ink[index] > level);
-        blots.retain(|blot| blot.y.contains(&middle) && blot.height() > arm);
-        let height = blots.first()?.height() as i32;
+        let mut blobs = Blob::all(self.width, self.height, |index| self.ink[index] > level);
+        blobs.retain(|blob| blob.y.contains(&middle) && blob.height() > arm);
+        let height = blobs.first()?.height() as i32;
         let mut end = 0;
-        let follows = |blot: &Blot| blot.x.start - std::mem::replace(&mut end, blot.x.end) <= height / 2;
-        let line: Vec<Blot> = blots.into_iter().take_while(follows).collect();
-        let whole = Blot::joined(&line)?;
+        let follows = |blob: &Blob| blob.x.start - std::mem::replace(&mut end, blob.x.end) <= height / 2;
+        let line: Vec<Blob> = blobs.into_iter().take_while(follows).collect();
+        let whole = Blob::joined(&line)?;
         let centred = (whole.y.start + whole.y.end - 2 * middle).abs() <= height / 2;
         let sized = (5 * arm / 2..=6 * arm).contains(&whole.height());
         (centred && sized && !whole.is_cut(self.width, self.height)).then_some(line)

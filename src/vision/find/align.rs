@@ -92,7 +92,7 @@ impl Profile {
         // Fine enough that the far end moves by a tenth of a sample.
         let tries = (slack * len as f32 * 10.0).ceil() as i32;
         let pitches = (-tries..=tries).map(|index| pitch * (1.0 + slack * index as f32 / tries as f32));
-        let best = super::best(pitches, |&pitch| -misfit(pitch)).unwrap_or(pitch);
+        let best = super::scoring::best(pitches, |&pitch| -misfit(pitch)).unwrap_or(pitch);
         self.axis = Axis::around(self.axis.middle(), best * self.step, self.axis.count);
         self
     }
@@ -113,7 +113,7 @@ impl Profile {
         let reach = (slack * 2.0 * BINS as f32) as i32;
         // Nearest first, so that a featureless profile stays put.
         let shifts = (0..=reach).flat_map(|twice| [twice, -twice]);
-        let twice = super::best(shifts, |&twice| score(twice)).unwrap_or(0);
+        let twice = super::scoring::best(shifts, |&twice| score(twice)).unwrap_or(0);
         self.axis.shifted(twice as f32 / (2 * BINS) as f32)
     }
 

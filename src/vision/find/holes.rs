@@ -7,7 +7,7 @@
 use image::RgbImage;
 
 use super::grid::{X, Y};
-use super::survey::{Cell, Survey};
+use super::occupancy::{Cell, Occupancy};
 use crate::game::Square;
 
 /// A cell that may hold a tile more surely than this is no hole. Gems have no frame whose lack would
@@ -36,10 +36,10 @@ const GROUND_CORNERS: usize = 3;
 /// A column and a row.
 type Place = [usize; 2];
 
-/// `survey` covers the board and no more.
-pub fn holes(image: &RgbImage, survey: &Survey, framed: bool) -> Vec<Square> {
-    let board = Board { image, survey };
-    let doubtful = || survey.cells.iter().filter(|cell| cell.presence < MAX_PRESENCE);
+/// `occupancy` covers the board and no more.
+pub fn holes(image: &RgbImage, occupancy: &Occupancy, framed: bool) -> Vec<Square> {
+    let board = Board { image, occupancy };
+    let doubtful = || occupancy.cells.iter().filter(|cell| cell.presence < MAX_PRESENCE);
     let bare: Vec<Place> = doubtful()
         .map(|cell| cell.place)
         .filter(|&place| board.ground_corners(place) < GROUND_CORNERS)
@@ -67,14 +67,14 @@ fn joined_to(start: Place, places: &[Place]) -> Vec<Place> {
 
 struct Board<'a> {
     image: &'a RgbImage,
-    survey: &'a Survey,
+    occupancy: &'a Occupancy,
 }
 
 impl Board<'_> {
     /// Whether `group`, among the `bare` cells, is cut out of the board's side. Scenery may be busy
     /// there, so it counts that levels are mostly symmetric, as rare tiles and effects are not.
     fn is_notch(&self, group: &[Place], bare: &[Place]) -> bool {
-        let counts = self.survey.grid.counts();
+        let counts = self.occupancy.grid.counts();
         let reaches =
             |axis: usize| [0, counts[axis] - 1].map(|end| group.iter().any(|place| place[axis] == end));
         // What runs from side to side is more likely a banner.
@@ -106,7 +106,7 @@ impl Board<'_> {
                 })
             };
             let ours = colours(place);
-            let mut tiles = self.survey.cells.iter().filter(|cell| cell.is_tile() && cell.place != place);
+            let mut tiles = self.occupancy.cells.iter().filter(|cell| cell.is_tile() && cell.place != place);
             tiles.any(|tile| {
                 ours.iter().zip(colours(tile.place)).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| is_same(a, b)))
             })
@@ -145,11 +145,11 @@ impl Board<'_> {
     /// Points near a cell that no tile covers and no effect on the cell is likely to: on the lines
     /// between tiles, and off the board.
     fn surroundings(&self, place: Place) -> impl Iterator<Item = [f32; 2]> {
-        let survey = self.survey;
-        let [cols, rows] = survey.grid.counts();
+        let occupancy = self.occupancy;
+        let [cols, rows] = occupancy.grid.counts();
         let cell_at = move |[x, y]: [f32; 2]| {
             let inside = (0.0..cols as f32).contains(&x) && (0.0..rows as f32).contains(&y);
-            inside.then(|| &survey.cells[y as usize * cols + x as usize])
+            inside.then(|| &occupancy.cells[y as usize * cols + x as usize])
         };
         let is_open = move |point: [f32; 2], axis: usize, on_line: bool| {
             let beside = |offset: f32| {
@@ -174,7 +174,7 @@ impl Board<'_> {
 
     /// At a point in cells from the board's corner.
     fn colour(&self, point: [f32; 2]) -> Option<[u8; 3]> {
-        let [x, y] = [X, Y].map(|axis| self.survey.grid.0[axis].at(point[axis]));
+        let [x, y] = [X, Y].map(|axis| self.occupancy.grid.0[axis].at(point[axis]));
         let pixel = self.image.get_pixel_checked(x as u32, y as u32);
         pixel.filter(|_| x >= 0.0 && y >= 0.0).map(|pixel| pixel.0)
     }
