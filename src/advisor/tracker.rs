@@ -9,7 +9,7 @@ use super::locator::{Locator, same_place};
 use super::rest::{self, Rest, RestDetector, Screen};
 use crate::follow::Observation;
 use crate::game::{Board, Cell, Square};
-use crate::vision::{Covers, FindError, Found, Mask, Orientation, Reader, Reading, same_pixels};
+use crate::vision::{Covers, FindError, Found, Guide, Mask, Orientation, Reader, Reading, same_pixels};
 
 /// Searching a frame takes some 100 ms, so with no board in view it is done at most this often.
 const SEARCH_GAP: Duration = Duration::from_millis(400);
@@ -182,7 +182,8 @@ impl BoardTracker {
     pub fn reread(&mut self, search_anew: bool, now: Duration) {
         if search_anew || self.view.is_err() {
             (self.view, self.searched) = (Err(FindError::NoBoard), false);
-            if search_anew {
+            // A frame of another size may be the same game with a row cut off; marked corners are obeyed.
+            if self.reader.layout().guide != Guide::default() {
                 self.locator.expect(None);
             }
             self.search(now);

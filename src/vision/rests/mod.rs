@@ -12,9 +12,11 @@ use std::time::Duration;
 use image::RgbImage;
 
 use self::stretch::{SHORTEST_REST, Stretch};
+use super::colour::Colour;
 use super::find::Found;
 use super::geometry::Lattice;
 use super::locate::{FindError, Upright, missing_side};
+use super::look::Look;
 use super::orientation::Orientation;
 use super::reader::{Reader, Reading};
 use super::recent::median;
@@ -33,6 +35,12 @@ const MEDIAN_OF: usize = 5;
 const STILL_SHARE: f32 = 0.3;
 const STILL_LEVELS: f32 = 60.0;
 const STILL_SAMPLES: usize = 8;
+/// Ground is plain if this middle share of a cell varies by fewer levels than so many. A gem's
+/// outline lies within it.
+const BARE_MIDDLE: f32 = 0.8;
+const BARE_LEVELS: f32 = 25.0;
+/// How many tiles are looked at to tell a game of cards.
+const CARDS_TRIED: usize = 5;
 
 /// A board that stood still.
 pub struct Rest {
@@ -152,12 +160,16 @@ impl Rests {
 
     /// Returns whether the frame showed the board.
     fn follow(&mut self, frame: &Frame) -> bool {
-        let Some((picture, Reading { board, .. })) = self.read(frame) else { return false };
-        if self.stretch.as_ref().is_some_and(|(stretch, _)| !stretch.goes_on_with(&board)) {
+        let Some((picture, reading)) = self.read(frame) else { return false };
+        let board = &reading.board;
+        if self.stretch.as_ref().is_some_and(|(stretch, _)| !stretch.goes_on_with(board)) {
             self.end_stretch();
         }
-        let (stretch, pictures) = self.stretch.get_or_insert_with(|| (Stretch::new(&board), VecDeque::new()));
-        if stretch.add(&board, frame.during.clone()) {
+        let (stretch, pictures) = self.stretch.get_or_insert_with(|| (Stretch::new(board), VecDeque::new()));
+        let had_tile = |square| self.last_board.as_ref().and_then(|last| last.get(square)?.tile()).is_some();
+        if stretch.add(board, frame.during.clone(), |square| {
+            had_tile(square) && is_bare(&picture, &reading, square)
+        }) {
             // A frame counts for as long as it stood.
             let times = (frame.during.end - frame.during.start).div_duration_f32(2 * FRAME_GAP) as usize;
             pictures.extend(std::iter::repeat_n(picture, times.clamp(1, MEDIAN_OF)));
@@ -247,6 +259,20 @@ impl Rests {
 
 fn is_mostly_named(board: &Board) -> bool {
     board.tiles().count() > board.unknown().len()
+}
+
+/// Whether an unread cell shows no tile at all: no card among cards, and plain ground among gems.
+fn is_bare(picture: &RgbImage, reading: &Reading, square: Square) -> bool {
+    let is_card = |square| Look::cut(picture, reading.lattice.cell(square)).is_drawn_card();
+    let samples =
+        resample(picture, reading.lattice.cell(square).scaled(BARE_MIDDLE), STILL_SAMPLES, STILL_SAMPLES);
+    let mean = samples.iter().copied().sum::<Colour>() / samples.len() as f32;
+    let variance = samples.iter().map(|&colour| (colour - mean).energy()).sum::<f32>() / samples.len() as f32;
+    let has_cards = || {
+        reading.board.tiles().take(CARDS_TRIED).filter(|&(tile, _)| is_card(tile)).count() * 2 > CARDS_TRIED
+    };
+    variance < BARE_LEVELS * BARE_LEVELS
+        || (reading.evidence_at(square).glimpse.is_none() && !is_card(square) && has_cards())
 }
 
 fn holds_still(before: &RgbImage, after: &RgbImage, lattice: Lattice) -> bool {

@@ -35,7 +35,8 @@ impl Stretch {
     }
 
     /// Takes in a board that was on screen `during` this time, and returns whether that was in a rest.
-    pub fn add(&mut self, board: &Board, during: Range<Duration>) -> bool {
+    /// None begins while a cell that has yet to be named `is_gap`.
+    pub fn add(&mut self, board: &Board, during: Range<Duration>, is_gap: impl Fn(Square) -> bool) -> bool {
         for (square, cell) in board.cells().filter(|&(_, cell)| cell != Cell::Unknown) {
             self.board.put(square, cell, board.bonus(square).max(self.board.bonus(square)));
             self.named[board.size().index(square)].get_or_insert(during.clone()).end = during.end;
@@ -43,8 +44,8 @@ impl Stretch {
         let start = self.named.iter().flatten().map(|span| span.start).max().unwrap_or(during.end);
         let end = self.named.iter().flatten().map(|span| span.end).min().unwrap_or(during.start);
         // A cell that is first named late in a rest has come out from under something.
-        let began =
-            self.rest.as_ref().map(|(began, _)| *began).or((end >= start + SHORTEST_REST).then_some(start));
+        let begins = || end >= start + SHORTEST_REST && !self.board.unknown().into_iter().any(&is_gap);
+        let began = self.rest.as_ref().map(|(began, _)| *began).or_else(|| begins().then_some(start));
         if end > start {
             self.rest = began.map(|began| (began, self.board.clone()));
         }
@@ -60,16 +61,14 @@ impl Stretch {
 mod tests {
     use super::*;
 
-    /// The rest in frames of 100 ms that differ in their first row.
+    /// The rest in frames of 100 ms that differ in their first row. Unread, its middle cell is a gap.
     fn rest(first_rows: &[&str]) -> Option<(u128, String)> {
         let board = |row: &str| format!("{row}\nB1 C1 A1\nC1 B1 C1").parse::<Board>().unwrap();
         let mut stretch = Stretch::new(&board(first_rows[0]));
         for (index, row) in (0..).zip(first_rows) {
             assert!(stretch.goes_on_with(&board(row)));
-            stretch.add(
-                &board(row),
-                Duration::from_millis(100 * index)..Duration::from_millis(100 * index + 100),
-            );
+            let during = Duration::from_millis(100 * index)..Duration::from_millis(100 * index + 100);
+            stretch.add(&board(row), during, |square| square.col == 1);
         }
         stretch.into_rest().map(|(at, board)| (at.as_millis(), board.rows().remove(0)))
     }
@@ -87,6 +86,9 @@ mod tests {
     fn a_pause_in_a_cascade_is_no_rest_and_nor_are_its_gaps() {
         let (whole, gaps) = ("A1 A1 A1", "?? A1 ??");
         assert_eq!(rest(&[whole, whole]), None);
+        let (held, filled) = ("A2 ?? B1", "A2 A1 B1");
+        assert_eq!(rest(&[held; 6]), None);
+        assert_eq!(rest(&[held, held, held, held, filled, filled, filled]), Some((400, filled.into())));
         assert_eq!(rest(&[whole, gaps, gaps, gaps, gaps, gaps]), None);
     }
 }
