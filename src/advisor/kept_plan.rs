@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::effect::Effects;
 use super::event::{Misfit, Notice};
-use crate::follow::{Cause, Followed, Follower};
-use crate::game::{Cell, Goal, Move, Plan, Position, Renaming, RuleChoice, Rules, Setup, Tile};
+use crate::follow::{Cause, Followed, Follower, GameSettings};
+use crate::game::{
+    Cell, DEFAULT_STEPS, Goal, Move, Plan, Position, Renaming, RuleChoice, Rules, Setup, Tile,
+};
 
 /// The kept plans, and where the game stands in one of them.
 pub struct KeptPlanGuide {
@@ -47,17 +49,19 @@ impl KeptPlanGuide {
     pub fn take_up(
         &mut self,
         follower: &mut Follower,
-        chosen: &RuleChoice,
+        told: &GameSettings,
         goal: Option<Goal>,
         in_hand: Option<&Plan>,
     ) -> Result<(), Option<Misfit>> {
+        // Without a counter the plan knows the steps better than the default does, but not than the user.
+        let steps = follower.sure_steps().or((told.steps != DEFAULT_STEPS).then_some(follower.steps()));
+        let known: Vec<_> = follower.drops().listed().collect();
         let (mut best, mut misfit) = (None::<(Plan, Setup, &Plan, usize)>, None);
         for plan in self.plans.iter().filter(|plan| !self.is_contradicted && may_pass_through(plan, follower))
         {
             for (played, (position, _)) in plan.turns().enumerate() {
-                let known: Vec<_> = follower.drops().listed().collect();
-                let Some(fit) = fit(&position, follower, &known, follower.sure_steps()) else { continue };
-                match fit.and_then(|setup| suits(setup, follower, chosen, goal)) {
+                let Some(fit) = fit(&position, follower, &known, steps) else { continue };
+                match fit.and_then(|setup| suits(setup, follower, &told.rules, goal)) {
                     Ok(setup) => {
                         let Ok(start) = Position::new(setup.clone()) else { continue };
                         let rest = Plan::while_legal(start, &plan.moves()[played..]);

@@ -33,7 +33,7 @@ impl Objective {
     ) -> Objective {
         let mut objective = Objective::restore(plans, told.goal);
         objective.update_goal(follower, effects);
-        match objective.guide.take_up(follower, &told.rules, objective.goal, None) {
+        match objective.guide.take_up(follower, told, objective.goal, None) {
             Ok(()) => effects.notify(Notice::PlanTakenUp),
             Err(misfit) => misfit.into_iter().for_each(|misfit| effects.notify(Notice::PlanNotUsed(misfit))),
         }
@@ -49,7 +49,7 @@ impl Objective {
     /// Finds again the kept plan that an earlier run, or another reading of the board, was on.
     pub fn find_plan(&mut self, follower: &mut Follower, told: &GameSettings) {
         if self.guide.moves().is_none() {
-            let _none_is_no_news = self.guide.take_up(follower, &told.rules, self.goal, None);
+            let _none_is_no_news = self.guide.take_up(follower, told, self.goal, None);
         }
     }
 
@@ -72,7 +72,7 @@ impl Objective {
         }
         let exact = planner.hint().filter(|hint| hint.advice.exact);
         let in_hand = exact.map(|hint| Plan::while_legal(hint.position.clone(), &hint.advice.moves));
-        let is_taken_up = self.guide.take_up(follower, &told.rules, self.goal, in_hand.as_ref()).is_ok();
+        let is_taken_up = self.guide.take_up(follower, told, self.goal, in_hand.as_ref()).is_ok();
         if is_taken_up {
             effects.notify(Notice::PlanTakenUp);
         }

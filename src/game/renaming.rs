@@ -14,11 +14,14 @@ use super::weights::Weights;
 pub(crate) struct Renaming(BTreeMap<Family, Family>);
 
 impl Renaming {
-    /// The renaming that turns `from` into `to`, badges aside, if there is one.
+    /// The renaming that turns `from` into `to`, badges aside, if there is one. A `??` in `to` may be any tile.
     pub fn between(from: &Board, to: &Board) -> Option<Renaming> {
         let mut renaming = Renaming::default();
         let mut pairs = from.cells().zip(to.cells());
-        let agree = from.size() == to.size() && pairs.all(|((_, from), (_, to))| renaming.pair(from, to));
+        let agree = from.size() == to.size()
+            && pairs.all(|((_, from), (_, to))| {
+                (from.tile().is_some() && to == Cell::Unknown) || renaming.pair(from, to)
+            });
         agree.then_some(renaming)
     }
 

@@ -137,6 +137,8 @@ fn the_long_cascades_of_a_one_family_cycle_are_played_alike() {
     let white = Tile::white(Family::named("A").unwrap());
     for (side, preset) in [(6, Preset::King), (10, Preset::Sequel)] {
         let deal = Deal { size: Size::new(side, side).unwrap(), ..Deal::new(preset.rules()) };
-        every_path_follows(&deal.position(1).with_drops(Drops::repeating([Some(white)])), 1);
+        for seed in 0..2 {
+            every_path_follows(&deal.position(seed).with_drops(Drops::repeating([Some(white)])), seed);
+        }
     }
 }

@@ -18,7 +18,7 @@ const ROUNDS: [usize; 4] = [2, 4, 10, 20];
 const FRESH_SAMPLES: usize = 40;
 /// So many swaps at random are tried beside the likely ones.
 const ODD_SWAPS: usize = 20;
-/// How much of the next board's surprise is passed back to this one, as in TD(λ).
+/// How much of the next board's error is passed back to this one, as in TD(λ).
 const CARRY: f32 = 0.7;
 
 /// For each step, a batch for the value net and one for the projection net.
@@ -31,17 +31,17 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
     let evaluator = Evaluator::new(&engine, model, odds.shares(&Drops::default()), None, ValueLevel::Layout);
     let mut player = Player { engine: &engine, stream: &stream, evaluator: &evaluator, rng };
     let mut games = [engine.pack(position.board()); GAMES];
-    let (mut history, mut surprises) = (Vec::new(), Vec::new());
+    let (mut history, mut errors) = (Vec::new(), Vec::new());
 
     for steps in (1..=position.steps()).rev() {
-        let (mut examples, mut surprise, before) = (Vec::new(), Vec::new(), games);
+        let (mut examples, mut error, before) = (Vec::new(), Vec::new(), games);
         for state in &mut games {
             // Both sides of a free drag are taught, or the net could not tell when to make one.
             let taught = if player.rng.bool() { *state } else { player.after_drags(*state, steps, false) };
             let Some(action) = player.choose(&taught, steps - 1) else { return Vec::new() };
             let free_points = if steps == 1 { engine.free_points(&taught) as f32 } else { 0.0 };
             let value = player.appraise(&taught, action, steps - 1) + free_points;
-            surprise.push((value - evaluator.value(&taught, steps)) / evaluator.unit);
+            error.push((value - evaluator.value(&taught, steps)) / evaluator.unit);
             examples.push(evaluator.example(&taught, evaluator.correction(&taught, steps, value)));
 
             let ready = player.after_drags(taught, steps, steps == 1);
@@ -52,15 +52,15 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
             };
             *state = player.after(&ready, action);
         }
-        surprises.push(surprise);
+        errors.push(error);
         history.push((steps, before, Batch { context: evaluator.extractor.context(steps), examples }));
     }
 
     let mut carried = [0.0; GAMES];
-    for ((.., batch), surprise) in history.iter_mut().zip(surprises).rev() {
-        for ((example, carried), surprise) in batch.examples.iter_mut().zip(&mut carried).zip(surprise) {
+    for ((.., batch), error) in history.iter_mut().zip(errors).rev() {
+        for ((example, carried), error) in batch.examples.iter_mut().zip(&mut carried).zip(error) {
             example.target += *carried;
-            *carried = CARRY * (*carried + surprise);
+            *carried = CARRY * (*carried + error);
         }
     }
 
@@ -114,18 +114,18 @@ impl<B: Bits> Player<'_, B> {
             idle.into_iter().map(|swap| (self.worth(state, &self.after_at(state, swap, 0), steps), swap));
         actions.extend(idle.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, swap)| swap));
 
-        let mut field: Vec<(f32, Action)> = actions.into_iter().map(|action| (0.0, action)).collect();
+        let mut sums: Vec<(f32, Action)> = actions.into_iter().map(|action| (0.0, action)).collect();
         for samples in ROUNDS {
             for _ in 0..samples {
                 let place = self.rng.u32(..STREAM);
-                for (sum, action) in &mut field {
+                for (sum, action) in &mut sums {
                     *sum += self.worth(state, &self.after_at(state, *action, place), steps);
                 }
             }
-            field.sort_by(|a, b| b.0.total_cmp(&a.0));
-            field.truncate(field.len().div_ceil(3));
+            sums.sort_by(|a, b| b.0.total_cmp(&a.0));
+            sums.truncate(sums.len().div_ceil(3));
         }
-        field.first().map(|&(_, action)| action)
+        sums.first().map(|&(_, action)| action)
     }
 
     /// The mean worth of `action`, and of the free drags that would follow it.

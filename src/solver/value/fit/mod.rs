@@ -106,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_fitted_model_survives_its_file_and_the_other_half_is_left_alone() {
-        let options = FitOptions { known_games: 1, hidden_games: 0, seed: 2 };
+        let options = FitOptions { known_games: 1, hidden_games: 0, seed: 0 };
         let fitted = fit(Some(Model::builtin().clone()), options, |error| assert!(error.is_finite()));
         let read = Model::from_bytes(&fitted.clone().into_bytes()).unwrap();
         assert_eq!(read.known.output, fitted.known.output);
