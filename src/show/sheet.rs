@@ -72,7 +72,7 @@ impl StepPictures {
 
     fn dimensions(&self) -> (u32, u32) {
         let [.., width, height] = self.scene.board_rect().map(|pixels| pixels as u32);
-        (width + 2 * self.margin, height + 2 * self.margin + 2 * self.line)
+        (width + 2 * self.margin, height + 5 * self.margin / 2 + 2 * self.line)
     }
 
     fn picture(&self, position: &Position, played: Option<Move>, lines: [&str; 2]) -> RgbImage {
