@@ -9,6 +9,7 @@ use super::beam::{Beam, Moves, Pace};
 use super::packed::{Action, Bits};
 use super::playout::{Playout, has_room};
 use super::task::{SearchResult, Task, known_drops};
+use super::value::BonusPlay;
 
 /// With at most this many steps left, every legal move is tried.
 const EXACT_STEPS: u32 = 3;
@@ -35,6 +36,8 @@ const ROUND_GROWTH: u32 = 3;
 /// What a round may leave for one search of a long tail, and of a short one, as shares of the time left.
 const LEFT_BY_LONG_TAIL: f32 = 0.4;
 const LEFT_BY_SHORT_TAIL: f32 = 0.1;
+/// The share of the first pass's time that goes to a thrifty one: the lesser, as the eager one mostly wins.
+const THRIFTY_PASS: f32 = 0.35;
 /// The share of a round that its only pass takes when tails are switched off.
 const ONLY_PASS: f32 = 0.99;
 
@@ -61,7 +64,10 @@ pub(super) fn plan<B: Bits>(task: &Task<B>) -> SearchResult {
     // 2. Search from the root, for a fixed width or for the time allowed.
     let moves = if root.steps <= EXACT_STEPS { Moves::All } else { Moves::Likely };
     match (task.options.width, task.clock.budget()) {
-        (Some(width), _) => _ = planner.pass(&root, moves, Pace::fixed(width), task.options.seed),
+        (Some(width), _) => {
+            planner.thrifty_pass(moves, Pace::fixed(width));
+            planner.pass(&root, moves, Pace::fixed(width), task.options.seed);
+        }
         (None, budget) if moves == Moves::All => planner.widen(&root, budget.unwrap_or_default()),
         (None, budget) => planner.spend(budget.unwrap_or_default(), has_plan),
     }
@@ -100,6 +106,15 @@ impl<B: Bits> Planner<'_, B> {
         outcome.exhaustive
     }
 
+    /// Where bonuses score, a pass from the root that spends few tiles on them.
+    fn thrifty_pass(&mut self, moves: Moves, pace: Pace) {
+        if self.task.position.rules().counts_bonuses() {
+            self.beam.set_bonus_play(BonusPlay::Thrifty);
+            self.pass(&self.task.start(), moves, pace, self.task.options.seed);
+            self.beam.set_bonus_play(BonusPlay::Eager);
+        }
+    }
+
     /// Tries every move from `start`, wider and wider, until nothing is left out or it is `end`.
     fn widen(&mut self, start: &Playout<B>, end: Duration) {
         /// Small steps towards the end, where a pass that the clock cuts short wastes most.
@@ -124,6 +139,7 @@ impl<B: Bits> Planner<'_, B> {
         for end in round_ends(budget) {
             let began = task.clock.elapsed();
             let pass_end = began + end.saturating_sub(began).mul_f32(share);
+            self.thrifty_pass(moves, self.pace(&root, began + (pass_end - began).mul_f32(THRIFTY_PASS)));
             while self.pass(&root, moves, self.pace(&root, pass_end), noise_seed) {
                 if moves == Moves::All {
                     return;

@@ -19,6 +19,7 @@ use select::Selector;
 use super::packed::{Action, Bits};
 use super::playout::{Playout, has_room};
 use super::task::Task;
+use super::value::BonusPlay;
 
 /// A layer's free drags may add this many times its width. A board seldom has more than two to make.
 const DRAG_ROUNDS: usize = 2;
@@ -44,6 +45,10 @@ pub(super) struct Outcome<B: Bits> {
 impl<'a, B: Bits> Beam<'a, B> {
     pub fn new(task: &'a Task<'a, B>) -> Self {
         Beam { task, expander: Expander::new(task), selector: Selector::new(task.techniques.diversity) }
+    }
+
+    pub fn set_bonus_play(&mut self, play: BonusPlay) {
+        self.expander.evaluator.set_bonus_play(play);
     }
 
     /// Continues `start` to the end of the game, greedily if the clock stops it. A `noise_seed` other

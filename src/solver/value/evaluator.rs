@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::features::{FeatureExtractor, Features, HORIZON, TierCounts};
-use super::material;
+use super::material::{self, BonusPlay};
 use super::model::Model;
 use super::net::{Biases, Net};
 
@@ -31,6 +31,7 @@ pub(in crate::solver) struct Evaluator<'a, B> {
     /// The drops, if they are known.
     pub(super) queue: Option<&'a Queue>,
     value_level: ValueLevel,
+    bonus_play: BonusPlay,
     /// The points that 1 in a net's output stands for in this game.
     pub(super) unit: f32,
     /// Each family's weight, by its number.
@@ -79,7 +80,23 @@ impl<'a, B: Bits> Evaluator<'a, B> {
             );
         }
         let extractor = FeatureExtractor::new(engine, shares);
-        Evaluator { extractor, model, queue, value_level, unit, weights, mean_weight, outweighing, by_steps }
+        Evaluator {
+            extractor,
+            model,
+            queue,
+            value_level,
+            unit,
+            weights,
+            mean_weight,
+            outweighing,
+            bonus_play: BonusPlay::Eager,
+            by_steps,
+        }
+    }
+
+    pub fn set_bonus_play(&mut self, play: BonusPlay) {
+        self.bonus_play = play;
+        self.by_steps.fill_with(OnceLock::new);
     }
 
     fn net(&self) -> &'a Net {
@@ -90,7 +107,7 @@ impl<'a, B: Bits> Evaluator<'a, B> {
         self.by_steps[steps.min(HORIZON) as usize].get_or_init(|| StepTables {
             worth: material::worth(&self.extractor.engine.rules, steps),
             yields: material::yields(&self.extractor.engine.rules, steps),
-            bonus_worth: material::bonus_worth(&self.extractor.engine.rules, steps),
+            bonus_worth: material::bonus_worth(&self.extractor.engine.rules, steps, self.bonus_play),
             biases: self.net().biases(&self.extractor.context(steps)),
             by_counts: OnceLock::new(),
         })

@@ -9,14 +9,31 @@ const FADING_STEPS: u32 = 9;
 /// Just under 1, so that a tile with nothing to wait for is dragged rather than kept.
 const UNDRAGGED: f32 = 0.99;
 
-/// The chance that a tile's bonus goes on to the next tier. On dealt boards 0.45 scores the same, and
-/// 0.8 a twentieth less.
-const BONUS_PASSED_ON: f32 = 0.6;
 /// With this many steps left, a tile has an even chance of being merged. On dealt boards 0.5 scores the
 /// same, and 6 a twentieth less.
 const EVEN_CHANCE_STEPS: f32 = 1.5;
 /// A drag that costs a step gives up another move, which is guessed to be worth half as much.
 const PAID_DRAG_SHARE: f32 = 0.5;
+
+/// A merge of four earns a bonus but spends a tile, which may be the one that an orange lacks. Which
+/// matters more shows only at the end of the game, so a plan is searched for both ways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::solver) enum BonusPlay {
+    Eager,
+    Thrifty,
+}
+
+impl BonusPlay {
+    /// The chance that a tile's bonus goes on to the next tier.
+    fn chance_passed_on(self) -> f32 {
+        match self {
+            // On dealt boards 0.45 scores the same, and 0.8 a twentieth less.
+            BonusPlay::Eager => 0.6,
+            // Low enough that a bonus on a green or a blue is not worth the tile spent on it.
+            BonusPlay::Thrifty => 0.25,
+        }
+    }
+}
 
 /// What a tile of each tier earns if it is merged as far as pays, as one of three each time.
 fn potential(rules: &Rules) -> [f32; 5] {
@@ -59,12 +76,12 @@ pub(super) fn yields(rules: &Rules, steps: u32) -> [f32; 5] {
 
 /// What each +1 on a tile of each tier is worth. A merge passes the whole bonus on, so it is worth a
 /// share of what it would be a tier up, or what dragging the tile now would pay for it.
-pub(super) fn bonus_worth(rules: &Rules, steps: u32) -> [f32; 5] {
+pub(super) fn bonus_worth(rules: &Rules, steps: u32, play: BonusPlay) -> [f32; 5] {
     let mut worth = [0.0; 5];
     for tier in Tier::ALL.into_iter().rev() {
         let paid = if steps > 0 && rules.drag { PAID_DRAG_SHARE * rules.points_of(tier) as f32 } else { 0.0 };
         let now = rules.per_bonus.value() as f32 * free_points(rules, tier, steps).max(paid);
-        let merged = tier.next().map_or(0.0, |next| BONUS_PASSED_ON * worth[next.index()]);
+        let merged = tier.next().map_or(0.0, |next| play.chance_passed_on() * worth[next.index()]);
         worth[tier.index()] = now + time_to_merge(steps) * (merged - now).max(0.0);
     }
     worth

@@ -10,4 +10,5 @@ mod net;
 
 pub(super) use evaluator::Evaluator;
 pub(crate) use evaluator::ValueLevel;
+pub(super) use material::BonusPlay;
 pub(crate) use model::Model;
