@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::http::{Site, request};
 use crate::record::{answers, assert_same_keys, recorded, upgraded};
-use crate::support::{Running, Scratch};
+use crate::support::{Running, Scratch, project};
 
 const FILES: &str = "index.html style.css icon.svg main.js dom.js words.js board.js advice.js live.js \
                      pointing.js sources.js naming.js tiles.js upload.js games.js";
@@ -36,9 +36,11 @@ fn every_route_answers_with_its_keys() {
     for file in FILES.split(' ') {
         assert!(!get(file).is_empty(), "{file}");
     }
+    // Not the watched board, whose kept plan is given with no search and so with no alternatives.
+    let other_board = fs::read(project("fixtures/screens/animals/01.png")).unwrap();
     for (route, released) in answers("page") {
         let body = match route.as_str() {
-            "api/screenshot" => fetch(&site, "POST", &route, &fs::read(recorded("start.png")).unwrap()),
+            "api/screenshot" => fetch(&site, "POST", &route, &other_board),
             _ => get(&route),
         };
         assert_same_keys(&route, &released, &serde_json::from_slice(&body).unwrap());
@@ -100,8 +102,7 @@ fn a_device_is_listed_with_its_keys_and_has_a_thumbnail() {
     let scratch = upgraded();
     scratch.write("bin/devices", "R58M12ABCDE\tdevice model:SM_G973F\n");
     scratch.write("bin/png", fs::read(recorded("start.png")).unwrap());
-    std::os::unix::fs::symlink(crate::support::project("tests/support/adb.sh"), scratch.path("bin/adb"))
-        .unwrap();
+    std::os::unix::fs::symlink(project("tests/support/adb.sh"), scratch.path("bin/adb")).unwrap();
     let with_stand_in = |args: &[&str]| {
         let mut command = scratch.command(args);
         // The script needs the system's tools, and --adb keeps any real adb out of it.

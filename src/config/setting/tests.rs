@@ -39,6 +39,7 @@ fn a_rules_map_with_no_preset_gains_one() {
     let cases = [
         ("rules: # a\n\t# b\n\tdrag: no\n", "rules: # a\n\tpreset: boss\n\t# b\n\tdrag: no\n"),
         ("rules: ｛ drag：no ｝", "rules: ｛ preset: boss, drag：no ｝"),
+        ("rules:\n  weights: {A: 2}", "rules:\n  preset: boss\n  weights: {A: 2}"),
         ("rules: {}", "rules: {preset: boss}"),
         ("rules: # none yet\nsteps: 9", "rules: boss # none yet\nsteps: 9"),
         (

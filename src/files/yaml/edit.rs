@@ -110,7 +110,9 @@ impl<'a> Editor<'a> {
     /// Adds a field to the map that is the value of `key`.
     pub fn add_to_map(mut self, key: &str, inner_key: &str, value: &NewValue) {
         let (field, letters) = (self.field(inner_key, value), self.letters(key));
-        if let Some(brace) = letters.iter().position(|&(_, letter)| letter == '{') {
+        // A brace after a colon opens the value of one of its keys.
+        let mut before_colon = letters.iter().take_while(|&&(_, letter)| letter != ':');
+        if let Some(brace) = before_colon.position(|&(_, letter)| letter == '{') {
             let first = letters.get(brace + 1).filter(|(_, letter)| *letter != '}');
             return self.add_in_braces(letters[brace].0.end, first.map(|(at, _)| at.start), &field);
         }
