@@ -24,9 +24,9 @@ mod ways;
 mod wording;
 
 pub use auto::{BoardPlace, FindBoard, Trial, automatic, try_source, try_way, way_to_take};
-pub use desktop::{
-    MarkPixel, OWN_WINDOW_TITLE, Stacking, blank_out, is_wayland, marks_get_into, watch_for_marks,
-};
+#[cfg(target_os = "linux")]
+pub use desktop::is_wayland;
+pub use desktop::{MarkPixel, OWN_WINDOW_TITLE, Stacking, blank_out, marks_get_into, watch_for_marks};
 pub use error::CaptureError;
 #[cfg(test)]
 pub use frame::Placement;

@@ -8,9 +8,9 @@ use super::emulators::Running;
 use super::frame::WindowId;
 use super::spec::SourceSpec;
 
-/// Parts of titles that give away the game, or an emulator whose process is not known to us.
-const TELLING_TITLES: [&str; 6] =
-    ["召唤与合成", "安卓设备", "模拟器", "bluestacks", "ldplayer", "android emulator"];
+const GAME_TITLE: &str = "召唤与合成";
+/// Parts of titles that give away an emulator whose process is not known to us.
+const EMULATOR_TITLES: [&str; 5] = ["安卓设备", "模拟器", "bluestacks", "ldplayer", "android emulator"];
 const PRACTICE_TITLE: &str = "zhaohe practice";
 /// The whole title of MuMu 5's manager. Its game is `MuMu安卓设备`, and MuMu 12's is `MuMu模拟器12`.
 const MANAGER_TITLE: &str = "MuMu模拟器";
@@ -103,7 +103,9 @@ pub fn list(running: &Running, windows: &[Window], devices: &[Device]) -> Vec<Wa
         let own = roomy.extract_if(.., |window| window.pid == Some(pid)).enumerate();
         ways.extend(own.map(|(rank, window)| by_window(window, Instance::Process(pid), rank == 0)));
     }
-    for title in TELLING_TITLES {
+    // Beside an emulator that is known, a window with its name is more likely its installer or its manual.
+    let emulator_titles = if ways.is_empty() { &EMULATOR_TITLES[..] } else { &[] };
+    for &title in [GAME_TITLE].iter().chain(emulator_titles) {
         let titled = roomy
             .extract_if(.., |it| it.title.to_lowercase().contains(title) && !it.is_terminal_or_browser());
         ways.extend(titled.map(|window| by_window(window, Instance::Window(window.id), true)));
@@ -222,8 +224,13 @@ mod tests {
             (Brand::Nox, 62025, "夜神模拟器1"),
             (Brand::MEmu, 21503, "逍遥模拟器"),
         ] {
-            let windows =
-                [(7, "设置", 400), (7, "工具栏", 40), (7, title, 1200), (99, "雷电模拟器多开器", 900)];
+            let windows = [
+                (7, "设置", 400),
+                (7, "工具栏", 40),
+                (7, title, 1200),
+                (99, "雷电模拟器多开器", 900),
+                (3, "模拟器教程.docx", 900),
+            ];
             let ways = [&format!("A window:{title}"), "A? window:设置", &format!("A adb:127.0.0.1:{port}")];
             check(with([emulator(brand, 7, 0, port)]), &windows, &[], &ways);
         }

@@ -21,8 +21,6 @@ pub struct Chooser {
     /// Fastest first. The way in use stays here even when it is no longer listed.
     ways: Vec<History>,
     choice: Option<Choice>,
-    /// Whether adb has been run, after which running it again can do no harm.
-    adb_has_run: bool,
 }
 
 struct Choice {
@@ -97,6 +95,10 @@ impl Chooser {
 
     /// `advisor_sees_board` is of the way in use. The advisor can know better, as when told where to look.
     pub fn decide(&mut self, advisor_sees_board: bool, now: Instant) -> Plan {
+        // After a pause, the others must not win by being the first to answer.
+        if self.in_use().is_some_and(|current| current.is_out_of_date(now)) {
+            return Plan::default();
+        }
         self.mark_stale();
         let next = match self.in_use() {
             None => self.first_choice(now),
@@ -116,10 +118,7 @@ impl Chooser {
         } else if self.ways.iter().all(|it| !it.is_listed) {
             (self.choice, self.ways) = (None, Vec::new());
         }
-        let plan = self.plan(advisor_sees_board, now);
-        self.adb_has_run |=
-            plan.list_devices || plan.standby.iter().any(|route| matches!(route, Route::Adb(_)));
-        plan
+        self.plan(advisor_sees_board, now)
     }
 
     fn mark_stale(&mut self) {
@@ -251,12 +250,13 @@ impl Chooser {
         let followed =
             current.filter(|it| self.of(&it.way.instance).any(History::is_proven)).map(|it| &it.way.instance);
         let is_still = current.is_some_and(|it| it.still_for() >= STILL);
+        // Once adb has been run for a way, running it again can do no further harm.
         let is_wanted = |adb: &History| match followed {
             // Only a second way can tell a frozen picture from a player who is thinking.
             Some(followed) if *followed == adb.way.instance => {
-                !has_direct_way(followed) || self.adb_has_run && is_still
+                !has_direct_way(followed) || !adb.is_untried() && is_still
             }
-            _ => !has_direct_way(&adb.way.instance) && (self.adb_has_run && !has_board || !any_direct_way),
+            _ => !has_direct_way(&adb.way.instance) && (!adb.is_untried() && !has_board || !any_direct_way),
         };
         let standby =
             self.ways.iter().filter(|it| it.is_listed && !is_current(it) && (!it.is_adb() || is_wanted(it)));

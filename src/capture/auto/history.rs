@@ -147,7 +147,11 @@ impl History {
     }
 
     pub fn gives_pictures(&self, now: Instant) -> bool {
-        self.is_listed && self.failure().is_none() && self.last_look.is_some_and(|at| now < at + FRESH)
+        self.is_listed && self.failure().is_none() && !self.is_untried() && !self.is_out_of_date(now)
+    }
+
+    pub fn is_out_of_date(&self, now: Instant) -> bool {
+        self.error.is_none() && self.last_look.is_some_and(|at| now >= at + FRESH)
     }
 
     pub fn shows_board(&self, now: Instant) -> bool {

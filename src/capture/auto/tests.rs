@@ -258,6 +258,24 @@ fn of_two_boards_the_one_that_is_played_is_followed() {
 }
 
 #[test]
+fn a_pause_hands_the_game_to_nobody() {
+    let mut rig = Rig::new([("Aw", Board(1)), ("Bw", Board(2))]);
+    rig.takes("Aw", 200).stays(1000);
+    rig.now += Duration::from_secs(60);
+    let board = Some(BoardColours(vec![[[100; 3]; 4]; 9]));
+    rig.chooser
+        .record(&way("Bw").route, Look { at: rig.now, outcome: Ok(Picture { changed: false, board }) });
+    rig.stays(1000);
+}
+
+#[test]
+fn a_search_for_phones_before_the_emulator_starts_does_not_let_its_adb_run() {
+    let mut rig = Rig::new([("Aw", Unlisted), ("Aa", Unlisted)]);
+    assert!(std::mem::take(&mut rig.stays(1000).ran_adb));
+    assert!(!rig.show("A", Board(1)).takes("Aw", 200).stays(10_000).ran_adb);
+}
+
+#[test]
 fn the_focus_decides_at_first_and_holds_off_a_macro_in_the_other_instance() {
     let mut rig = Rig::new([("Aw", Board(1)), ("Bw", Board(2))]);
     rig.focus = "Bw";

@@ -18,8 +18,8 @@ pub struct Window {
 /// The title of the overlay and of the companion window, which are never captured.
 pub const OWN_WINDOW_TITLE: &str = "zhaohe overlay";
 
-/// Parts of the names of programs whose titles repeat whatever is typed or read in them.
-const TERMINALS_AND_BROWSERS: [&str; 22] = [
+/// Parts of the names of programs whose titles repeat whatever is typed, read or browsed in them.
+const TERMINALS_AND_BROWSERS: [&str; 26] = [
     "term",
     "konsole",
     "console",
@@ -42,6 +42,10 @@ const TERMINALS_AND_BROWSERS: [&str; 22] = [
     "brave",
     "browser",
     "浏览器",
+    "explorer",
+    "资源管理器",
+    "finder",
+    "访达",
 ];
 
 impl Window {
