@@ -11,7 +11,7 @@ use crate::capture::ways::{Speed, Way};
 pub const STILL: Duration = Duration::from_millis(600);
 /// How far one way's picture may lag behind another's. scrcpy, the latest, claims 35–70 ms.
 const LAG: Duration = Duration::from_millis(200);
-/// A look that is older than this says nothing of the present: a little over adb's timeout.
+/// A look that ended longer ago than this says nothing of the present: a little over adb's timeout.
 const FRESH: Duration = Duration::from_secs(4);
 /// Pixels that go on changing for this long around a resting board are scenery, which never stops by itself.
 /// A move's last sparks fade sooner.
@@ -34,6 +34,8 @@ const PROVEN_STILL_GRACE: Duration = Duration::from_secs(30);
 pub struct Look {
     /// When the grab began.
     pub at: Instant,
+    /// With the search for a board, which on a busy machine can be long.
+    pub took: Duration,
     pub outcome: Result<Picture, CaptureError>,
 }
 
@@ -50,6 +52,7 @@ pub struct History {
     pub is_listed: bool,
     first_look: Option<Instant>,
     last_look: Option<Instant>,
+    fresh_until: Instant,
     /// The last look's error, and when the errors began.
     error: Option<(CaptureError, Instant)>,
     /// When a pixel last changed, and since when they have changed with no pause and no move.
@@ -76,6 +79,7 @@ impl History {
             is_listed: true,
             first_look: None,
             last_look: None,
+            fresh_until: now,
             error: None,
             changed: now,
             moving_since: now,
@@ -90,9 +94,9 @@ impl History {
         }
     }
 
-    pub fn record(&mut self, Look { at, outcome }: Look) {
+    pub fn record(&mut self, Look { at, took, outcome }: Look) {
         self.first_look.get_or_insert(at);
-        self.last_look = Some(at);
+        (self.last_look, self.fresh_until) = (Some(at), at + took + FRESH);
         let Picture { changed, board } = match outcome {
             Ok(picture) => picture,
             Err(error) => {
@@ -151,7 +155,7 @@ impl History {
     }
 
     pub fn is_out_of_date(&self, now: Instant) -> bool {
-        self.error.is_none() && self.last_look.is_some_and(|at| now >= at + FRESH)
+        self.error.is_none() && !self.is_untried() && now >= self.fresh_until
     }
 
     pub fn shows_board(&self, now: Instant) -> bool {

@@ -100,7 +100,7 @@ impl Rig {
             };
             self.ran_adb |= is_adb;
             self.seen.insert(route.clone(), (screen.clone(), self.now));
-            self.chooser.record(&route, Look { at: self.now, outcome });
+            self.chooser.record(&route, Look { at: self.now, took: Duration::ZERO, outcome });
         }
     }
 
@@ -258,13 +258,26 @@ fn of_two_boards_the_one_that_is_played_is_followed() {
 }
 
 #[test]
+fn a_board_counts_however_long_its_search_took() {
+    let (mut chooser, at, took) = (Chooser::default(), Instant::now(), Duration::from_secs(9));
+    chooser.set_ways(vec![way("Aw"), way("Bw")], at);
+    for (name, board) in [("Aw", None), ("Bw", Some(BoardColours(vec![[[100; 3]; 4]; 9])))] {
+        chooser.record(&way(name).route, Look { at, took, outcome: Ok(Picture { changed: true, board }) });
+    }
+    chooser.decide(false, at + took);
+    assert_eq!(chooser.route(), Some(&way("Bw").route));
+}
+
+#[test]
 fn a_pause_hands_the_game_to_nobody() {
     let mut rig = Rig::new([("Aw", Board(1)), ("Bw", Board(2))]);
     rig.takes("Aw", 200).stays(1000);
     rig.now += Duration::from_secs(60);
     let board = Some(BoardColours(vec![[[100; 3]; 4]; 9]));
-    rig.chooser
-        .record(&way("Bw").route, Look { at: rig.now, outcome: Ok(Picture { changed: false, board }) });
+    rig.chooser.record(
+        &way("Bw").route,
+        Look { at: rig.now, took: Duration::ZERO, outcome: Ok(Picture { changed: false, board }) },
+    );
     rig.stays(1000);
 }
 

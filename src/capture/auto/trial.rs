@@ -59,7 +59,7 @@ pub fn way_to_take(tried: &[(Way, Result<Trial, CaptureError>)]) -> Option<usize
     chooser.set_ways(tried.iter().map(|(way, _)| way.clone()).collect(), at);
     for (way, trial) in tried {
         let outcome = trial.as_ref().map(|trial| trial.picture.clone()).map_err(Clone::clone);
-        chooser.record(&way.route, Look { at, outcome });
+        chooser.record(&way.route, Look { at, took: Duration::ZERO, outcome });
     }
     chooser.decide(false, at);
     tried.iter().position(|(way, _)| Some(&way.route) == chooser.route())
@@ -73,11 +73,10 @@ fn run(source: Box<dyn Source>, spec: &SourceSpec, find: &FindBoard) -> Result<T
     let mut look_again = |viewer: &mut Viewer, as_with_a_board| {
         thread::sleep(viewer.pace());
         let look = viewer.look(as_with_a_board);
-        let took = look.at.elapsed();
         if let (Ok(seen), Some(latest)) = (look.outcome, &viewer.frame) {
             (picture, frame) = (seen, latest.clone());
         }
-        (took, picture.board.is_some())
+        (look.took, picture.board.is_some())
     };
     let seeks_display = matches!(spec, SourceSpec::Adb(_));
     while seeks_display && !look_again(&mut viewer, false).1 && start.elapsed() < DISPLAYS_LIMIT {}

@@ -55,7 +55,7 @@ impl Viewer {
             }
             Picture { changed, board: self.board(advisor_sees_board, at) }
         });
-        Look { at, outcome }
+        Look { at, took: at.elapsed(), outcome }
     }
 
     fn board(&mut self, advisor_sees_board: bool, now: Instant) -> Option<BoardColours> {
