@@ -11,9 +11,9 @@ use windows_sys::Win32::Graphics::Dwm::{DWMWA_CLOAKED, DWMWA_EXTENDED_FRAME_BOUN
 use windows_sys::Win32::Graphics::Gdi::ClientToScreen;
 use windows_sys::Win32::UI::HiDpi::{GetWindowDpiAwarenessContext, SetThreadDpiAwarenessContext};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    EnumChildWindows, GWL_EXSTYLE, GetClientRect, GetForegroundWindow, GetWindowLongW, GetWindowRect,
-    GetWindowTextW, GetWindowThreadProcessId, IsIconic, IsWindow, IsWindowVisible, SMTO_ABORTIFHUNG,
-    SendMessageTimeoutW, WM_NULL,
+    EnumChildWindows, EnumWindows, GWL_EXSTYLE, GetClientRect, GetForegroundWindow, GetWindowLongW,
+    GetWindowRect, GetWindowTextW, GetWindowThreadProcessId, IsIconic, IsWindow, IsWindowVisible,
+    SMTO_ABORTIFHUNG, SendMessageTimeoutW, WM_NULL, WNDENUMPROC,
 };
 use windows_sys::core::BOOL;
 
@@ -28,18 +28,22 @@ pub struct Handle(pub WindowId);
 impl Handle {
     /// Every top-level window, from the top down.
     pub fn top_level() -> Vec<Handle> {
-        // With no parent, EnumChildWindows is EnumWindows.
-        Handle(0).descendants()
+        Handle::collect(|add, list| unsafe { EnumWindows(add, list) })
     }
 
     pub fn descendants(self) -> Vec<Handle> {
+        Handle::collect(|add, list| unsafe { EnumChildWindows(self.raw(), add, list) })
+    }
+
+    /// `enumerate` must call its first argument with its second, and not after it has returned.
+    fn collect(enumerate: impl FnOnce(WNDENUMPROC, LPARAM) -> BOOL) -> Vec<Handle> {
         unsafe extern "system" fn add(window: HWND, list: LPARAM) -> BOOL {
             // SAFETY: `list` is the vector below, which nothing else touches during the enumeration.
             unsafe { (*(list as *mut Vec<Handle>)).push(Handle(window as usize as WindowId)) };
             1
         }
         let mut list: Vec<Handle> = Vec::new();
-        unsafe { EnumChildWindows(self.raw(), Some(add), &raw mut list as LPARAM) };
+        enumerate(Some(add), &raw mut list as LPARAM);
         list
     }
 
