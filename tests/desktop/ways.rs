@@ -22,7 +22,7 @@ fn a_game_goes_on_by_adb_while_its_window_is_minimised_black_or_frozen() {
         fs::rename(scratch.write("draft", as_screencap(picture)), scratch.path("bin/raw")).unwrap();
     };
     let window = desktop.open("召唤与合成", &shrunk(&game.picture()));
-    let show = |picture: &RgbImage| (on_phone(picture), desktop.paint(window, &shrunk(picture)));
+    let show = |picture: &RgbImage| (desktop.paint(window, &shrunk(picture)), on_phone(picture));
     show(&game.picture());
     let mut command = desktop.command(&scratch, &["watch", "--json", "--adb", "bin/adb"]);
     let watch = Running::start(command.args(Game::FLAGS).env("PATH", "/usr/bin:/bin"));

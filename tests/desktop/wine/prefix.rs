@@ -46,7 +46,8 @@ impl Wine {
     }
 
     pub fn scaled(percent: u32) -> Wine {
-        let wine = Wine { desktop: Desktop::start(), scratch: Scratch::new() };
+        // Windows always composes: without that, a window's picture would hold whatever covers it.
+        let wine = Wine { desktop: Desktop::start().with_compositor(), scratch: Scratch::new() };
         let exe =
             std::env::var_os("ZHAOHE_EXE").expect("this test needs the Windows executable: run .ci/wine");
         wine.scratch.write("zhaohe.exe", fs::read(exe).unwrap());
@@ -113,8 +114,10 @@ impl Wine {
 
     /// Shows a picture in Android, and smaller in its window.
     pub fn show(&self, picture: &RgbImage) {
-        self.set("android-picture", as_screencap(picture));
-        self.set("window-picture", as_screencap(&shrunk(picture)));
+        // Both at once: a window that lags behind Android is rightly taken for frozen.
+        let (window, android) = (as_screencap(&shrunk(picture)), as_screencap(picture));
+        self.set("window-picture", window);
+        self.set("android-picture", android);
     }
 
     pub fn start_mumu(&self, picture: &RgbImage, with_library: bool) -> Service {
