@@ -39,9 +39,13 @@ pub struct Advisor {
 
 impl Advisor {
     pub fn new(settings: AdvisorSettings, memory: Memory) -> Advisor {
+        let templates = match &memory.game {
+            Some(game) => game.with_probation(memory.templates),
+            None => memory.templates,
+        };
         Advisor {
             state: State::Settling,
-            tracker: BoardTracker::new(Reader::new(memory.templates, settings.layout.clone())),
+            tracker: BoardTracker::new(Reader::new(templates, settings.layout.clone())),
             judge: Judge::default(),
             panels: PanelSearch::default(),
             game: memory.game.and_then(|saved| Game::restore(&saved, memory.plans.clone(), &settings.game)),
@@ -103,7 +107,13 @@ impl Advisor {
         if self.state.is_advising() && !self.shows_the_game() {
             self.enter(State::Settling, "the board in view is another");
         }
-        self.effects.take()
+        let mut effects = self.effects.take();
+        for effect in &mut effects {
+            if let Effect::Save(Save::Game(game, _)) = effect {
+                Arc::make_mut(game).note_probation(self.templates());
+            }
+        }
+        effects
     }
 
     /// Judges the view if it has come to rest.
