@@ -69,10 +69,12 @@ pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context)
         other_looks = obey_the_rules(&mut candidates, expected, context.last, templates);
     }
     let is_fresh = std::cell::LazyCell::new(|| (context.is_fresh)(&board));
+    let lone_whites_are_due = lone_whites_are_due(&board);
     candidates.retain(|it| match it.cell.tile() {
         Some(_) if it.squares.iter().all(|square| context.blank.contains(square)) => false,
         Some(tile) if tile.tier > Tier::White => true,
         _ if context.is_still && *is_fresh => true,
+        Some(_) if lone_whites_are_due && *is_fresh => true,
         Some(_) => {
             it.squares.len() >= COMMON
                 || it.has_moved(context)
@@ -137,6 +139,14 @@ fn obey_the_rules(
     other_looks
 }
 
+/// Whether some higher tier has as many kinds as there are whites, those in one cell only included.
+/// Then each of those is a family's, and not something that lies on a tile.
+fn lone_whites_are_due(board: &Board) -> bool {
+    let tiles: BTreeSet<Tile> = board.tiles().map(|(_, tile)| tile).collect();
+    let kinds = |tier: Tier| tiles.iter().filter(|tile| tile.tier == tier).count();
+    Tier::ALL[1..].iter().any(|&tier| kinds(tier) >= kinds(Tier::White))
+}
+
 /// A tier has one kind for each family of whites. Past that, its rare looks are something on a tile.
 fn keep_within_families(
     candidates: &mut Vec<Candidate>,
@@ -160,9 +170,7 @@ fn keep_within_families(
     for rare in 1..COMMON {
         let is_crowded = |tier: Tier| tiles.iter().filter(|tile| tile.tier == tier).count() > whites.len();
         let is_doubtful = |it: &mut Candidate| {
-            it.squares.len() == rare
-                && !it.has_moved(context)
-                && it.cell.tile().is_some_and(|tile| is_crowded(tile.tier))
+            it.squares.len() == rare && it.cell.tile().is_some_and(|tile| is_crowded(tile.tier))
         };
         let dropped: Vec<Candidate> = candidates.extract_if(.., is_doubtful).collect();
         tiles.retain(|&tile| dropped.iter().all(|it| it.cell != Cell::Tile(tile)));

@@ -40,7 +40,7 @@ const SPECKS: (f32, f32) = (0.008, 0.03);
 const BUSY: f32 = 0.3;
 /// A step of this many levels is a line, and a drawing has them at this share of its samples.
 const LINE: f32 = 16.0;
-const LINES: f32 = 0.03;
+const LINES: f32 = 0.015;
 /// The cards of one tier are this near in colour.
 const SAME_SHADE: f32 = 30.0;
 /// Rock is no further from grey than this many levels, on average.

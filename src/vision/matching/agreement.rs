@@ -33,6 +33,13 @@ const SAME_LINES: f32 = 0.6;
 /// ... and this share of the error is in the tint.
 const IN_TINT: f32 = 0.4;
 
+/// A sprite is in another pose if at most this many points disagree, ...
+const POSE_POINTS: usize = 60;
+/// ... and for this share of them each picture has the other's colour, to within so many levels, no
+/// more than so many points away. The real screenshot's nodding creatures do for all of up to 30 points;
+/// hats drawn on them and other hues, for under half.
+const POSE: (f32, f32, usize) = (0.8, 26.0, 3);
+
 /// A template's account of a cell.
 #[derive(Clone, Debug)]
 pub struct Agreement {
@@ -44,6 +51,8 @@ pub struct Agreement {
     pub visible: Mask,
     /// Whether what disagrees is the sprite itself, in other colours.
     pub recoloured: bool,
+    /// Whether it is the sprite itself in another pose.
+    pub is_another_pose: bool,
     /// The mean colour of the hidden points.
     pub cover_colour: Colour,
     /// What is seen less what is expected, with the veil and the limbs' moves taken out.
@@ -77,6 +86,7 @@ impl Agreement {
                 veiled,
                 visible,
                 recoloured: false,
+                is_another_pose: false,
                 cover_colour: Colour::BLACK,
                 errors,
             };
@@ -101,12 +111,14 @@ impl Agreement {
         let veil_edge = veiled.grown() & (reference.counted - veiled).grown();
         let is_grey = rough.veil.is_some_and(|veil| veil.chroma() <= GREY_VEIL);
         let in_question = if is_grey { hidden } else { hidden | (veiled & plain) };
+        let is_another_pose = veiled == Mask::NONE && is_another_pose(&expected, &fit.seen, hidden);
         let colours = hidden.points().map(|(row, col)| fit.seen[row][col]);
         Agreement {
             hidden,
             veiled,
             visible: reference.counted - (hidden | fringe).grown() - veil_edge,
-            recoloured: is_recoloured(reference, &expected, &seen, in_question),
+            recoloured: !is_another_pose && is_recoloured(reference, &expected, &seen, in_question),
+            is_another_pose,
             cover_colour: colours.sum::<Colour>() / hidden.count().max(1) as f32,
             errors,
         }
@@ -231,6 +243,24 @@ fn errors(expected: &Grid<Colour>, seen: &Grid<Colour>) -> Box<Grid<Colour>> {
     let pairs = errors.as_flattened_mut().iter_mut().zip(expected.as_flattened());
     pairs.for_each(|(error, &expected)| *error = *error - expected);
     errors
+}
+
+/// A nod moves colours about. A hat brings new ones, or takes some away.
+fn is_another_pose(expected: &Grid<Colour>, seen: &Grid<Colour>, part: Mask) -> bool {
+    let (share, levels, reach) = POSE;
+    let around = |at: usize| at.saturating_sub(reach)..(at + reach + 1).min(GRID);
+    let has_colours_of = |one: &Grid<Colour>, other: &Grid<Colour>| {
+        let is_nearby = |&(row, col): &(usize, usize)| {
+            one[around(row)]
+                .iter()
+                .flat_map(|line| &line[around(col)])
+                .any(|colour| colour.is_near(other[row][col], levels))
+        };
+        part.points().filter(is_nearby).count() as f32 >= share * part.count() as f32
+    };
+    (1..=POSE_POINTS).contains(&part.count())
+        && has_colours_of(expected, seen)
+        && has_colours_of(seen, expected)
 }
 
 /// A cover brings its own lines and takes no notice of the sprite's outline. A recolouring does neither.

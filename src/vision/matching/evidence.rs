@@ -64,6 +64,8 @@ pub struct Match {
     pub accepted: bool,
     /// Whether some of the template is plainly there, be it too little to name the cell by.
     pub is_glimpsed: bool,
+    /// Whether what disagrees is the sprite's own parts, moved.
+    pub is_another_pose: bool,
     pub(super) backing: Backing,
     pub(super) cover_colour: Colour,
 }
@@ -159,6 +161,7 @@ impl<'a> Trial<'a> {
             veiled: Mask::NONE,
             accepted: false,
             is_glimpsed: false,
+            is_another_pose: false,
             backing: fit.reference.backing,
             cover_colour: Colour::BLACK,
         };
@@ -193,6 +196,7 @@ impl<'a> Trial<'a> {
             veiled,
             cover_colour,
             accepted: true,
+            is_another_pose: agreement.is_another_pose,
             is_glimpsed: true,
             ..self.found
         };

@@ -11,7 +11,7 @@ use super::grid::Mask;
 use super::reference::Backing;
 use crate::game::Family;
 
-/// Fewer points than this are a limb in another pose. The real screenshot's copies need up to 12.
+/// Fewer points than this may be noise. A hat a third of a card wide makes about 50.
 const SMALLEST_HAT: usize = 14;
 /// A mark is in a corner if its centre is this many samples from the tile's, both ways.
 const CORNER: f32 = 5.5;
@@ -24,6 +24,7 @@ const SAME_COLOUR: f32 = 45.0;
 pub fn may_be_own_part(found: &Match) -> bool {
     let ((x, y), [left, right, top, bottom]) = (found.hidden.centre(), found.hidden.edges());
     found.backing == Backing::Card
+        && !found.is_another_pose
         && found.hidden.count() >= SMALLEST_HAT
         && found.veiled.count() < found.hidden.count()
         && !(x.abs() > CORNER && y.abs() > CORNER)

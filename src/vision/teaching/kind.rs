@@ -71,7 +71,10 @@ impl Kind {
             let serves = |earlier: &Look| {
                 earlier.compare(look).is_some_and(|found| {
                     found.difference <= NEAR_ENOUGH
-                        || (found.accepted && !found.is_clear() && earlier.card_tier().is_some())
+                        || (found.accepted
+                            && !found.is_clear()
+                            && !found.is_another_pose
+                            && earlier.card_tier().is_some())
                 })
             };
             if !stored.iter().any(serves) {
