@@ -115,6 +115,20 @@ fn a_hat_or_a_hue_makes_another_kind() {
 }
 
 #[test]
+fn an_untaught_tile_passes_neither_for_its_own_family_nor_for_its_own_tier() {
+    for seed in 0..4 {
+        let mut shot = Shot::dealt(seed);
+        let greens = shot.truth.tiles().filter(|(_, tile)| tile.tier == Tier::Green);
+        let Some(lacking) = greens.map(|(_, tile)| Cell::Tile(tile)).next() else { continue };
+        let mut templates = Templates::builtin();
+        templates.remove(format!("{lacking}.png"));
+        let read = Reader::new(templates, Layout::default()).read(&shot.picture, &shot.found).board;
+        shot.squares_of(&lacking.to_string()).into_iter().for_each(|at| shot.truth.put(at, Cell::Unknown, 0));
+        assert_eq!(read.rows(), shot.truth.rows(), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_purple_card_that_its_sprite_nearly_fills_is_no_stone() {
     let (mut shot, mut rng) = (Shot::dealt(0), Rng::with_seed(0));
     let square = Square::new(3, 3);

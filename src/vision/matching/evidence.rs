@@ -21,12 +21,13 @@ const LEAST_SUPPORT_BESIDE_KNOWN: f32 = 0.17;
 const GLIMPSE: f32 = 0.17;
 /// From this share it is, whatever colour its card is.
 const WHOLE_SPRITE: f32 = 0.95;
-/// What keeps within the sprite's outline may be another creature's face.
-const LEAST_SUPPORT_WITHIN_SPRITE: f32 = 0.35;
+/// What leaves the card's edge alone may be another creature. Those of one tier in `practice` share up
+/// to a third of their detail. So it takes this much to be glimpsed, and this much to be named.
+const LEAST_SUPPORT_WITHIN_CARD: (f32, f32) = (0.37, 0.45);
 /// A gem with stripes is another kind, and still shows half of the plain one.
 const LEAST_SUPPORT_OF_GEM: f32 = 0.62;
-/// A cover keeps within the outline if less than this share of it lies on the ground.
-const WITHIN_SPRITE: f32 = 0.12;
+/// A cover comes from outside if it hides this share of the ground at the card's edge.
+const FROM_OUTSIDE: f32 = 0.15;
 /// How far the visible points may differ with half of the detail or less, and with all of it. Leaving
 /// points out helps a wrong template too, while a cover's blurred edge spoils a right one.
 const VISIBLE_SAME: (f32, f32) = (0.9 * SAME, 1.25 * SAME);
@@ -36,7 +37,7 @@ const BY_CHANCE: f32 = 1.3 * SAME;
 /// else, unless its sprite leaves fewer points than this.
 const LEAST_GROUND: (f32, usize) = (0.12, 60);
 /// A veil on the ground must lie on this share of the visible sprite too, or it is another card.
-const VEIL_ON_SPRITE: f32 = 0.4;
+const VEIL_ON_SPRITE: f32 = 0.7;
 /// A template with less support than this is no rival to one that is accepted.
 const RIVAL_SUPPORT: f32 = 0.15;
 /// Nor is one that has this much less, if it is not accepted itself or has only half as much.
@@ -201,9 +202,10 @@ impl<'a> Trial<'a> {
             ..self.found
         };
         if self.whole_difference > SAME {
-            let fits = difference <= allowed(support) && support >= GLIMPSE;
+            let (to_glimpse, to_accept) = least_support(reference, hidden, known);
+            let fits = difference <= allowed(support) && support >= to_glimpse;
             let is_its_card = shows_its_card(reference, &agreement);
-            found.accepted = fits && is_its_card && support >= least_support(reference, hidden, known);
+            found.accepted = fits && is_its_card && support >= to_accept;
             // No other tier has the very same sprite.
             found.is_glimpsed = fits && (is_its_card || support >= WHOLE_SPRITE);
             found.support *= f32::from(difference <= BY_CHANCE);
@@ -257,26 +259,29 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn least_support(reference: &Reference, hidden: Mask, known: Mask) -> f32 {
-    if reference.backing == Backing::Board && reference.ground.count() >= LEAST_GROUND.1 {
-        LEAST_SUPPORT_OF_GEM
+/// The support from which a template is glimpsed, and from which it is accepted.
+fn least_support(reference: &Reference, hidden: Mask, known: Mask) -> (f32, f32) {
+    let has_ground = reference.ground.count() >= LEAST_GROUND.1;
+    if reference.backing == Backing::Board && has_ground {
+        (GLIMPSE, LEAST_SUPPORT_OF_GEM)
     } else if hidden.share_in(known.grown().grown()) >= 0.9 {
-        LEAST_SUPPORT_BESIDE_KNOWN
-    } else if hidden.share_in(reference.ground) < WITHIN_SPRITE && reference.ground.count() >= LEAST_GROUND.1
-    {
-        LEAST_SUPPORT_WITHIN_SPRITE
+        (GLIMPSE, LEAST_SUPPORT_BESIDE_KNOWN)
+    } else if has_ground && reference.outer_ground().share_in(hidden) < FROM_OUTSIDE {
+        LEAST_SUPPORT_WITHIN_CARD
     } else {
-        LEAST_SUPPORT
+        (GLIMPSE, LEAST_SUPPORT)
     }
 }
 
 fn shows_its_card(reference: &Reference, agreement: &Agreement) -> bool {
-    let ground = reference.ground;
-    if reference.backing == Backing::Board || ground.count() < LEAST_GROUND.1 {
+    if reference.backing == Backing::Board || reference.ground.count() < LEAST_GROUND.1 {
         return true;
     }
-    let veil_is_on_sprite = reference.detail_in(agreement.veiled)
-        >= VEIL_ON_SPRITE * reference.detail_in(reference.counted - agreement.hidden);
-    let unseen = if veil_is_on_sprite { agreement.hidden } else { agreement.cover() };
-    1.0 - ground.share_in(unseen.grown()) >= LEAST_GROUND.0
+    let shows = |ground: Mask, unseen: Mask| {
+        (ground - unseen.grown()).count() as f32 >= LEAST_GROUND.0 * reference.ground.count() as f32
+    };
+    let visible = reference.detail_in(reference.counted - agreement.hidden);
+    let veil_is_on_sprite = reference.detail_in(agreement.veiled) >= VEIL_ON_SPRITE * visible;
+    shows(reference.ground, agreement.cover())
+        || (veil_is_on_sprite && shows(reference.outer_ground(), agreement.hidden))
 }

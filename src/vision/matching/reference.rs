@@ -98,6 +98,11 @@ impl Reference {
         Reference { backing, colours, counted, weights, ground, steepness, detail, slopes }
     }
 
+    /// The ground within three points of the edge.
+    pub fn outer_ground(&self) -> Mask {
+        self.ground - self.counted.shrunk().shrunk().shrunk()
+    }
+
     /// The share of what identifies the tile that lies in `part`.
     pub fn detail_in(&self, part: Mask) -> f32 {
         part.points().map(|(row, col)| self.detail[row][col]).sum()
@@ -129,12 +134,14 @@ impl Reference {
     }
 }
 
-/// The points that have the commonest colour of the outermost ones.
+/// The points that have the commonest colour of the outermost ones, and are joined to those.
 fn ground_of(colours: &Grid<Colour>, counted: Mask) -> Mask {
     let rim = counted - counted.shrunk().shrunk();
     let (ground, _) =
         Colour::commonest(&rim.points().map(|(row, col)| colours[row][col]).collect::<Vec<_>>(), GROUND);
-    counted & Mask::of(|row, col| colours[row][col].is_near(ground, GROUND))
+    let alike = counted & Mask::of(|row, col| colours[row][col].is_near(ground, GROUND));
+    // A white belly is no part of a white card.
+    (0..GRID).fold(alike & rim, |reached, _| reached.grown() & alike)
 }
 
 /// The least-squares move right, down, wider and taller, in samples at the card's edge.
