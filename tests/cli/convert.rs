@@ -155,7 +155,10 @@ fn wildcards_reach_convert_teach_and_hint_and_a_heic_in_a_folder_is_a_failure() 
     for (sample, name) in samples.iter().zip(["截图/1.png", "截图/2.png"]) {
         scratch.write(name, std::fs::read(&sample.file).unwrap());
     }
-    for command in [&["convert"][..], &["teach"], &["hint", "--width", "2"]] {
+    // `teach` chooses its own letters, so it has a folder of its own and only its count is checked.
+    let taught = scratch.run(&["teach", "截图/*.png", "--templates", "own", "--json"]);
+    assert_eq!((taught.code, taught.lines().len()), (0, 2), "{}", taught.stderr);
+    for command in [&["convert"][..], &["hint", "--width", "2"]] {
         let ran = scratch.run(&[command, &["截图/*.png", "--json"]].concat());
         let grids: Vec<_> = ran.lines().iter().map(|line| line["grid"].clone()).collect();
         assert_eq!(

@@ -5,8 +5,8 @@ use std::time::Duration;
 use image::{Rgb, RgbImage};
 
 use super::player::Player;
-use super::rig::{dealt, paint};
-use crate::advisor::{Notice, Waiting};
+use super::rig::{dealt, paint, settings};
+use crate::advisor::{Input, Notice, Waiting};
 use crate::game::{Cell, Move, Size, Square};
 use crate::practice::{Effect, Effects, Skin};
 use crate::vision::{Lattice, Look, Rect, Templates};
@@ -45,9 +45,11 @@ fn a_few_hidden_cells_get_a_partial_hint_and_then_a_whole_one_and_more_get_none(
 }
 
 #[test]
-fn a_cell_that_a_button_hides_for_a_whole_game_is_known_from_the_rules() {
+fn a_cell_that_a_button_hides_for_a_whole_game_is_known_from_the_rules_and_the_drops() {
     for seed in 0..3 {
-        let mut player = Player::usual(seed, 6);
+        let (mut player, mut told) = (Player::usual(seed, 6), settings());
+        told.game.drops = player.table.position().drops().listed().collect();
+        player.rig.give(Input::Settings(told));
         let (button, mut hint) = (tiles(&player)[25], player.hint());
         while player.table.position().steps() > 1 {
             player.play(hint.turn.played);

@@ -47,6 +47,8 @@ pub struct Agreement {
     pub hidden: Mask,
     /// The points that agree only through it.
     pub veiled: Mask,
+    /// Whether the veil has no colour of its own.
+    pub veil_is_grey: bool,
     /// The points that agree either way, and are not next to a hidden one.
     pub visible: Mask,
     /// Whether what disagrees is the sprite itself, in other colours.
@@ -85,6 +87,7 @@ impl Agreement {
                 hidden,
                 veiled,
                 visible,
+                veil_is_grey: false,
                 recoloured: false,
                 is_another_pose: false,
                 cover_colour: Colour::BLACK,
@@ -117,6 +120,7 @@ impl Agreement {
             hidden,
             veiled,
             visible: reference.counted - (hidden | fringe).grown() - veil_edge,
+            veil_is_grey: is_grey,
             recoloured: !is_another_pose && is_recoloured(reference, &expected, &seen, in_question),
             is_another_pose,
             cover_colour: colours.sum::<Colour>() / hidden.count().max(1) as f32,

@@ -281,7 +281,11 @@ fn shows_its_card(reference: &Reference, agreement: &Agreement) -> bool {
         (ground - unseen.grown()).count() as f32 >= LEAST_GROUND.0 * reference.ground.count() as f32
     };
     let visible = reference.detail_in(reference.counted - agreement.hidden);
-    let veil_is_on_sprite = reference.detail_in(agreement.veiled) >= VEIL_ON_SPRITE * visible;
+    // A coloured veil turns one tier's card into another's, so under it the sprite must be all there.
+    let may_be_veiled = agreement.veil_is_grey
+        || reference.detail_in(reference.counted - agreement.hidden.grown()) >= WHOLE_SPRITE;
+    let veil_is_on_sprite =
+        may_be_veiled && reference.detail_in(agreement.veiled) >= VEIL_ON_SPRITE * visible;
     shows(reference.ground, agreement.cover())
         || (veil_is_on_sprite && shows(reference.outer_ground(), agreement.hidden))
 }
