@@ -16,6 +16,18 @@ const MIN_PIXELS: f32 = 7.0;
 const MAX_GRAIN: f32 = 0.22;
 /// The share of its height by which an area that cuts its digits is grown on each side.
 const LEEWAY: f32 = 0.15;
+/// The ink's contrast is that of its boldest pixels but for specks, and the plate's grain that of a usual pixel.
+const INK_QUANTILE: f32 = 0.98;
+const GRAIN_QUANTILE: f32 = 0.6;
+/// The share of the contrast that a serif's hairline still has.
+const HAIRLINE: f32 = 0.2;
+/// Ink is first cut off at half the contrast, then at these shares, which thin and thicken it.
+const OTHER_INK_LEVELS: [f32; 2] = [0.68, 0.35];
+/// The darkest and lightest shades of outlined writing, without specks, and the levels tried between them.
+const SHADE_QUANTILES: [f32; 2] = [0.03, 0.97];
+const FILLING_LEVELS: [f32; 3] = [0.5, 0.25, 0.75];
+/// What a difference in hue counts, where one in lightness counts 1.
+const HUE_WEIGHT: f32 = 0.15;
 
 /// A plain plate on which one line of writing stands alone.
 pub struct Plate {
@@ -30,9 +42,7 @@ pub struct Plate {
 
 impl Plate {
     pub fn find(image: &RgbImage, area: Rect) -> Option<Plate> {
-        let grow = area.h * LEEWAY;
-        let grown =
-            Rect { x: area.x - grow, y: area.y - grow, w: area.w + 2.0 * grow, h: area.h + 2.0 * grow };
+        let grown = area.grown(LEEWAY * area.h, LEEWAY * area.h);
         [area, grown].into_iter().find_map(|area| Plate::inside(image, area))
     }
 
@@ -42,8 +52,8 @@ impl Plate {
         let ink: Vec<f32> = crop.colours.iter().map(|&colour| difference(colour, plate)).collect();
         // The middle, since the plate's rim or a label may be bolder than the digits.
         let middle = &ink[ink.len() * 3 / 10..ink.len() * 7 / 10];
-        let contrast = quantile(middle.iter().copied(), 0.98);
-        let grain = quantile(ink.iter().copied().filter(|&ink| ink < contrast / 2.0), 0.6);
+        let contrast = quantile(middle.iter().copied(), INK_QUANTILE);
+        let grain = quantile(ink.iter().copied().filter(|&ink| ink < contrast / 2.0), GRAIN_QUANTILE);
         if contrast < MIN_CONTRAST || grain > MAX_GRAIN * contrast {
             return None;
         }
@@ -60,7 +70,7 @@ impl Plate {
         }
         // A serif's ball hangs on by a faint hairline, and a decimal point does not.
         let has_point = |blobs: &[Blob]| blobs.iter().any(|blob| is_point(blob, &line));
-        if has_point(&blobs) && has_point(&crop.blobs(&ink, contrast / 5.0)) {
+        if has_point(&blobs) && has_point(&crop.blobs(&ink, contrast * HAIRLINE)) {
             return None;
         }
 
@@ -70,7 +80,8 @@ impl Plate {
     /// The ways of seeing the writing: as all that is not plate, then as a light or a dark filling
     /// inside an outline.
     pub fn lines(&self) -> impl Iterator<Item = Vec<Blob>> {
-        let bolder = [0.68, 0.35].into_iter().map(|share| self.crop.blobs(&self.ink, self.contrast * share));
+        let bolder =
+            OTHER_INK_LEVELS.into_iter().map(|share| self.crop.blobs(&self.ink, self.contrast * share));
         let fillings = [1.0, -1.0].into_iter().flat_map(|sign| self.fillings(sign));
         let lines = bolder.chain(fillings).filter_map(|blobs| line(&self.crop, &blobs));
         let whole = lines.filter(|line| Blob::joined(line).is_some_and(|line| fills(&line, &self.figure)));
@@ -81,9 +92,9 @@ impl Plate {
     fn fillings(&self, sign: f32) -> impl Iterator<Item = Vec<Blob>> {
         let shade: Vec<f32> = self.crop.colours.iter().map(|&colour| sign * lightness(colour)).collect();
         let row = |y: i32| self.figure.x.clone().map(move |x| (y * self.crop.width as i32 + x) as usize);
-        let [low, high] = [0.03, 0.97]
+        let [low, high] = SHADE_QUANTILES
             .map(|share| quantile(self.figure.y.clone().flat_map(row).map(|at| shade[at]), share));
-        [0.5, 0.25, 0.75].into_iter().map(move |share| {
+        FILLING_LEVELS.into_iter().map(move |share| {
             let mut blobs = self.crop.blobs(&shade, low + (high - low) * share);
             blobs.retain(|blob| !self.is_enclosed_plate(blob));
             blobs
@@ -155,5 +166,5 @@ fn lightness([r, g, b]: Colour) -> f32 {
 fn difference(a: Colour, b: Colour) -> f32 {
     let step = [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
     let light = lightness(step);
-    (light * light + 0.15 * ((step[0] - light).powi(2) + (step[2] - light).powi(2))).sqrt()
+    (light * light + HUE_WEIGHT * ((step[0] - light).powi(2) + (step[2] - light).powi(2))).sqrt()
 }

@@ -1,4 +1,7 @@
 //! Reading numbers: the steps counter and the `+N` badges. `docs/finding.md` has the method.
+//!
+//! The thresholds in this folder were set by trial on the fonts of `tests/fonts.rs` and the worn copies
+//! of `zhaohe bench reader`, which also check a change to them.
 
 mod badge;
 mod counter;

@@ -22,6 +22,8 @@ const ASPECTS: RangeInclusive<f32> = 0.4..=MAX_ASPECT;
 const MAX_ASPECT: f32 = 1.15;
 /// From this width on, a blob may be two digits that touch.
 const MIN_PAIR: f32 = 0.75;
+/// No part is cut off that is narrower than a bold one, in heights.
+const NARROWEST_PART: f32 = 0.28;
 const MAX_DIGITS: usize = 3;
 
 /// A digit as one screen showed it.
@@ -185,7 +187,7 @@ fn part(blob: Blob, most: usize, learned: &[DigitLook]) -> Vec<Candidate> {
 fn thinnest_columns(blob: &Blob) -> Vec<i32> {
     let ink = blob.columns();
     let (height, reach) = (blob.height() as f32, blob.height() / 10 + 1);
-    let margin = reach.max((height * 0.28) as usize);
+    let margin = reach.max((height * NARROWEST_PART) as usize);
     let thinnest = |&at: &usize| {
         ink[at - reach..at].iter().all(|&other| other >= ink[at])
             && ink[at + 1..=at + reach].iter().all(|&other| other > ink[at])
