@@ -167,6 +167,10 @@ impl Belief {
 
     /// Looks for every single move, with its drops, that gives `change`.
     pub fn explain(&self, change: &Change) -> Finding {
+        // The search takes every `??` for a drop of its own making.
+        if !change.before.board.unknown().is_empty() {
+            return Finding::Impossible;
+        }
         let Theory { rules, cycle } = self.theory;
         let target = Target::new(&change.before.board, &change.after.board, &rules, &change.families);
         let (Some(target), Some(start)) = (target, change.before.as_position(rules, Drops::default())) else {

@@ -124,11 +124,25 @@ impl Follower {
     fn disown(&mut self, erase: impl Fn(&mut Observation)) {
         let past =
             self.history.changes.iter_mut().flat_map(|(change, _)| [&mut change.before, &mut change.after]);
-        past.chain([&mut self.observation]).for_each(erase);
-        if let Some((_, retraced)) = self.history.read_as(self.theory(), f32::INFINITY) {
-            self.belief = retraced.belief;
+        let mut was_read = false;
+        for seen in past.chain([&mut self.observation]) {
+            let before = seen.clone();
+            erase(seen);
+            was_read |= before != *seen;
+        }
+        if was_read && !self.read_again_by_cycle() {
+            let afresh = self.history.read_as(self.theory(), f32::INFINITY);
+            afresh.into_iter().for_each(|(_, retraced)| self.belief = retraced.belief);
+            self.read_again_by_cycle();
         }
         self.reconsider_mode(true);
+    }
+
+    /// With the whole cycle in hand, retraces the moves that were too tangled without it. Returns
+    /// whether that explained them all.
+    fn read_again_by_cycle(&mut self) -> bool {
+        let retraced = self.drops().fully_known().then(|| self.history.read_knowing(&self.belief)).flatten();
+        retraced.map(|retraced| self.belief = retraced.belief).is_some()
     }
 
     pub fn set_steps(&mut self, steps: u32) {
@@ -253,7 +267,11 @@ impl Follower {
             self.set_steps(counter);
         }
         let is_first_preview = self.observation.preview.is_empty() && !observation.preview.is_empty();
+        let knew_cycle = self.drops().fully_known();
         self.belief = self.belief.previewing(&observation);
+        if !knew_cycle && self.read_again_by_cycle() {
+            self.belief = self.belief.previewing(&observation);
+        }
         self.observation =
             Observation { counter: observation.counter.or(self.observation.counter), ..observation };
         self.reconsider_mode(is_first_preview);
