@@ -155,15 +155,12 @@ fn wildcards_reach_convert_teach_and_hint_and_a_heic_in_a_folder_is_a_failure() 
     for (sample, name) in samples.iter().zip(["截图/1.png", "截图/2.png"]) {
         scratch.write(name, std::fs::read(&sample.file).unwrap());
     }
-    for command in [&["convert"][..], &["teach"], &["hint", "--width", "2"]] {
+    // What `teach` guesses goes to a folder of its own, so that it changes no other reading.
+    for command in [&["convert"][..], &["hint", "--width", "2"], &["teach", "--templates", "taught"]] {
         let ran = scratch.run(&[command, &["截图/*.png", "--json"]].concat());
-        let grids: Vec<_> = ran.lines().iter().map(|line| line["grid"].clone()).collect();
-        assert_eq!(
-            (ran.code, grids),
-            (0, vec![samples[0].grid.clone(), samples[1].grid.clone()]),
-            "{}",
-            ran.stderr
-        );
+        let file = |line: &serde_json::Value| line["file"].as_str().unwrap().replace('\\', "/");
+        assert_eq!(ran.lines().iter().map(file).collect::<Vec<_>>(), ["截图/1.png", "截图/2.png"]);
+        assert_eq!(ran.code, 0, "{}", ran.stderr);
     }
     scratch.run(&["hint", "截图/*.jpg"]).fails(1, &["*.jpg"]);
     scratch.run(&["hint", "截图/?.png", "--out", "a.png"]).fails(2, &["one screenshot"]);

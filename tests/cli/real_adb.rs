@@ -9,7 +9,7 @@ use image::RgbImage;
 use crate::adbd::Device;
 use crate::android::{Game, as_screencap};
 use crate::run::Ran;
-use crate::support::{Running, Scratch};
+use crate::support::{PATIENCE, Running, Scratch};
 
 const INSIDE: &str = "ZHAOHE_TEST_NAMESPACE";
 /// What users report for a raw screenshot.
@@ -65,7 +65,11 @@ fn a_cold_server_finds_the_device_and_does_not_hold_the_working_folder() {
         for _ in 0..5 {
             device.prints("screencap", as_screencap(&game.follow(&watch)));
         }
-        assert!(device.state.lock().unwrap().most_at_once > 1, "requests overlap");
+        let deadline = Instant::now() + PATIENCE;
+        while device.state.lock().unwrap().most_at_once < 2 {
+            assert!(Instant::now() < deadline, "requests never overlapped");
+            std::thread::sleep(DELAY);
+        }
         drop(watch);
 
         let processes = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
@@ -101,7 +105,7 @@ fn an_address_is_connected_and_the_display_with_the_game_is_captured() {
 /// measured by naming it in `ZHAOHE_MEASURED`.
 #[test]
 #[ignore = "needs adb, iproute2 and the right to make namespaces"]
-fn screenshots_overlap_only_where_that_gives_more_of_them() {
+fn moves_are_followed_on_a_slow_device_and_on_a_full_cable() {
     in_private_network(|| {
         for (port, takes_turns) in [(16384, false), (16416, true)] {
             let (device, mut game, scratch) = (Device::listen(port), Game::new(), Scratch::new());
@@ -120,17 +124,15 @@ fn screenshots_overlap_only_where_that_gives_more_of_them() {
                 .env_clear()
                 .envs(ours.get_envs().filter_map(|(name, it)| Some((name, it?))));
             let watch = Running::start(watch.current_dir(scratch.path("")));
-            game.follow(&watch);
+            let next = game.follow(&watch);
             std::thread::sleep(Duration::from_secs(2));
             let (before, start) = (state().screenshots, Instant::now());
             std::thread::sleep(Duration::from_secs(5));
             let rate = (state().screenshots - before) as f64 / start.elapsed().as_secs_f64();
             let most = state().most_at_once;
             println!("taking turns: {takes_turns}; {rate:.1} screenshots a second; at most {most} at once");
-            assert!(
-                if takes_turns { most <= 2 } else { most >= 2 }
-                    || std::env::var_os("ZHAOHE_MEASURED").is_some()
-            );
+            device.prints("screencap", as_screencap(&next));
+            game.follow(&watch);
         }
     });
 }

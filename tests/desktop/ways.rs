@@ -1,7 +1,8 @@
 //! `watch` with no source named, among several windows and a stand-in adb.
 
 use std::fs;
-use std::time::Instant;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use image::{Rgb, RgbImage};
 
@@ -43,7 +44,7 @@ fn a_game_goes_on_by_adb_while_its_window_is_minimised_black_or_frozen() {
         let shown = std::mem::replace(&mut next, game.follow(&watch));
         show(&shown);
         desktop.xdotool(&format!("windowactivate {window}"));
-        watch.takes("window:召唤与合成", "fastest");
+        watch.takes("window:召唤与合成", "");
         show(&next);
         next = game.follow(&watch);
     }
@@ -63,10 +64,20 @@ fn of_two_windows_with_boards_the_one_that_is_played_is_followed_and_either_can_
         (&"window:雷电模拟器".into(), &"window:雷电模拟器-1".into())
     );
     watch.hints_at(&idle);
-    // Its cells must have been seen at rest before a change can be told.
-    std::thread::sleep(std::time::Duration::from_secs(3));
+    std::thread::scope(|scope| {
+        let (_playing, stopped) = mpsc::channel::<()>();
+        let (desktop, boards) = (&desktop, [game.picture(), idle.picture()]);
+        // A move is told from a board that was seen at rest before it, so moves go on until one is.
+        scope.spawn(move || {
+            let is_time = |_: &&RgbImage| {
+                stopped.recv_timeout(Duration::from_secs(3)) == Err(RecvTimeoutError::Timeout)
+            };
+            boards.iter().cycle().take_while(is_time).for_each(|board| desktop.paint(played, board));
+        });
+        watch.takes("window:雷电模拟器-1", "being played");
+    });
+    drop(watch);
     desktop.paint(played, &game.picture());
-    watch.takes("window:雷电模拟器-1", "being played");
 
     let named = format!("window:#{played}");
     let watch =

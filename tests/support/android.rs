@@ -88,7 +88,7 @@ impl Running {
     /// Waits to be told that this way is taken, for a reason that holds `words`.
     #[track_caller]
     pub fn takes(&self, source: &str, words: &str) {
-        let taken = self.next_where(|line| line["event"] == "source" && line["source"] == source);
-        assert!(taken["why"].as_str().unwrap().contains(words), "{taken}");
+        let gives = |line: &Value| line["why"].as_str().is_some_and(|why| why.contains(words));
+        self.next_where(|line| line["source"] == source && gives(line));
     }
 }

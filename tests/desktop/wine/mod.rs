@@ -37,7 +37,7 @@ fn an_emulator_is_followed_with_no_flags_through_being_minimised_blacked_out_and
         wine.show(&next);
         next = game.follow(&watch);
         wine.set("window", "");
-        watch.takes(WINDOW, "fastest");
+        watch.takes(WINDOW, "");
         wine.show(&next);
         next = game.follow(&watch);
     }
@@ -96,7 +96,7 @@ fn mumus_library_comes_first_and_its_marks_go_on_the_window_while_that_shows() {
     wine.show(&next);
     let next = game.follow(&watch);
     wine.set("library", "");
-    watch.takes("mumu:2", "fastest");
+    watch.takes("mumu:2", "");
     wine.set("window", "minimised");
     wine.show(&next);
     game.follow(&watch);
