@@ -10,7 +10,7 @@ use crate::advisor::{Advisor, Effect, Event, Input, Memory, Notice, Purpose, Sea
 use crate::config::Settings;
 use crate::follow::Follower;
 use crate::game::{Plan, Position};
-use crate::solver::{Advice, SolveError};
+use crate::solver::{Advice, SolveError, with_alternatives};
 use crate::store::{KeptPlans, read_cycles, read_plans};
 use crate::vision::{Guide, Naming, Orientation, Reading, Upright};
 
@@ -85,6 +85,9 @@ pub fn advise_screenshot(
             }
         }
         match (advisor.state(), advisor.follower().map(|follower| follower.position())) {
+            (State::Hinting(hint), _) if hint.is_kept => {
+ break Ok((hint.position.clone(), with_alternatives(&hint.position, hint.advice.clone())));
+}
             (State::Hinting(hint), _) => break Ok((hint.position.clone(), hint.advice.clone())),
             (State::Waiting(Waiting::GameOver { .. } | Waiting::NoMove), Some(Ok(position))) => {
                 let position = position.with_goal(advisor.goal());

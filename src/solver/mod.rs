@@ -32,4 +32,4 @@ pub(crate) use search::{instructions, solve_with};
 pub(crate) use techniques::{Schedule, Techniques};
 pub(crate) use value::fit::{FitOptions, fit};
 pub(crate) use value::{Model, ValueLevel};
-pub use what_if::{WhatIf, what_if};
+pub use what_if::{WhatIf, what_if, with_alternatives};

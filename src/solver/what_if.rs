@@ -1,6 +1,6 @@
 //! "What if I play this?": the best plan that starts with a given move, beside the best of all.
 
-use super::advice::{Advice, GoalOutcome, SolveError};
+use super::advice::{ALTERNATIVES, Advice, Alternative, GoalOutcome, SolveError};
 use super::options::{Aids, Options, Strategy};
 use super::search::{search, solve};
 use super::task::drops_suffice;
@@ -37,6 +37,22 @@ pub fn what_if(opening: &Plan, options: &Options, aids: &Aids) -> Result<WhatIf,
         asked = best.clone();
     }
     Ok(WhatIf { asked: Advice { simulated, elapsed, alternatives: Vec::new(), ..asked }, best })
+}
+
+/// `advice` that took no search, such as a kept plan's, with what a quick one finds after other first moves.
+pub fn with_alternatives(position: &Position, mut advice: Advice) -> Advice {
+    /// A few hundredths of a second on the usual board.
+    const QUICK_WIDTH: usize = 100;
+    let options = Options { width: Some(QUICK_WIDTH), threads: 1, ..Options::default() };
+    let quick = position.goal().is_none().then(|| solve(position, &options, &Aids::default()));
+    if let Some(Ok(quick)) = quick {
+        let own = advice.moves.first().map(|first| first.ordered());
+        let best = quick.moves.first().map(|&first| Alternative { first, score: quick.score });
+        let others = best.into_iter().chain(quick.alternatives).filter(|other| Some(other.first) != own);
+        let most = advice.score;
+        advice.alternatives = others.map(|it| Alternative { score: it.score.min(most), ..it }).take(ALTERNATIVES).collect();
+    }
+    advice
 }
 
 /// Reaching the goal comes first, in the fewest moves; then the chance of it; then the score.
