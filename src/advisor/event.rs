@@ -69,6 +69,8 @@ pub enum Misfit {
     Drops,
     Steps,
     Rules,
+    /// A move had a result that neither explains, and either may be the cause.
+    DropsOrRules,
     Goal,
 }
 

@@ -276,6 +276,9 @@ impl Case<'_> {
 
     /// A card in the hand, or in mid-fall, leaves scenery behind, which the finder takes for a hole.
     fn refill_holes(&self, reading: &mut Reading) {
+        if let Some(emptied) = self.with_emptied_cells(reading) {
+            return *reading = emptied;
+        }
         let Some(last) = self.last().filter(|last| last.board.size() == reading.board.size()) else { return };
         let is_lost =
             |&square: &Square| reading.board[square] == Cell::Hole && last.board[square] != Cell::Hole;
@@ -283,6 +286,25 @@ impl Case<'_> {
         if !lost.is_empty() && !self.is_another_game(&observation(reading)) {
             lost.into_iter().for_each(|square| reading.board.put(square, Cell::Unknown, 0));
         }
+    }
+
+    /// In a game without a refill, `reading` with holes for the unread cells on top of each column, if
+    /// that is the last board or a move's result.
+    fn with_emptied_cells(&self, reading: &Reading) -> Option<Reading> {
+        let game = self.game.filter(|game| !game.follower.theory().rules.refill)?;
+        let (mut emptied, size) = (reading.clone(), reading.board.size());
+        for col in 0..size.cols() {
+            let downward = (0..size.rows()).map(|row| Square::new(row, col));
+            for square in downward.take_while(|&square| reading.board[square].tile().is_none()) {
+                if reading.board[square] == Cell::Unknown {
+                    emptied.board.put(square, Cell::Hole, 0);
+                }
+            }
+        }
+        let seen = observation(&emptied);
+        let is_a_move =
+            || explanation::as_named(game, &seen).is_some_and(|next| !next.followed.turns.is_empty());
+        (seen.board.same_cells(&game.follower.observation().board) || is_a_move()).then_some(emptied)
     }
 
     fn look_at(&self, square: Square) -> Look {

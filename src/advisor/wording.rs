@@ -190,6 +190,7 @@ impl Say for Misfit {
             Misfit::Drops => text!("other drops", "掉落"),
             Misfit::Steps => text!("other steps", "步数"),
             Misfit::Rules => text!("other rules", "规则"),
+            Misfit::DropsOrRules => text!("other drops or rules", "掉落或规则"),
             Misfit::Goal => text!("another goal", "目标"),
         }
     }

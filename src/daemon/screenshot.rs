@@ -86,8 +86,8 @@ pub fn advise_screenshot(
         }
         match (advisor.state(), advisor.follower().map(|follower| follower.position())) {
             (State::Hinting(hint), _) if hint.is_kept => {
- break Ok((hint.position.clone(), with_alternatives(&hint.position, hint.advice.clone())));
-}
+                break Ok((hint.position.clone(), with_alternatives(&hint.position, hint.advice.clone())));
+            }
             (State::Hinting(hint), _) => break Ok((hint.position.clone(), hint.advice.clone())),
             (State::Waiting(Waiting::GameOver { .. } | Waiting::NoMove), Some(Ok(position))) => {
                 let position = position.with_goal(advisor.goal());

@@ -144,7 +144,8 @@ impl Follower {
     /// steps that nobody vouches for. The screen can still prove each of them wrong.
     pub fn assume(&mut self, planned: &Setup) {
         let Rules { landing, fill, stones, .. } = planned.rules;
-        let rules = Rules { landing, fill, stones, ..self.theory().rules };
+        let mode = if self.mode_is_open { planned.rules } else { self.theory().rules };
+        let rules = Rules { landing, fill, stones, ..mode };
         self.belief.theory = Theory { rules, cycle: planned.drops.cycle() };
         self.belief.worlds.truncate(1);
         self.belief.borne_out = CONFIRMING_DROPS;

@@ -38,7 +38,10 @@ impl<'a> Target<'a> {
         families: &'a [Family],
     ) -> Option<Target<'a>> {
         let size = board.size();
-        let same_frame = |at| before[at] == board[at] || !(rules.stays(before[at]) || rules.stays(board[at]));
+        let is_emptied = |at| !rules.refill && board[at] == Cell::Hole && !rules.stays(before[at]);
+        let same_frame = |at| {
+            before[at] == board[at] || is_emptied(at) || !(rules.stays(before[at]) || rules.stays(board[at]))
+        };
         if before.size() != size
             || !size.squares().all(same_frame)
             || families.len() > FamilySet::BITS as usize - 1
@@ -49,7 +52,7 @@ impl<'a> Target<'a> {
             (0..size.rows())
                 .rev()
                 .map(|row| Square::new(row, col))
-                .filter(|&at| !rules.stays(board[at]))
+                .filter(|&at| !rules.stays(before[at]))
                 .collect()
         };
         let columns = (0..size.cols()).map(column).collect();

@@ -183,3 +183,36 @@ fn casual_move(position: &Position, rng: &mut Rng) -> Option<Move> {
         .take(TRIED)
         .max_by_key(|&tried| position.clone().play(tried).map_or(0, |turn| turn.points()))
 }
+
+#[test]
+fn a_game_without_a_refill_is_followed_as_its_cells_turn_into_holes() {
+    let rules = Rules { refill: false, ..Preset::Sequel.rules() };
+    let told = GameSettings {
+        rules: rules.into(),
+        steps: 6,
+        cycle: 0,
+        drops: Vec::new(),
+        goal: None,
+        mode_is_open: false,
+        steps_are_given: false,
+    };
+    let seen = |game: &Position| Observation {
+        board: game.board().clone(),
+        counter: Some(game.steps()),
+        preview: Vec::new(),
+    };
+    for seed in 0..6 {
+        let mut game = Deal { steps: told.steps, ..deal(rules, seed) }.position(seed);
+        let (mut follower, mut rng) = (Follower::new(seen(&game), &told), Rng::with_seed(seed));
+        while game.steps() > 0 {
+            let played = casual_move(&game, &mut rng).unwrap();
+            game.play(played).unwrap();
+            assert_eq!(
+                follower.follow(&seen(&game), &[played]).map(|it| it.cause),
+                Some(Cause::Move),
+                "seed {seed}"
+            );
+        }
+        assert_eq!(follower.score(), game.score(), "seed {seed}");
+    }
+}

@@ -5,7 +5,7 @@ use super::options::{Aids, Options, Strategy};
 use super::search::{search, solve};
 use super::task::drops_suffice;
 use super::techniques::Techniques;
-use crate::game::Plan;
+use crate::game::{Plan, Position};
 
 pub struct WhatIf {
     /// Starts with the move that was asked about.
@@ -50,7 +50,8 @@ pub fn with_alternatives(position: &Position, mut advice: Advice) -> Advice {
         let best = quick.moves.first().map(|&first| Alternative { first, score: quick.score });
         let others = best.into_iter().chain(quick.alternatives).filter(|other| Some(other.first) != own);
         let most = advice.score;
-        advice.alternatives = others.map(|it| Alternative { score: it.score.min(most), ..it }).take(ALTERNATIVES).collect();
+        advice.alternatives =
+            others.map(|it| Alternative { score: it.score.min(most), ..it }).take(ALTERNATIVES).collect();
     }
     advice
 }

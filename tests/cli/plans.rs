@@ -185,14 +185,11 @@ fn first_gives_the_best_plan_that_starts_so_and_what_it_costs() {
     let scratch = with_board(&BOARD.replace("12", "2"));
     for drops in ["--width 2000", "--width 8 --cycle 0 --drops A1"] {
         let best = scratch.line(&format!("solve b.yaml --json {drops}")).json();
-        let asked =
-            scratch.line(&format!("solve b.yaml --json {drops} --first drag_r4c1")).json();
+        let asked = scratch.line(&format!("solve b.yaml --json {drops} --first drag_r4c1")).json();
         assert_eq!((&asked["moves"][0], &asked["best"]["score"]), (&json!("drag r4c1"), &best["score"]));
         assert!(score(&asked) < score(&best) && asked["cost"] == score(&best) - score(&asked), "{asked}");
-        let same = format!(
-            "solve b.yaml {drops} --first {}",
-            best["moves"][0].as_str().unwrap().replace(' ', "_")
-        );
+        let same =
+            format!("solve b.yaml {drops} --first {}", best["moves"][0].as_str().unwrap().replace(' ', "_"));
         assert!(scratch.line(&same).stdout.contains("No better first move"));
     }
     scratch.line("solve b.yaml --first drag_r1c5").fails(1, &["--first", "a stone"]);

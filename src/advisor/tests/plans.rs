@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::rig::{HEIGHT, Rig, WIDTH, dealt, settings};
 use crate::advisor::event::{Misfit, Slip};
 use crate::advisor::{AdvisorSettings, Event, Hint, Input, Notice, Waiting};
-use crate::game::{Drops, Family, Goal, Move, Plan, Position, Preset, Renaming, Rules, Setup, Tile};
+use crate::game::{Drops, Family, Goal, Move, Plan, Position, Preset, Renaming, Setup, Tile};
 use crate::practice::{Skin, Table};
 use crate::solver::{Aids, Options, solve};
 use crate::vision::Templates;
@@ -98,16 +98,17 @@ fn a_plan_that_the_screen_contradicts_is_dropped_or_never_taken_up() {
     };
     let boss = Position::new(Setup { rules: Preset::Boss.rules(), ..game.setup().clone() }).unwrap();
     let longer = Position::new(Setup { steps: 6, ..game.setup().clone() }).unwrap();
-    for (planned_for, notice) in [
-        (changed_at(6), Notice::PlanDropped(Misfit::Drops)),
-        (changed_at(1), Notice::PlanNotUsed(Misfit::Drops)),
-        (boss, Notice::PlanNotUsed(Misfit::Rules)),
-        (longer, Notice::PlanNotUsed(Misfit::Steps)),
+    for (planned_for, notices) in [
+        // Inside a cascade, another drop looks no different from another rule.
+        (changed_at(6), [Misfit::Drops, Misfit::DropsOrRules].map(Notice::PlanDropped).to_vec()),
+        (changed_at(1), vec![Notice::PlanNotUsed(Misfit::Drops)]),
+        (boss, vec![Notice::PlanNotUsed(Misfit::Rules)]),
+        (longer, vec![Notice::PlanNotUsed(Misfit::Steps)]),
     ] {
         let mut session = Session::new(&game, settings(), &[plan_for(&planned_for)]);
         let hints = session.play_out();
         assert_eq!(
-            session.notices.iter().filter(|&said| *said == notice).count(),
+            session.notices.iter().filter(|said| notices.contains(said)).count(),
             1,
             "{:?}",
             session.notices
@@ -136,24 +137,21 @@ fn a_game_whose_drops_were_known_from_the_start_is_kept() {
 
 #[test]
 fn a_goal_is_followed_and_counted_down_across_a_restart_and_then_points_are_played_for() {
-    for refill in [true, false] {
-        let rules = Rules { refill, ..Preset::King.rules() };
-        let game = Position::new(Setup { rules, ..dealt(0, 6).setup().clone() }).unwrap();
-        let wanted = Family::all().take(2).map(|family| (Tile::white(family), 3));
-        let mut settings = settings();
-        (settings.game.rules, settings.game.goal) = (rules.into(), Goal::collect(wanted));
-        settings.game.drops = game.drops().listed().collect();
-        let mut session = Session::new(&game.with_goal(settings.game.goal), settings.clone(), &[]);
-        while let Some(left) = session.game.goal().filter(|goal| !goal.is_reached()) {
-            assert!(!session.notices.contains(&Notice::GoalReached));
-            session.rig.restart(settings.clone());
-            let hint = session.look().unwrap();
-            assert_eq!((hint.position.goal(), hint.advice.goal.unwrap().reached), (Some(left), true));
-            session.play(hint.turn.played);
-        }
-        assert!(session.notices.contains(&Notice::GoalReached));
-        assert_eq!(session.look().unwrap().position.goal(), None);
+    let game = dealt(0, 6);
+    let wanted = Family::all().take(2).map(|family| (Tile::white(family), 3));
+    let mut settings = settings();
+    settings.game.goal = Goal::collect(wanted);
+    settings.game.drops = game.drops().listed().collect();
+    let mut session = Session::new(&game.with_goal(settings.game.goal), settings.clone(), &[]);
+    while let Some(left) = session.game.goal().filter(|goal| !goal.is_reached()) {
+        assert!(!session.notices.contains(&Notice::GoalReached));
+        session.rig.restart(settings.clone());
+        let hint = session.look().unwrap();
+        assert_eq!((hint.position.goal(), hint.advice.goal.unwrap().reached), (Some(left), true));
+        session.play(hint.turn.played);
     }
+    assert!(session.notices.contains(&Notice::GoalReached));
+    assert_eq!(session.look().unwrap().position.goal(), None);
 }
 
 #[test]
