@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::guess::Guess;
 use super::tracker::BoardTracker;
-use crate::game::{Cell, Square, regions};
-use crate::vision::{Look, Reader, Templates, work_out};
+use crate::game::{Cell, Square};
+use crate::vision::{Look, Reader, Templates};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -40,7 +41,7 @@ pub(super) fn with_cell_named(
     square: Square,
     cell: Cell,
 ) -> Result<Templates, CommandError> {
-    let (frame, view) = tracker.picture().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
+    let (frame, view) = tracker.frame().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
     let board = &view.reading.board;
     let old = board.get(square).ok_or(CommandError::NoBoard)?;
     let look_at = |square| Look::cut(frame, view.found.lattice.cell(square));
@@ -80,12 +81,9 @@ pub(super) fn without_file(templates: &Templates, file: &str) -> Result<Template
 }
 
 pub(super) fn with_unread_learnt(tracker: &BoardTracker) -> Result<Templates, CommandError> {
-    let (frame, view) = tracker.picture().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
-    let (board, looks) = work_out(frame, &view.found, &tracker.reader);
-    if looks.is_empty() || !regions(&board).is_empty() {
-        return Err(CommandError::NothingToLearn);
-    }
+    let (frame, view) = tracker.frame().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
+    let guess = Guess::of(frame, view, &tracker.reader).ok_or(CommandError::NothingToLearn)?;
     let mut templates = tracker.reader.templates().clone();
-    looks.iter().for_each(|new| templates.add(new.cell, &new.look, false));
+    guess.looks.iter().for_each(|new| templates.add(new.cell, &new.look, false));
     Ok(templates)
 }

@@ -116,7 +116,7 @@ impl KeptPlanGuide {
         let misfit = match followed.cause {
             _ if before.theory().rules != after.theory().rules => Misfit::Rules,
             Cause::OddDrops => Misfit::Drops,
-            Cause::Surprise => Misfit::Rules,
+            Cause::Surprise => Misfit::DropsOrRules,
             _ if before.theory().cycle != after.theory().cycle => Misfit::Drops,
             _ if is_other_move || followed.turns.is_empty() => return true,
             _ => fits.iter().find_map(|(_, fit)| fit.as_ref().err().copied()).unwrap_or(Misfit::Drops),

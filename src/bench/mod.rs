@@ -2,7 +2,6 @@
 
 pub mod follow;
 pub mod reader;
-pub mod restless;
 pub mod screens;
 pub mod simulated_game;
 pub mod solver;

@@ -7,9 +7,9 @@ use crate::advisor::{Advisor, Event, State, View};
 use crate::capture::{Frame, SourceSpec, WayInUse};
 use crate::config::Settings;
 use crate::follow::Follower;
-use crate::game::{Drops, Preset};
+use crate::game::Drops;
 use crate::lang::Text;
-use crate::vision::{Layout, Orientation, Templates};
+use crate::vision::Templates;
 
 pub struct Snapshot {
     pub settings: Arc<Settings>,
@@ -17,9 +17,6 @@ pub struct Snapshot {
     pub frame: Option<Arc<Frame>>,
     pub frames_seen: u64,
     pub view: Option<View>,
-    /// What sets `frame` upright, as `view` is.
-    pub orientation: Orientation,
-    pub layout: Layout,
     pub state: State,
     pub game: Option<GameSummary>,
     pub templates: Templates,
@@ -40,8 +37,6 @@ impl Snapshot {
             frame: screen.frame.clone(),
             frames_seen: screen.frames_seen,
             view: advisor.view().cloned(),
-            orientation: advisor.orientation(),
-            layout: advisor.layout().clone(),
             state: advisor.state().clone(),
             game: advisor.follower().map(GameSummary::of),
             templates: advisor.templates().clone(),
@@ -74,9 +69,7 @@ pub enum News {
 }
 
 pub struct GameSummary {
-    pub mode: Preset,
     pub steps: u32,
-    pub steps_are_assumed: bool,
     pub score: u64,
     pub drops: Drops,
     pub cycle: Option<usize>,
@@ -85,9 +78,7 @@ pub struct GameSummary {
 impl GameSummary {
     fn of(follower: &Follower) -> GameSummary {
         GameSummary {
-            mode: follower.theory().rules.preset,
             steps: follower.steps(),
-            steps_are_assumed: follower.steps_are_assumed(),
             score: follower.score(),
             drops: follower.drops(),
             cycle: follower.theory().cycle,

@@ -8,35 +8,25 @@ use super::overlay::{self, OverlayError};
 use crate::advisor::Hint;
 use crate::capture::Frame;
 use crate::daemon::Snapshot;
-use crate::game::{Move, Square};
-use crate::vision::{Lattice, bounds};
+use crate::vision::Lattice;
 
 /// A hint, and where its board is.
 #[derive(Clone)]
 struct Mark {
     hint: Arc<Hint>,
     frame: Arc<Frame>,
-    /// In the frame as it came, which may be turned.
     lattice: Lattice,
-    played: Move,
-    unread: Vec<Square>,
 }
 
 impl Mark {
     fn of(snapshot: &Snapshot) -> Option<Mark> {
         let hint = snapshot.state.hint().filter(|_| snapshot.settings.overlay())?.clone();
-        let (frame, upright) = (snapshot.frame.clone()?, snapshot.view.as_ref()?.found.lattice);
-        let (whole, back) = (bounds(&frame.image), snapshot.orientation.inverse());
-        let lattice = back.lattice(upright, snapshot.orientation.rect(whole, whole));
-        let unread =
-            hint.position.board().unknown().into_iter().map(|it| back.square(it, upright.size)).collect();
-        Some(Mark { unread, played: back.played(hint.turn.played, upright.size), hint, frame, lattice })
+        Some(Mark { hint, frame: snapshot.frame.clone()?, lattice: snapshot.view.as_ref()?.found.lattice })
     }
 
     /// Scenery changes the frame all the time, and is no reason to draw again.
     fn is_drawn_as(&self, other: &Mark) -> bool {
-        let place =
-            |mark: &Mark| (mark.frame.placement, mark.frame.image.dimensions(), mark.lattice, mark.played);
+        let place = |mark: &Mark| (mark.frame.placement, mark.frame.image.dimensions(), mark.lattice);
         Arc::ptr_eq(&self.hint, &other.hint) && place(self) == place(other)
     }
 }
@@ -77,11 +67,10 @@ impl MarkDrawer {
         overlay::run(move |overlay| {
             for mark in std::iter::once(Some(first)).chain(self.0) {
                 match mark {
-                    Some(Mark { hint, frame, lattice, played, unread }) => overlay.show(
+                    Some(Mark { hint, frame, lattice }) => overlay.show(
                         frame,
                         lattice,
-                        played,
-                        unread,
+                        hint.turn.played,
                         caption(hint.projected(), hint.advice.exact),
                     ),
                     None => overlay.hide(),

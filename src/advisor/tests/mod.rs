@@ -3,8 +3,5 @@
 mod games;
 mod orders;
 mod plans;
-mod player;
-mod restless;
 mod rig;
-mod screens;
 mod tables;

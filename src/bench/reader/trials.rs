@@ -1,4 +1,4 @@
-//! What is measured.
+//! What the reader's benchmarks are run with.
 
 use crate::lang::Text;
 use crate::vision::Reader;

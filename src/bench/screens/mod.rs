@@ -1,7 +1,6 @@
 //! Finding and reading boards, measured on a folder of labelled screenshots.
 
 mod alter;
-mod decoys;
 mod finding;
 mod marks;
 mod reading;
@@ -9,9 +8,10 @@ mod report;
 mod screen;
 mod wear;
 
+pub use alter::crop;
 pub use marks::Marks;
 pub use report::Report;
-pub use screen::{Screen, crop};
+pub use screen::Screen;
 pub use wear::Wear;
 
 use super::Progress;

@@ -5,5 +5,4 @@ mod playback;
 mod timed_frame;
 mod video;
 
-pub use frames::Recording;
 pub use playback::Playback;

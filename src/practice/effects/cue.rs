@@ -1,4 +1,4 @@
-//! The time, the moves and the seed, as an effect sees them.
+//! What an effect is drawn from.
 
 use std::f32::consts::TAU;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::names::Effect;
+use super::effect::Effect;
 use crate::game::{Size, Square, Turn};
 use crate::practice::layout::Spot;
 
