@@ -47,8 +47,8 @@ jobs:
       # The real screenshots are their publishers' art, and are not in the repository.
       # Chrome and chromedriver come with the runner's image.
       - name: Capture, the overlay, whole games and the page, through X11
-        run: cargo test --locked --release --test desktop -- --ignored --test-threads 1 --skip real_screenshot --skip wine::
+        run: 'cargo test --locked --release --test desktop -- --ignored --test-threads 1 --skip real_screenshot --skip wine::'
       - name: The long benchmarks' JSON
         run: cargo test --locked --release --test release -- --ignored
       - name: Capture through xcap
-        run: cargo test --locked --release --features xcap --test desktop -- --ignored --skip real_screenshot --skip wine:: --skip ways:: capture watch
+        run: 'cargo test --locked --release --features xcap --test desktop -- --ignored --skip real_screenshot --skip wine:: --skip ways:: capture watch'

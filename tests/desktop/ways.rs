@@ -55,7 +55,7 @@ fn a_game_goes_on_by_adb_while_its_window_is_minimised_black_or_frozen() {
 fn of_two_windows_with_boards_the_one_that_is_played_is_followed_and_either_can_be_named() {
     let ([idle, _], mut game, scratch, desktop) =
         (Sample::pair(), Game::new(), Scratch::new(), Desktop::start());
-    let played = desktop.open("雷电模拟器-1", &idle.picture());
+    let played = desktop.open("雷电模拟器-1", &game.picture());
     desktop.open("雷电模拟器", &idle.picture());
     let watch = Running::start(desktop.command(&scratch, &["watch", "--json"]).args(Game::FLAGS));
     let first = watch.next_event("source");
@@ -66,7 +66,7 @@ fn of_two_windows_with_boards_the_one_that_is_played_is_followed_and_either_can_
     watch.hints_at(&idle);
     std::thread::scope(|scope| {
         let (_playing, stopped) = mpsc::channel::<()>();
-        let (desktop, boards) = (&desktop, [game.picture(), idle.picture()]);
+        let (desktop, boards) = (&desktop, [game.picture_with_other_cards(), game.picture()]);
         // A move is told from a board that was seen at rest before it, so moves go on until one is.
         scope.spawn(move || {
             let is_time = |_: &&RgbImage| {

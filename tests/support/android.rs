@@ -49,6 +49,15 @@ impl Game {
         picture
     }
 
+    /// The same board in the same place, with its rows upside down.
+    #[allow(dead_code, reason = "only the desktop's tests need it")]
+    pub fn picture_with_other_cards(&self) -> RgbImage {
+        let mut rows = self.present()["grid"].as_array().unwrap().clone();
+        rows.reverse();
+        let positions = vec![serde_json::json!({"grid": rows})];
+        Game { scratch: Scratch::new(), moves: Vec::new(), positions }.picture()
+    }
+
     fn present(&self) -> &Value {
         self.positions.last().unwrap()
     }
