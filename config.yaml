@@ -4,10 +4,11 @@
 # 优先级：命令行参数 > 棋盘文件或画面 > 本文件。watch 运行时，保存即生效。
 
 # The game mode: king (我是消除王), boss (the first game's battles) or sequel (the second game).
+# By default the screen and the play decide.
 # A map overrides single rules: {preset: king, landing: stack-order, drag: false}
 # To value some families and the +N badges more: {preset: boss, weights: {A: 4, B: 0.5}, per_bonus: 0.25}
-# 游戏模式：king（我是消除王）、boss（一代的魔王等战斗）、sequel（二代）。
-rules: king
+# 游戏模式：king（我是消除王）、boss（一代的魔王等战斗）、sequel（二代）。默认根据画面和对局自动判断。
+#rules: king
 
 # The steps of a game whose counter cannot be read.
 # 读不到剩余步数时，一局按多少步计算。

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::guess::Guess;
 use super::tracker::BoardTracker;
-use crate::game::{Cell, Square};
-use crate::vision::{Look, Reader, Templates};
+use crate::game::{Cell, Square, regions};
+use crate::vision::{Look, Reader, Templates, work_out};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -41,7 +40,7 @@ pub(super) fn with_cell_named(
     square: Square,
     cell: Cell,
 ) -> Result<Templates, CommandError> {
-    let (frame, view) = tracker.frame().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
+    let (frame, view) = tracker.picture().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
     let board = &view.reading.board;
     let old = board.get(square).ok_or(CommandError::NoBoard)?;
     let look_at = |square| Look::cut(frame, view.found.lattice.cell(square));
@@ -81,9 +80,12 @@ pub(super) fn without_file(templates: &Templates, file: &str) -> Result<Template
 }
 
 pub(super) fn with_unread_learnt(tracker: &BoardTracker) -> Result<Templates, CommandError> {
-    let (frame, view) = tracker.frame().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
-    let guess = Guess::of(frame, view, &tracker.reader).ok_or(CommandError::NothingToLearn)?;
+    let (frame, view) = tracker.picture().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
+    let (board, looks) = work_out(frame, &view.found, &tracker.reader);
+    if looks.is_empty() || !regions(&board).is_empty() {
+        return Err(CommandError::NothingToLearn);
+    }
     let mut templates = tracker.reader.templates().clone();
-    guess.looks.iter().for_each(|new| templates.add(new.cell, &new.look, false));
+    looks.iter().for_each(|new| templates.add(new.cell, &new.look, false));
     Ok(templates)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::hint::Hint;
 use super::state::Waiting;
-use crate::follow::{Cause, Theory};
+use crate::follow::{Cause, ModeTaken, Theory};
 use crate::game::{Cell, Drops};
 
 #[derive(Clone, Debug)]
@@ -30,13 +30,23 @@ pub enum Notice {
     /// A change that was not one plain move.
     Unforeseen(Cause),
     CycleKnown(Drops),
+    /// The user chose no mode, and this is the one in use from now on.
+    Mode(ModeTaken),
+    CounterFound,
+    /// The number in the counter's usual place does not go down with the moves.
+    NotTheCounter,
+    PreviewFound,
     Switched {
         from: Box<Theory>,
         to: Box<Theory>,
     },
     /// The count ran out and the game did not.
     StepsRestarted(u32),
+    /// New tiles, which are stored only once a move bears them out.
+    Guessed(Vec<Cell>),
     Learnt(Vec<Cell>),
+    /// A guess that a move has contradicted.
+    Withdrawn(Cell),
     Renamed {
         from: Cell,
         to: Cell,

@@ -9,7 +9,8 @@ use super::objective::Objective;
 use super::planner::Planner;
 use super::settings::AdvisorSettings;
 use crate::follow::{Cause, Cycles, Followed, Follower, GameSettings, Observation};
-use crate::game::{Cell, Plan};
+use crate::game::{Cell, Move, Plan};
+use crate::vision::Layout;
 
 /// How many steps a player may have made while nothing was watching.
 const FEW_STEPS: i64 = 6;
@@ -23,6 +24,8 @@ pub struct Game {
     pub objective: Objective,
     /// Whether this source has shown the game. Until it has, it may be showing any other.
     pub is_seen: bool,
+    /// While the board has unread cells: the game before its last move, and the plan then.
+    before_unread: Option<(Follower, Vec<Move>)>,
 }
 
 /// A way from the game's position to the next.
@@ -49,7 +52,9 @@ impl Game {
         let mut follower = Follower::new(settings.overrides.apply(observation), &told);
         effects.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
         let objective = Objective::begin(plans, &mut follower, &told, effects);
-        let mut game = Game { follower, objective, planner: Planner::Idle, is_seen: true };
+        follower.mode_taken().into_iter().for_each(|mode| effects.notify(Notice::Mode(mode)));
+        let mut game =
+            Game { follower, objective, planner: Planner::Idle, is_seen: true, before_unread: None };
         game.advise(GameChange::Began, settings, effects);
         game
     }
@@ -66,6 +71,7 @@ impl Game {
             objective,
             planner: hint.map_or(Planner::Idle, Planner::holding),
             is_seen: false,
+            before_unread: None,
         })
     }
 
@@ -87,16 +93,58 @@ impl Game {
 
     /// The board is the one that the game already has.
     pub fn stay(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
-        let steps = self.follower.steps();
+        let before = self.follower.clone();
         self.follower.look_again(settings.overrides.apply(observation));
         let ends_plan = self.objective.look_again(&mut self.follower, effects);
-        if self.see(effects) || ends_plan || self.follower.steps() != steps {
+        say_rules(&before, &self.follower, effects);
+        let standing = |follower: &Follower| (follower.steps(), follower.theory());
+        if self.see(effects) || ends_plan || standing(&self.follower) != standing(&before) {
             self.advise(GameChange::Updated, settings, effects);
         }
     }
 
+    /// The position is the same, and more of its cells are known. That may tell more of the last move.
+    pub fn reveal(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
+        let observation = settings.overrides.apply(observation);
+        let again = self.before_unread.clone().and_then(|(mut follower, plan)| {
+            follower
+                .follow(&observation, &plan)
+                .filter(|followed| !followed.turns.is_empty())
+                .map(|_| follower)
+        });
+        self.follower = again.unwrap_or_else(|| {
+            let mut follower = self.follower.clone();
+            follower.amend(observation.board.clone());
+            follower.look_again(observation);
+            follower
+        });
+        self.see(effects);
+        self.advise(GameChange::Updated, settings, effects);
+    }
+
+    /// The board is the same, but the counter or the preview is now read elsewhere, or nowhere.
+    pub fn read_elsewhere(
+        &mut self,
+        observation: Observation,
+        [old, new]: [&Layout; 2],
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
+        let before = self.follower.clone();
+        if old.counter != new.counter {
+            self.follower.disown_counter(settings.game.steps);
+        }
+        if old.preview != new.preview {
+            self.follower.disown_preview();
+        }
+        self.follower.look_again(observation);
+        say_rules(&before, &self.follower, effects);
+        self.advise(GameChange::Updated, settings, effects);
+    }
+
     /// The board is the same, but the player has changed how it is read.
     pub fn correct(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
+        self.before_unread = None;
         self.follower.correct(observation);
         self.objective.look_again(&mut self.follower, effects);
         self.objective.find_plan(&mut self.follower, &settings.game);
@@ -112,18 +160,14 @@ impl Game {
     ) {
         let Transition { before, mut after, followed } = transition;
         tracing::info!(cause = ?followed.cause, moves = followed.turns.len(), score = after.score(), steps = after.steps(), "the game went on");
+        let has_unread = !after.observation().board.unknown().is_empty();
+        self.before_unread = has_unread.then(|| (before.clone(), self.planner.plan().to_vec()));
         self.follower = after.clone();
         self.see(effects);
         if followed.cause != Cause::Move {
             effects.notify(Notice::Unforeseen(followed.cause));
         }
-        if before.theory() != after.theory() {
-            effects
-                .notify(Notice::Switched { from: Box::new(before.theory()), to: Box::new(after.theory()) });
-        }
-        if after.drops().fully_known() && !before.drops().fully_known() {
-            effects.notify(Notice::CycleKnown(after.drops()));
-        }
+        say_rules(&before, &after, effects);
         if before.steps() == 0 && after.observation().counter.is_none() {
             after.assume_steps(settings.game.steps);
             effects.notify(Notice::StepsRestarted(settings.game.steps));
@@ -174,5 +218,18 @@ impl Game {
             effects.notify(Notice::SameGame { score: self.follower.score() });
         }
         is_news
+    }
+}
+
+/// Says what has been found out about the mode, the rules and the cycle.
+fn say_rules(before: &Follower, after: &Follower, effects: &mut Effects) {
+    let (from, to) = (before.theory(), after.theory());
+    match after.mode_taken() {
+        Some(mode) if from.rules.preset != to.rules.preset => effects.notify(Notice::Mode(mode)),
+        _ if from != to => effects.notify(Notice::Switched { from: Box::new(from), to: Box::new(to) }),
+        _ => {}
+    }
+    if let (None, Some(cycle)) = (before.confirmed_cycle(), after.confirmed_cycle()) {
+        effects.notify(Notice::CycleKnown(cycle));
     }
 }

@@ -1,7 +1,9 @@
 //! Advice that has a move, with the position that it is for.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::follow::Follower;
 use crate::game::{Move, Position, Turn};
 use crate::solver::Advice;
 
@@ -17,13 +19,33 @@ pub struct Hint {
     pub is_kept: bool,
     /// The points lost by the move before, if that left a kept plan.
     pub slip_cost: Option<u64>,
+    /// Whether the position's steps go back to neither a counter nor the player's word.
+    pub steps_are_assumed: bool,
 }
 
 impl Hint {
     /// `None` if there is no move to make.
     pub fn new(position: Position, score: u64, advice: Advice) -> Option<Hint> {
+        let advice = Advice { exact: advice.exact && position.board().unknown().is_empty(), ..advice };
         let turn = position.clone().play(*advice.moves.first()?).ok()?;
-        Some(Hint { position, score, advice, turn, is_kept: false, slip_cost: None })
+        Some(Hint {
+            position,
+            score,
+            advice,
+            turn,
+            is_kept: false,
+            slip_cost: None,
+            steps_are_assumed: false,
+        })
+    }
+
+    /// Takes back what the search could not know to be only supposed: the steps, and the cycle.
+    pub(super) fn qualify(hint: &mut Arc<Hint>, follower: &Follower) {
+        let qualified = (follower.steps_are_assumed(), hint.advice.exact && follower.is_sure_of_drops());
+        if qualified != (hint.steps_are_assumed, hint.advice.exact) {
+            let hint = Arc::make_mut(hint);
+            (hint.steps_are_assumed, hint.advice.exact) = qualified;
+        }
     }
 
     /// The hint of a plan that no search has just made, and that is to gain `gain`.
@@ -40,6 +62,11 @@ impl Hint {
             score,
             Advice { moves, score: gain, exact, goal: None, alternatives, simulated, elapsed },
         )
+    }
+
+    /// Whether it plans around cells that could be neither read nor inferred.
+    pub fn is_partial(&self) -> bool {
+        !self.position.board().unknown().is_empty()
     }
 
     /// The final score that the advice leads to.

@@ -1,195 +1,410 @@
 //! Deciding what a board that has come to rest is: the same, the next, a new game's, or none to trust.
+//!
+//! The pixels speak first. What they leave unread may be a new tile, or known from the rules. The less
+//! a board is borne out, the longer it must stand before it is believed.
 
 use std::time::Duration;
 
+use super::covers::Covers;
+use super::explanation::{self, Explanation};
 use super::game::{Game, Transition};
-use super::guess::Guess;
-use super::renames::{self, Rename};
+use super::guess::{self, Context};
+use super::hidden::{agree, fill, is_under_a_dialog, keep_unmoved};
+use super::learning::Learning;
+use super::rest::{Rest, observation};
+use super::second_thoughts::{Doubts, SecondThought};
 use super::settings::Guessing;
 use super::state::Waiting;
-use super::tracker::{BoardTracker, Settled};
-use crate::follow::Observation;
-use crate::game::{Cell, Position, Setup};
-use crate::vision::{NewLook, Templates};
+use super::tracker::BoardTracker;
+use crate::follow::{Account, Cause, Inference, Observation};
+use crate::game::{Board, Cell, Position, Setup, Square};
+use crate::vision::{self, Found, Look, NewLook, Reader, Reading};
+
+/// No advice is given with more than one cell in this many unknown.
+const UNKNOWN_ONE_IN: usize = 9;
+
+/// How long a board must have stood. In recordings of other games, one in mid-cascade holds still for 0.1 s.
+const UNEXPLAINED: Duration = Duration::from_millis(150);
+/// If it was also read through covers, or has new looks.
+const UNEXPLAINED_AND_UNCLEAR: Duration = Duration::from_millis(450);
+/// If the counter and the board disagree on whether a move was made. One of them may be late.
+const COUNTER_AT_ODDS: Duration = Duration::from_millis(600);
+/// If it has unknown cells. Pop-ups over settled tiles last about as long.
+const PARTIAL: Duration = Duration::from_millis(650);
+/// If those are still in motion, or no move explains it.
+const PARTIAL_AND_UNEXPLAINED: Duration = Duration::from_millis(1100);
+/// If they also show no card, so that they may be the gaps of a cascade too long to retrace.
+const PERHAPS_GAPS: Duration = Duration::from_secs(5);
 
 pub enum Verdict {
     Same(Observation),
+    /// The same position, with more of its cells known.
+    Revealed(Observation),
     /// The same screen, which the player has had read differently.
     Corrected(Observation),
-    /// Another position, with the tiles that must be learnt and renamed for it to be so.
-    Changed {
-        outcome: Outcome,
-        looks: Vec<NewLook>,
-        renames: Vec<Rename>,
-    },
+    Next(Box<Transition>),
+    NewGame(Observation),
+    /// The last board was misread, and was this. The rest must be judged anew.
+    Misread(Board),
+    /// To be judged again when it has stood so long.
+    TooSoon(Duration),
     NotBelieved(Waiting),
 }
 
-pub enum Outcome {
-    Next(Box<Transition>),
-    NewGame(Observation),
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// What the templates must learn for it to be so.
+    pub learning: Learning,
+    /// What the pixels say, with the new looks.
+    pub reading: Reading,
 }
 
 #[derive(Default)]
 pub struct Judge {
-    /// The last board whose unread cells were not taken for tiles.
-    refused: Option<Guess>,
+    pub covers: Covers,
     /// Whether the next reading differs because the way of reading changed, and not the screen.
     pub is_correcting: bool,
 }
 
-/// How the game would go on to a board, with guessed names put right if that makes it a move.
-#[derive(Default)]
-struct Explanation {
-    /// `None` if the board is another game's.
-    transition: Option<Transition>,
-    renames: Vec<Rename>,
+/// One rest, and all that bears on it.
+struct Case<'a> {
+    rest: &'a Rest,
+    found: &'a Found,
+    reader: &'a Reader,
+    game: Option<&'a Game>,
+    covers: &'a Covers,
+    guessing: Guessing,
+    is_correction: bool,
+    is_still: bool,
 }
 
 impl Judge {
     /// `None` if the board turns out to be elsewhere, and must come to rest again.
     pub fn judge(
         &mut self,
-        settled: Settled,
+        rest: &Rest,
         tracker: &mut BoardTracker,
         game: Option<&Game>,
         guessing: Guessing,
         now: Duration,
-    ) -> Option<Verdict> {
-        let is_correction = std::mem::take(&mut self.is_correcting);
-        let verdict = match settled {
-            Settled::NoBoard(error) => Verdict::NotBelieved(Waiting::NoBoard(error)),
-            Settled::Clean => judge_clean(tracker, game, is_correction, now)?,
-            // A tile that the player has just had forgotten must not be learnt straight back.
-            Settled::Doubtful => {
-                self.judge_doubtful(tracker, game, Some(guessing).filter(|_| !is_correction))?
-            }
+    ) -> Option<Judgement> {
+        let case = Case {
+            rest,
+            found: &tracker.view()?.found,
+            reader: &tracker.reader,
+            game,
+            covers: &self.covers,
+            guessing,
+            is_correction: self.is_correcting,
+            is_still: tracker.is_still(),
         };
-        self.refused.take_if(|_| matches!(verdict, Verdict::Changed { .. }));
-        Some(verdict)
-    }
-
-    fn judge_doubtful(
-        &mut self,
-        tracker: &BoardTracker,
-        game: Option<&Game>,
-        guessing: Option<Guessing>,
-    ) -> Option<Verdict> {
-        let (frame, view) = tracker.frame().zip(tracker.view())?;
-        let Some(unread) = view.reading.unread() else {
-            let refusal = Position::new(Setup::new(view.reading.board.clone())).err()?;
-            return Some(Verdict::NotBelieved(Waiting::Unplayable(refusal)));
-        };
-        let refuse = |reason: &str| {
-            tracing::debug!(reason, "no tile is guessed");
-            Some(Verdict::NotBelieved(Waiting::Unread(unread.clone())))
-        };
-        // The templates of an earlier run may be gone, so its board says nothing of what covers this one.
-        let last = game.filter(|game| game.is_seen).map(|game| game.follower.observation());
-        if !guessing.is_some_and(|guessing| guessing == Guessing::Always || unread.all) {
-            return refuse("guessing is off");
-        }
-        if last.is_some_and(|last| !unread.all && is_covered(last, &view.observation())) {
-            return refuse("it is the last board, partly covered");
-        }
-        let Some(guess) = Guess::of(frame, view, &tracker.reader) else {
-            return refuse("no naming gives a playable board");
-        };
-        let explanation = explain(game, &guess.observation, tracker.reader.templates(), &guess.looks);
-        if explanation.is_plain_move()
-            || guess.stands_alone(last.map(|last| &last.board), self.refused.as_ref())
-        {
-            return Some(explanation.into_verdict(guess.observation, guess.looks));
-        }
-        self.refused = Some(guess);
-        refuse("a cover would look the same")
-    }
-}
-
-fn judge_clean(
-    tracker: &mut BoardTracker,
-    game: Option<&Game>,
-    is_correction: bool,
-    now: Duration,
-) -> Option<Verdict> {
-    let observation = tracker.view()?.observation();
-    let last = game.map(|game| game.follower.observation());
-    match last {
-        Some(last) if !observation.differs_from(last) => return Some(Verdict::Same(observation)),
-        Some(last) if is_correction && last.board.size() == observation.board.size() => {
-            return Some(Verdict::Corrected(observation));
-        }
-        _ => {}
-    }
-    let explanation = explain(game, &observation, tracker.reader.templates(), &[]);
-    if !explanation.is_plain_move() {
-        if last.is_some_and(|last| last.board.same_cells(&observation.board)) {
-            return Some(Verdict::Same(observation));
-        }
+        let judgement = case.judge();
         // What no move explains may be a board that has shifted, or part of a larger one.
-        if tracker.search(now) {
+        let is_unexplained = match &judgement.verdict {
+            Verdict::Next(transition) => transition.followed.cause == Cause::Surprise,
+            verdict => matches!(verdict, Verdict::NewGame(_)) && game.is_some(),
+        };
+        if is_unexplained && tracker.search(now) {
             return None;
         }
-        if explanation.transition.is_some() && last.is_some_and(|last| lost_a_card(last, &observation)) {
-            return Some(Verdict::NotBelieved(Waiting::CardLifted));
-        }
+        self.is_correcting &= matches!(judgement.verdict, Verdict::TooSoon(_));
+        Some(judgement)
     }
-    Some(explanation.into_verdict(observation, Vec::new()))
 }
 
-fn explain(
-    game: Option<&Game>,
-    observation: &Observation,
-    templates: &Templates,
-    new: &[NewLook],
-) -> Explanation {
-    let Some(game) = game else { return Explanation::default() };
-    let _span = tracing::debug_span!("follow").entered();
-    let plan = game.planner.plan();
-    let attempt = |renames: Vec<Rename>| {
-        let name = |cell| renames::renamed(&renames, cell);
-        let mut before = game.follower.clone();
-        if !renames.is_empty() {
-            before.rename(&name);
+impl Case<'_> {
+    fn judge(&self) -> Judgement {
+        let mut reading = self.rest.reading.clone();
+        self.refill_holes(&mut reading);
+        let mut learning = Learning::default();
+        let mut inference = self.infer(&reading);
+        if inference != Inference::MidCascade && self.may_guess(&reading) {
+            learning.looks = self.guess(&reading, &inference);
+            if !learning.looks.is_empty() {
+                let covers = vision::Covers { known: &self.covers.lasting(), ..vision::Covers::ANY };
+                reading =
+                    self.reader.knowing(&learning.looks).read_under(covers, &self.rest.picture, self.found);
+                self.refill_holes(&mut reading);
+                inference = self.infer(&reading);
+            }
         }
-        let mut after = before.clone();
-        let followed = after.follow(&observation.renamed(name), plan);
-        let transition = followed.map(|followed| Transition { before, after, followed });
-        Explanation { transition: transition.filter(|transition| game.goes_on_by(transition)), renames }
-    };
-    let as_named = attempt(Vec::new());
-    let change = game.follower.change_to(observation, plan);
-    if as_named.is_plain_move() || game.follower.move_behind(&change).is_some() {
-        return as_named;
+        let verdict = match inference {
+            Inference::MidCascade => Verdict::NotBelieved(Waiting::Moving),
+            Inference::Move(account) => self.verdict(&reading, Some(&account), &mut learning),
+            Inference::Unexplained => self.verdict(&reading, None, &mut learning),
+        };
+        if matches!(verdict, Verdict::TooSoon(_) | Verdict::NotBelieved(_)) {
+            (learning, reading) = (Learning::default(), self.rest.reading.clone());
+        }
+        Judgement { verdict, learning, reading }
     }
-    renames::explain(&game.follower, &change, templates, new).map_or(as_named, attempt)
-}
 
-impl Explanation {
-    fn is_plain_move(&self) -> bool {
-        self.transition.as_ref().is_some_and(|Transition { before, after, followed }| {
-            !followed.cause.is_failure() && !followed.turns.is_empty() && after.theory() == before.theory()
+    fn verdict(&self, reading: &Reading, account: Option<&Account>, learning: &mut Learning) -> Verdict {
+        let mut seen = observation(reading);
+        if let Err(refusal) = Position::new(Setup::new(seen.board.clone())) {
+            return self.after(COUNTER_AT_ODDS, Verdict::NotBelieved(Waiting::Unplayable(refusal)));
+        }
+        let unread = |reading: &Reading| {
+            Verdict::NotBelieved(Waiting::Unread(reading.unread().unwrap_or_else(|| reading.covered())))
+        };
+        if is_under_a_dialog(reading) {
+            return unread(reading);
+        }
+        let last = self.game.map(|game| game.follower.observation());
+        if let Some(last) = last.filter(|last| {
+            self.is_correction && last.board.size() == seen.board.size() && seen.differs_from(last)
+        }) {
+            let is_too_unread = seen.board.unknown().len() > last.board.unknown().len();
+            return if is_too_unread { unread(reading) } else { Verdict::Corrected(seen) };
+        }
+        if let Some(last) = last.filter(|last| agree(&last.board, &seen.board) && !seen.moved_on_from(last)) {
+            fill(&mut seen.board, &last.board);
+            return if seen.board.same_cells(&last.board) {
+                Verdict::Same(seen)
+            } else {
+                Verdict::Revealed(seen)
+            };
+        }
+        if let Some(account) = account {
+            fill(&mut seen.board, &self.borne_out(account));
+        }
+        last.into_iter().for_each(|last| keep_unmoved(&mut seen.board, &last.board, reading));
+        let allowed =
+            if self.guessing == Guessing::Always { seen.board.size().area() / UNKNOWN_ONE_IN } else { 0 };
+        if seen.board.unknown().len() > allowed {
+            return unread(&Reading { board: seen.board, ..reading.clone() });
+        }
+
+        let mut explanation =
+            explanation::explain(self.game, &seen, self.reader.templates(), &learning.looks);
+        if last.is_some_and(|last| last.board.same_cells(&seen.board)) {
+            // Only the counter or the preview has changed. A dragged tile may have been replaced by its like.
+            let next = explanation.is_plain_move().then_some(explanation.transition).flatten();
+            return self.after(
+                COUNTER_AT_ODDS,
+                next.map_or(Verdict::Same(seen), |next| Verdict::Next(Box::new(next))),
+            );
+        }
+        if explanation.is_surprise() {
+            match self.reconsider(reading, &seen, &learning.looks) {
+                Some(SecondThought::Withdraw { file, last }) => {
+                    *learning = Learning { withdrawn: Some(file), ..Learning::default() };
+                    return Verdict::Misread(last);
+                }
+                Some(SecondThought::Overrule { board, looks }) => {
+                    seen.board = board;
+                    learning.looks.extend(looks);
+                    explanation =
+                        explanation::explain(self.game, &seen, self.reader.templates(), &learning.looks);
+                }
+                None => {}
+            }
+        }
+        let wait = self.wait_for(&explanation, reading, &seen, !learning.looks.is_empty());
+        learning.renames = explanation.renames;
+        self.after(
+            wait,
+            explanation.transition.map_or(Verdict::NewGame(seen), |next| Verdict::Next(Box::new(next))),
+        )
+    }
+
+    fn reconsider(&self, reading: &Reading, seen: &Observation, new: &[NewLook]) -> Option<SecondThought> {
+        let (game, reader) = (self.game.filter(|game| game.is_seen)?, &self.reader.knowing(new));
+        let last_picture =
+            self.covers.picture.as_ref().filter(|last| last.dimensions() == self.rest.picture.dimensions());
+        let last_reading = last_picture.map(|picture| reader.read(picture, self.found));
+        let (rest, found, last_reading) = (self.rest, self.found, last_reading.as_ref());
+        let thought = Doubts { game, rest, found, reader, reading, last_reading, seen }.consider()?;
+        // A look that is new on this board has nothing to be withdrawn from.
+        let is_kept = |file: &std::ffi::OsString| {
+            self.reader.templates().entries().iter().any(|entry| entry.file == *file)
+        };
+        (!matches!(&thought, SecondThought::Withdraw { file, .. } if !is_kept(file))).then_some(thought)
+    }
+
+    /// How long `seen` must have stood.
+    fn wait_for(
+        &self,
+        explanation: &Explanation,
+        reading: &Reading,
+        seen: &Observation,
+        has_new_looks: bool,
+    ) -> Duration {
+        let unknown = seen.board.unknown();
+        let is_clear = !has_new_looks
+            && reading
+                .board
+                .cells()
+                .all(|(at, cell)| cell == Cell::Hole || reading.evidence_at(at).is_clear());
+        let for_the_counter = if explanation.counter_is_late() { COUNTER_AT_ODDS } else { Duration::ZERO };
+        let is_steady = unknown.iter().all(|square| self.rest.steady.contains(square));
+        for_the_counter.max(match (explanation.is_a_move(), unknown.is_empty()) {
+            (true, true) if self.blank(reading).is_empty() => Duration::ZERO,
+            (true, true) => PARTIAL,
+            (true, false) if is_steady => PARTIAL,
+            (false, true) if is_clear => {
+                if self.game.is_some() {
+                    UNEXPLAINED
+                } else {
+                    Duration::ZERO
+                }
+            }
+            (false, true) => UNEXPLAINED_AND_UNCLEAR,
+            (false, false)
+                if self.game.is_some_and(|game| game.is_seen)
+                    && explanation.transition.is_some()
+                    && !self.blank(reading).is_empty() =>
+            {
+                PERHAPS_GAPS
+            }
+            (_, false) => PARTIAL_AND_UNEXPLAINED,
         })
     }
 
-    fn into_verdict(self, observation: Observation, looks: Vec<NewLook>) -> Verdict {
-        let outcome =
-            self.transition.map_or(Outcome::NewGame(observation), |next| Outcome::Next(Box::new(next)));
-        Verdict::Changed { outcome, looks, renames: self.renames }
+    fn after(&self, wait: Duration, verdict: Verdict) -> Verdict {
+        if self.rest.stood >= wait { verdict } else { Verdict::TooSoon(wait) }
     }
-}
 
-/// Whether `now` is `last` with some cells hidden.
-fn is_covered(last: &Observation, now: &Observation) -> bool {
-    !now.moved_on_from(last)
-        && now
-            .board
-            .cells()
-            .all(|(square, cell)| cell == Cell::Unknown || last.board.get(square) == Some(cell))
-}
+    /// The game's board, if this source has shown it. The templates of an earlier run may be gone.
+    fn last(&self) -> Option<&Observation> {
+        self.game.filter(|game| game.is_seen).map(|game| game.follower.observation())
+    }
 
-/// A card in the player's hand leaves scenery behind, which reads as a hole.
-fn lost_a_card(last: &Observation, now: &Observation) -> bool {
-    !now.moved_on_from(last)
-        && last.board.tiles().any(|(square, _)| now.board.get(square) == Some(Cell::Hole))
+    fn is_another_game(&self, seen: &Observation) -> bool {
+        self.game.is_none_or(|game| explanation::as_named(game, seen).is_none())
+    }
+
+    /// A card in the hand, or in mid-fall, leaves scenery behind, which the finder takes for a hole.
+    fn refill_holes(&self, reading: &mut Reading) {
+        if let Some(emptied) = self.with_emptied_cells(reading) {
+            return *reading = emptied;
+        }
+        let Some(last) = self.last().filter(|last| last.board.size() == reading.board.size()) else { return };
+        let is_lost =
+            |&square: &Square| reading.board[square] == Cell::Hole && last.board[square] != Cell::Hole;
+        let lost: Vec<Square> = reading.board.size().squares().filter(is_lost).collect();
+        if !lost.is_empty() && !self.is_another_game(&observation(reading)) {
+            lost.into_iter().for_each(|square| reading.board.put(square, Cell::Unknown, 0));
+        }
+    }
+
+    /// In a game without a refill, `reading` with holes for the unread cells on top of each column, if
+    /// that is the last board or a move's result.
+    fn with_emptied_cells(&self, reading: &Reading) -> Option<Reading> {
+        let game = self.game.filter(|game| !game.follower.theory().rules.refill)?;
+        let (mut emptied, size) = (reading.clone(), reading.board.size());
+        for col in 0..size.cols() {
+            let downward = (0..size.rows()).map(|row| Square::new(row, col));
+            for square in downward.take_while(|&square| reading.board[square].tile().is_none()) {
+                if reading.board[square] == Cell::Unknown {
+                    emptied.board.put(square, Cell::Hole, 0);
+                }
+            }
+        }
+        let seen = observation(&emptied);
+        let is_a_move =
+            || explanation::as_named(game, &seen).is_some_and(|next| !next.followed.turns.is_empty());
+        (seen.board.same_cells(&game.follower.observation().board) || is_a_move()).then_some(emptied)
+    }
+
+    fn look_at(&self, square: Square) -> Look {
+        Look::cut(&self.rest.picture, self.found.lattice.cell(square))
+    }
+
+    /// The unread cells that show no card, and did not look so on the last board.
+    fn blank(&self, reading: &Reading) -> Vec<Square> {
+        // Scenery between cards can pass for a card, but not for one of the shade that the others have.
+        let is_a_card = |look: &Look| {
+            let mut peers = reading.board.tiles().filter(|&(at, tile)| {
+                look.card_tier() == Some(tile.tier) && reading.evidence_at(at).is_clear()
+            });
+            look.is_drawn_card() && peers.next().is_none_or(|(peer, _)| self.look_at(peer).same_shade(look))
+        };
+        let is_blank = |&square: &Square| {
+            let look = self.look_at(square);
+            reading.evidence_at(square).glimpse.is_none()
+                && !is_a_card(&look)
+                && !self.covers.has_lasted(square, &look)
+        };
+        reading.board.unknown().into_iter().filter(is_blank).collect()
+    }
+
+    fn infer(&self, reading: &Reading) -> Inference {
+        let (seen, unknown) = (observation(reading), reading.board.unknown().len());
+        let Some(game) = self.game.filter(|_| unknown > 0 && 2 * unknown < reading.board.size().area())
+        else {
+            return Inference::Unexplained;
+        };
+        let last = game.follower.observation();
+        if agree(&last.board, &seen.board) && !seen.moved_on_from(last) {
+            return Inference::Unexplained;
+        }
+        let _span = tracing::debug_span!("infer").entered();
+        game.follower.infer(&last.board, &seen, &self.blank(reading), game.planner.plan())
+    }
+
+    /// The account's board, without the cells that plainly show a card of another tier.
+    fn borne_out(&self, account: &Account) -> Board {
+        let mut board = account.after.clone();
+        for &square in &self.rest.steady {
+            let shown = self.look_at(square).card_tier();
+            if board[square].tile().zip(shown).is_some_and(|(tile, tier)| tile.tier != tier) {
+                board.put(square, Cell::Unknown, 0);
+            }
+        }
+        board
+    }
+
+    fn may_guess(&self, reading: &Reading) -> bool {
+        let unread = reading.unread();
+        let is_allowed =
+            self.guessing == Guessing::Always || unread.as_ref().is_some_and(|unread| unread.all);
+        // Three in a line that outlast any merge may be look-alikes.
+        let holds_a_run = || {
+            self.rest.stood >= COUNTER_AT_ODDS && Position::new(Setup::new(reading.board.clone())).is_err()
+        };
+        // A tile that the player has just had forgotten must not be learnt straight back.
+        is_allowed
+            && !self.is_correction
+            && (unread.is_some_and(|_| !self.rest.steady.is_empty()) || holds_a_run())
+    }
+
+    fn guess(&self, reading: &Reading, inference: &Inference) -> Vec<NewLook> {
+        let (seen, last) = (observation(reading), self.last());
+        let is_mostly_read = 2 * seen.board.unknown().len() < seen.board.size().area();
+        let same = last
+            .filter(|last| is_mostly_read && agree(&last.board, &seen.board) && !seen.moved_on_from(last));
+        let has_a_look =
+            |cell: Cell| self.reader.templates().entries().iter().any(|entry| entry.cell == cell);
+        let is_only_covered =
+            |last: &&Observation| seen.board.unknown().into_iter().all(|at| has_a_look(last.board[at]));
+        if same.as_ref().is_some_and(is_only_covered) {
+            return Vec::new();
+        }
+        let expected = match inference {
+            Inference::Move(account) => Some(&account.after),
+            _ => same.map(|last| &last.board),
+        };
+        let is_fresh = |board: &Board| {
+            let is_first = || {
+                same.is_some()
+                    && self
+                        .game
+                        .is_some_and(|game| game.follower.first_board() == &game.follower.observation().board)
+            };
+            is_first()
+                || (expected.is_none()
+                    && self.is_another_game(&Observation { board: board.clone(), ..seen.clone() }))
+        };
+        let context = Context {
+            last: last.map(|last| &last.board),
+            expected,
+            unread_before: if same.is_some() { &[] } else { &self.covers.unread },
+            blank: &if is_mostly_read { self.blank(reading) } else { Vec::new() },
+            is_fresh: &is_fresh,
+            is_still: self.is_still,
+        };
+        let _span = tracing::debug_span!("guess").entered();
+        guess::new_looks(self.rest, self.found, self.reader, &context)
+    }
 }

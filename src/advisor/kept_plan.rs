@@ -6,9 +6,7 @@ use std::sync::Arc;
 use super::effect::Effects;
 use super::event::{Misfit, Notice};
 use crate::follow::{Cause, Followed, Follower, GameSettings};
-use crate::game::{
-    Cell, DEFAULT_STEPS, Goal, Move, Plan, Position, Renaming, RuleChoice, Rules, Setup, Tile,
-};
+use crate::game::{Cell, Goal, Move, Plan, Position, Renaming, RuleChoice, Rules, Setup, Tile};
 
 /// The kept plans, and where the game stands in one of them.
 pub struct KeptPlanGuide {
@@ -54,14 +52,14 @@ impl KeptPlanGuide {
         in_hand: Option<&Plan>,
     ) -> Result<(), Option<Misfit>> {
         // Without a counter the plan knows the steps better than the default does, but not than the user.
-        let steps = follower.sure_steps().or((told.steps != DEFAULT_STEPS).then_some(follower.steps()));
+        let steps = follower.sure_steps().or(told.steps_are_given.then_some(follower.steps()));
         let known: Vec<_> = follower.drops().listed().collect();
         let (mut best, mut misfit) = (None::<(Plan, Setup, &Plan, usize)>, None);
         for plan in self.plans.iter().filter(|plan| !self.is_contradicted && may_pass_through(plan, follower))
         {
             for (played, (position, _)) in plan.turns().enumerate() {
                 let Some(fit) = fit(&position, follower, &known, steps) else { continue };
-                match fit.and_then(|setup| suits(setup, follower, &told.rules, goal)) {
+                match fit.and_then(|setup| suits(setup, follower, told, goal)) {
                     Ok(setup) => {
                         let Ok(start) = Position::new(setup.clone()) else { continue };
                         let rest = Plan::while_legal(start, &plan.moves()[played..]);
@@ -185,9 +183,10 @@ fn fit(
 fn suits(
     planned: Setup,
     follower: &Follower,
-    chosen: &RuleChoice,
+    told: &GameSettings,
     goal: Option<Goal>,
 ) -> Result<Setup, Misfit> {
+    let chosen: RuleChoice = if told.mode_is_open { planned.rules.preset.into() } else { told.rules };
     let own = Rules {
         landing: chosen.landing.unwrap_or(planned.rules.landing),
         fill: chosen.fill.unwrap_or(planned.rules.fill),

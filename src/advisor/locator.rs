@@ -1,54 +1,143 @@
-//! Where the board is in a frame, given where it was.
+//! Where the board is in a frame and which way up, given where it was.
+
+use std::sync::Arc;
 
 use image::RgbImage;
 
-use crate::vision::{FindError, Found, Lattice, Reader, Rect};
+use crate::game::{Board, Square};
+use crate::vision::{
+    FindError, Found, Lattice, Orientation, Reader, Reading, Rect, Side, bounds, missing_side,
+};
 
 /// In cells. Two searches of one board differ by less, and the matcher's own sliding covers it.
 const SAME_PLACE: f32 = 0.04;
 /// In cells. A grid found in a part of a board is fitted to fewer cells, and so less exactly.
 const SAME_CELL: f32 = 0.15;
+/// Cells whose sides differ by less than this share are those of the same screen.
+const SAME_PITCH: f32 = 0.04;
+/// In cells. The finder itself notices a row of which more than this is on the screen.
+const AT_EDGE: f32 = 0.3;
 
 #[derive(Default)]
 pub struct Locator {
-    /// Where the game in progress was last seen, and its counter then.
-    game: Option<(Found, Option<u32>)>,
+    /// What set the last frame with a board upright.
+    orientation: Orientation,
+    /// The game in progress as it was last seen, upright.
+    game: Option<(Found, Reading)>,
 }
 
 impl Locator {
-    /// Notes where the game in progress is and what its counter shows, or that there is none.
-    pub fn expect(&mut self, game: Option<(Found, Option<u32>)>) {
+    /// Notes where the game in progress is and what it shows, or that there is none.
+    pub fn expect(&mut self, game: Option<(Found, Reading)>) {
         self.game = game;
     }
 
-    /// What a dialog leaves uncovered is a smaller grid, and must not pass for the board.
-    /// Only a counter that has gone up says that it is a new game's.
-    pub fn find(&self, reader: &Reader, image: &RgbImage) -> Result<Found, FindError> {
-        let found = tracing::debug_span!("find").in_scope(|| reader.find(image))?;
-        Ok(match &self.game {
-            Some((whole, steps)) if is_part_of(&found.lattice, &whole.lattice) => {
-                let is_new_game = steps.is_some() && reader.read(image, whole).steps > *steps;
-                if is_new_game { found } else { whole.clone() }
+    pub fn orientation(&self) -> Orientation {
+        self.orientation
+    }
+
+    /// `frame` turned as the last one with a board had to be.
+    pub fn upright(&self, frame: &Arc<RgbImage>) -> Arc<RgbImage> {
+        self.orientation.shared(frame)
+    }
+
+    /// The board in a frame that [`Locator::upright`] gave. If that was not upright after all, the
+    /// frame is turned, and the board is where it is then.
+    pub fn find(&mut self, reader: &Reader, frame: &mut Arc<RgbImage>) -> Result<Found, FindError> {
+        let _span = tracing::debug_span!("find").entered();
+        let mut found = match reader.find(frame) {
+            // Tiles that fall in from above look like a row that goes on.
+            Err(FindError::CutOff(Side::Top)) if let Some(whole) = self.still_in_place(reader, frame) => {
+                return Ok(whole);
             }
-            _ => found,
-        })
+            found => found?,
+        };
+        let turn = Some(reader.orientation(frame, &found)).filter(|&turn| turn != Orientation::UPRIGHT);
+        if let Some(turn) = turn.or_else(|| self.turn_to_the_game(reader, frame, &found)) {
+            let upright = reader.turn(RgbImage::clone(frame), found, turn);
+            (*frame, found, self.orientation) =
+                (Arc::new(upright.picture), upright.found, self.orientation.then(turn));
+            tracing::info!(orientation = ?self.orientation, "the frames have turned");
+        }
+        self.whole(reader, frame, found)
+    }
+
+    fn still_in_place(&self, reader: &Reader, frame: &RgbImage) -> Option<Found> {
+        let (whole, last) =
+            self.game.as_ref().filter(|(whole, _)| bounds(frame).contains(whole.lattice.rect))?;
+        let board = reader.read(frame, whole).board;
+        let unchanged = last.board.tiles().filter(|&(square, _)| board[square] == last.board[square]).count();
+        (2 * unchanged > board.size().area()).then(|| whole.clone())
+    }
+
+    /// Symmetric tiles read as well in a mirror, but then the board is the last one's mirror image.
+    fn turn_to_the_game(&self, reader: &Reader, frame: &RgbImage, found: &Found) -> Option<Orientation> {
+        let (_, last) = self.game.as_ref()?;
+        let board = reader.read(frame, found).board;
+        let turn = Orientation::all().find(|turn| turn.board(&board).same_cells(&last.board))?;
+        (turn != Orientation::UPRIGHT).then_some(turn)
+    }
+
+    /// What a dialog or the screen's edge leaves of the game is a smaller grid, and must not pass for
+    /// the board. Only a counter that has gone up says that it is a new game's.
+    fn whole(&self, reader: &Reader, frame: &RgbImage, found: Found) -> Result<Found, FindError> {
+        let Some((whole, last)) =
+            self.game.as_ref().filter(|(whole, _)| could_be_part(&found.lattice, &whole.lattice))
+        else {
+            return Ok(found);
+        };
+        let reading = reader.read(frame, &found);
+        let is_in_place = is_part_of(&found.lattice, &whole.lattice);
+        let steps = if is_in_place { reader.read(frame, whole).steps } else { reading.steps };
+        if last.steps.is_some() && steps > last.steps {
+            return Ok(found);
+        }
+        let at_edge =
+            side_at_edge(&found.lattice, &whole.lattice, bounds(frame)).filter(|_| is_known(&reading.board));
+        match at_edge {
+            None if is_in_place => Ok(whole.clone()),
+            _ => at_edge
+                .or_else(|| missing_side(&reading.board, &last.board))
+                .map_or(Ok(found), |side| Err(FindError::CutOff(side))),
+        }
     }
 }
 
 pub fn same_place(a: &Lattice, b: &Lattice) -> bool {
-    let slack = SAME_PLACE * a.rect.w / a.size.cols() as f32;
-    let edges = |rect: Rect| [rect.x, rect.y, rect.x + rect.w, rect.y + rect.h];
-    a.size == b.size && edges(a.rect).into_iter().zip(edges(b.rect)).all(|(a, b)| (a - b).abs() <= slack)
+    a.size == b.size && a.rect.is_near(b.rect, SAME_PLACE * pitch(a))
 }
 
-/// Whether `part` has fewer cells, and its corner cells are cells of `whole`.
+fn pitch(lattice: &Lattice) -> f32 {
+    lattice.cell(Square::new(0, 0)).w
+}
+
+fn is_known(board: &Board) -> bool {
+    board.tiles().count() > board.unknown().len()
+}
+
+/// Whether `part` has fewer cells, of the same size.
+fn could_be_part(part: &Lattice, whole: &Lattice) -> bool {
+    let fits = part.size.rows() <= whole.size.rows() && part.size.cols() <= whole.size.cols();
+    fits && part.size != whole.size && (pitch(part) / pitch(whole) - 1.0).abs() <= SAME_PITCH
+}
+
+/// Whether the corner cells of `part` are cells of `whole`.
 fn is_part_of(part: &Lattice, whole: &Lattice) -> bool {
-    let is_cell = |rect: Rect| {
-        let near =
-            |(x, y): (f32, f32)| (x - rect.centre().0).hypot(y - rect.centre().1) <= SAME_CELL * rect.w;
-        whole.size.squares().any(|square| near(whole.cell(square).centre()))
-    };
+    let is_cell =
+        |rect: Rect| whole.size.squares().any(|square| whole.cell(square).is_near(rect, SAME_CELL * rect.w));
     let corners = [part.size.squares().next(), part.size.squares().next_back()];
-    part.size.area() < whole.size.area()
-        && corners.into_iter().flatten().all(|corner| is_cell(part.cell(corner)))
+    corners.into_iter().flatten().all(|corner| is_cell(part.cell(corner)))
+}
+
+/// The side at which `part` meets the frame's edge, on an axis along which it has fewer cells than `whole`.
+fn side_at_edge(part: &Lattice, whole: &Lattice, frame: Rect) -> Option<Side> {
+    let (lacks_rows, lacks_cols) =
+        (part.size.rows() < whole.size.rows(), part.size.cols() < whole.size.cols());
+    let sides = [
+        (Side::Bottom, lacks_rows, frame.h - part.rect.bottom()),
+        (Side::Top, lacks_rows, part.rect.y),
+        (Side::Right, lacks_cols, frame.w - part.rect.right()),
+        (Side::Left, lacks_cols, part.rect.x),
+    ];
+    sides.into_iter().find(|&(_, lacks, room)| lacks && room <= AT_EDGE * pitch(part)).map(|(side, ..)| side)
 }

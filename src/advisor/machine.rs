@@ -4,27 +4,33 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::command::{self, Command, CommandError};
+use super::covers::Covers;
 use super::effect::{Effect, Effects, GameChange, Save};
 use super::event::Event;
 use super::game::Game;
+use super::hint::Hint;
 use super::input::Input;
-use super::judge::{Judge, Outcome, Verdict};
+use super::judge::{Judge, Judgement, Verdict};
 use super::learning;
 use super::memory::Memory;
+use super::panels::PanelSearch;
 use super::planner::Planner;
+use super::renames::renamed;
+use super::rest::Rest;
 use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
-use super::tracker::{BoardTracker, View};
-use crate::follow::{Cycles, Follower};
-use crate::game::{Goal, Plan};
+use super::tracker::{BoardTracker, Settled, View};
+use crate::follow::{Change, Cycles, Follower, Observation};
+use crate::game::{Cell, Goal, Plan, Tile};
 use crate::lang::Say;
-use crate::vision::{Reader, Templates};
+use crate::vision::{Layout, Orientation, Reader, Reading, Rect, Templates, bounds};
 
 pub struct Advisor {
     settings: AdvisorSettings,
     state: State,
     tracker: BoardTracker,
     judge: Judge,
+    panels: PanelSearch,
     game: Option<Game>,
     cycles: Cycles,
     plans: Arc<[Plan]>,
@@ -33,10 +39,15 @@ pub struct Advisor {
 
 impl Advisor {
     pub fn new(settings: AdvisorSettings, memory: Memory) -> Advisor {
+        let templates = match &memory.game {
+            Some(game) => game.with_probation(memory.templates),
+            None => memory.templates,
+        };
         Advisor {
             state: State::Settling,
-            tracker: BoardTracker::new(Reader::new(memory.templates, settings.layout.clone())),
+            tracker: BoardTracker::new(Reader::new(templates, settings.layout.clone())),
             judge: Judge::default(),
+            panels: PanelSearch::default(),
             game: memory.game.and_then(|saved| Game::restore(&saved, memory.plans.clone(), &settings.game)),
             cycles: Arc::unwrap_or_clone(memory.cycles),
             plans: memory.plans,
@@ -51,10 +62,7 @@ impl Advisor {
             Input::Frame { image, still } => {
                 let _span = tracing::debug_span!("frame", at_ms = now.as_millis()).entered();
                 if self.tracker.take(image, still, now) {
-                    self.judge.is_correcting = false;
-                    if !still && !self.shows_the_game() && self.is_about_the_game() {
-                        self.wait(Waiting::Moving);
-                    }
+                    self.notice_change();
                 }
                 self.look(now);
             }
@@ -90,14 +98,22 @@ impl Advisor {
                 }
             }
             Input::Settings(settings) => self.change_settings(settings, now),
-            Input::Templates(templates) => self.change_templates(templates, now),
+            Input::Templates(templates) => {
+                self.change_templates(templates.with_probation_of(self.templates()), now)
+            }
             Input::Plans(plans) => self.change_plans(plans),
         }
         // Whatever has changed the view or the game, this is what keeps a hint true to the screen.
         if self.state.is_advising() && !self.shows_the_game() {
             self.enter(State::Settling, "the board in view is another");
         }
-        self.effects.take()
+        let mut effects = self.effects.take();
+        for effect in &mut effects {
+            if let Effect::Save(Save::Game(game, _)) = effect {
+                Arc::make_mut(game).note_probation(self.templates());
+            }
+        }
+        effects
     }
 
     /// Judges the view if it has come to rest.
@@ -109,56 +125,126 @@ impl Advisor {
             game.objective.advise(&mut game.planner, &mut game.follower, &self.settings, &mut self.effects);
             self.present_if_believed();
         }
-        let Some(settled) = self.tracker.settle(now) else { return };
-        let _span = tracing::debug_span!("judge").entered();
-        let verdict =
-            self.judge.judge(settled, &mut self.tracker, self.game.as_ref(), self.settings.guessing, now);
-        verdict.into_iter().for_each(|verdict| self.accept(verdict, now));
-    }
-
-    fn accept(&mut self, verdict: Verdict, now: Duration) {
-        let Advisor { settings, tracker, game, cycles, plans, effects, .. } = self;
-        match (verdict, game.as_mut()) {
-            (Verdict::NotBelieved(reason), _) => {
-                if self.state.waiting() != Some(&reason) {
-                    tracing::info!(reason = reason.say().en, "not believed");
-                }
-                return self.wait(reason);
-            }
-            (Verdict::Same(observation), Some(game)) => game.stay(observation, settings, effects),
-            (Verdict::Corrected(observation), Some(game)) => game.correct(observation, settings, effects),
-            (Verdict::Same(_) | Verdict::Corrected(_), None) => {}
-            (Verdict::Changed { outcome, looks, renames }, current) => {
-                learning::learn(&looks, &renames, tracker, effects, now);
-                match (outcome, current) {
-                    (Outcome::Next(transition), Some(game)) => {
-                        learning::confirm(&transition, tracker, effects);
-                        game.go_on(*transition, cycles, settings, effects);
-                    }
-                    (Outcome::Next(_), None) => {}
-                    (Outcome::NewGame(observation), last) => {
-                        let reason = if last.is_some() {
-                            "the last game does not lead here"
-                        } else {
-                            "the first board"
-                        };
-                        tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
-                        last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
-                        // The preview may show tiles that have only now been learnt.
-                        let reread = tracker.view().map(View::observation);
-                        let reread = reread.filter(|reread| reread.board.same_cells(&observation.board));
-                        *game = Some(Game::begin(
-                            reread.unwrap_or(observation),
-                            cycles,
-                            plans.clone(),
-                            settings,
-                            effects,
-                        ));
-                    }
+        if self.tracker.catch_up(now) {
+            self.notice_change();
+        }
+        match self.tracker.settle(now) {
+            None => {}
+            Some(Settled::NoBoard(error)) => self.disbelieve(Waiting::NoBoard(error)),
+            Some(Settled::Rest(rest)) => {
+                let _span = tracing::debug_span!("judge").entered();
+                let (game, guessing) = (self.game.as_ref(), self.settings.guessing);
+                if let Some(judgement) = self.judge.judge(&rest, &mut self.tracker, game, guessing, now) {
+                    self.accept(judgement, &rest, now);
                 }
             }
         }
+    }
+
+    /// A frame reads otherwise than the one before.
+    fn notice_change(&mut self) {
+        self.judge.is_correcting = false;
+        if !self.tracker.is_still() && !self.shows_the_game() && self.is_about_the_game() {
+            self.wait(Waiting::Moving);
+        }
+    }
+
+    fn disbelieve(&mut self, reason: Waiting) {
+        if self.state.waiting() != Some(&reason) {
+            tracing::info!(reason = reason.say().en, "not believed");
+        }
+        self.wait(reason);
+    }
+
+    fn accept(
+        &mut self,
+        Judgement { verdict, learning, mut reading }: Judgement,
+        rest: &Rest,
+        now: Duration,
+    ) {
+        let Advisor { settings, tracker, judge, panels, game, cycles, plans, effects, .. } = self;
+        let lost_name = learning.apply(tracker.reader.templates_mut(), effects);
+        let mut moved = None;
+        let is_another_position = !matches!(verdict, Verdict::Same(_));
+        match (verdict, game.as_mut()) {
+            (Verdict::NotBelieved(reason), _) => {
+                tracker.show(reading, false);
+                return self.disbelieve(reason);
+            }
+            (Verdict::TooSoon(wait), _) => {
+                tracing::debug!(?wait, grid = ?reading.board.rows(), "too soon to believe");
+                tracker.show(reading, false);
+                tracker.settle_again(wait);
+                if self.is_about_the_game() && !self.shows_the_game() {
+                    self.wait(Waiting::Moving);
+                }
+                return;
+            }
+            (Verdict::Misread(board), Some(game)) => {
+                game.follower.withdraw(lost_name, board);
+                return tracker.reread(false, now);
+            }
+            (Verdict::Same(observation), Some(game)) => game.stay(observation, settings, effects),
+            (Verdict::Revealed(observation), Some(game)) => game.reveal(observation, settings, effects),
+            (Verdict::Corrected(observation), Some(game)) => game.correct(observation, settings, effects),
+            (Verdict::Next(transition), Some(game)) => {
+                learning::confirm(&transition, tracker, effects);
+                let change = transition.before.change_to(transition.after.observation(), game.planner.plan());
+                moved = Some((transition.before.clone(), change));
+                game.go_on(*transition, cycles, settings, effects);
+            }
+            (Verdict::NewGame(mut observation), last) => {
+                let reason =
+                    if last.is_some() { "the last game does not lead here" } else { "the first board" };
+                tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
+                last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
+                judge.covers = Covers::default();
+                tracker.reader.templates_mut().drop_probation_but_for(&observation.board);
+                let layout = panels.begin(&rest.picture, &reading, tracker.reader.layout(), &settings.layout);
+                read_by(layout, tracker, rest, (&mut reading, &mut observation), now);
+                *game = Some(Game::begin(observation, cycles, plans.clone(), settings, effects));
+            }
+            (_, None) => return,
+        }
+        if is_another_position {
+            judge.covers.note(&rest.picture, &reading);
+            tracker.covers = judge.covers.lasting();
+        }
+        if !learning.is_empty() {
+            tracker.relearn(now);
+        }
+        if let Some(believed) = game.as_ref().map(|game| game.follower.observation()) {
+            reading.board = believed.board.clone();
+            let renamed = |drop: &mut Option<Tile>| *drop = renamed(&learning.renames, (*drop).into()).tile();
+            reading.drops.iter_mut().flatten().for_each(renamed);
+        }
+        if let Some((before, change)) = moved {
+            self.seek_panels(&before, &change, rest, &mut reading, now);
+        }
+        self.tracker.show(reading, true);
         self.present();
+    }
+
+    /// Looks for the counter and the preview in what a move has changed, and reads by what is found.
+    fn seek_panels(
+        &mut self,
+        before: &Follower,
+        change: &Change,
+        rest: &Rest,
+        reading: &mut Reading,
+        now: Duration,
+    ) {
+        let Advisor { settings, tracker, game: Some(game), panels, effects, .. } = self else { return };
+        let _span = tracing::debug_span!("panels").entered();
+        let old = tracker.reader.layout().clone();
+        let (new, news) = panels.go_on(&tracker.reader, (&rest.picture, reading), before, change);
+        news.into_iter().for_each(|notice| effects.notify(notice));
+        let mut observation = game.follower.observation().clone();
+        if read_by(new.clone(), tracker, rest, (reading, &mut observation), now) {
+            tracing::info!(counter = ?new.counter, preview = ?new.preview, "the moves show where to read");
+            panels.read_again(reading);
+            game.read_elsewhere(observation, [&old, &new], settings, effects);
+        }
     }
 
     fn obey(&mut self, command: Command, now: Duration) -> Result<(), CommandError> {
@@ -186,7 +272,7 @@ impl Advisor {
             Command::Forget(file) => command::without_file(self.templates(), &file)?,
             Command::Learn => command::with_unread_learnt(&self.tracker)?,
         };
-        self.effects.save(Save::Templates(templates.clone()));
+        self.effects.save(Save::Templates(templates.kept()));
         self.change_templates(templates, now);
         Ok(())
     }
@@ -274,6 +360,7 @@ impl Advisor {
                 self.wait(reason);
             }
             Planner::Advised { hint, said, .. } => {
+                Hint::qualify(hint, &game.follower);
                 if !std::mem::replace(said, true) {
                     tracing::info!(played = %hint.turn.played, grid = ?hint.position.board().rows(), "hint");
                     self.effects.say(Event::Hint(hint.clone()));
@@ -305,6 +392,25 @@ impl Advisor {
     }
 }
 
+/// Returns whether `layout` is new. If it is, what stands beside the board at rest is read again.
+fn read_by(
+    layout: Layout,
+    tracker: &mut BoardTracker,
+    rest: &Rest,
+    (reading, observation): (&mut Reading, &mut Observation),
+    now: Duration,
+) -> bool {
+    let Some(View { found, .. }) = tracker.view().filter(|_| layout != *tracker.reader.layout()) else {
+        return false;
+    };
+    let reader = Reader::new(tracker.reader.templates().clone(), layout);
+    let Reading { steps, drops, .. } = reader.read(&rest.picture, found);
+    (observation.counter, observation.preview) = (steps, drops.clone().unwrap_or_default());
+    (reading.steps, reading.drops, tracker.reader) = (steps, drops, reader);
+    tracker.relearn(now);
+    true
+}
+
 /// How things stand, for whoever drives the advisor.
 impl Advisor {
     pub fn state(&self) -> &State {
@@ -313,6 +419,29 @@ impl Advisor {
 
     pub fn view(&self) -> Option<&View> {
         self.tracker.view()
+    }
+
+    /// What sets the source's frames upright, as the view is.
+    pub fn orientation(&self) -> Orientation {
+        self.tracker.orientation()
+    }
+
+    /// The settings' layout, with the places that have been found since.
+    pub fn layout(&self) -> &Layout {
+        self.tracker.reader.layout()
+    }
+
+    /// Where something was read in the source's frame, as that came.
+    pub fn areas_read(&self) -> Vec<Rect> {
+        let Some((frame, View { reading, .. })) = self.tracker.frame().zip(self.view()) else {
+            return Vec::new();
+        };
+        let (board, back) = (reading.lattice.rect, self.orientation().inverse());
+        let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Unknown);
+        let areas = cells.map(|(square, _)| reading.lattice.cell(square));
+        let areas = areas.chain(self.tracker.reader.counter_area(frame, board));
+        let areas = areas.chain(reading.drops.as_ref().map(|_| self.layout().preview.beside(board)));
+        areas.map(|area| back.rect(area, bounds(frame))).collect()
     }
 
     pub fn templates(&self) -> &Templates {

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use data_encoding::BASE64;
+use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
 use super::hint::Hint;
 use crate::follow::{Cycles, Follower, GameSettings, SavedFollower, Spelt};
-use crate::game::{Goal, Move, Plan};
-use crate::vision::Templates;
+use crate::game::{Cell, Goal, Move, Plan};
+use crate::vision::{Look, Templates};
 
 /// All that earlier runs have saved. Cheap to clone.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +27,16 @@ pub struct SavedGame {
     plan: Option<SavedPlan>,
     #[serde(default)]
     goal: Option<SavedGoal>,
+    /// The game is spelt in their names too, so it cannot go on without them. They stay on probation.
+    #[serde(default)]
+    looks_on_probation: Vec<SavedLook>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedLook {
+    cell: Spelt<Cell>,
+    /// Its red, green and blue bytes row by row, in Base64.
+    pixels: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +71,31 @@ impl SavedGame {
         });
         let left = goal_left.map(|goal| goal.wanted().map(|(_, count)| count).collect());
         let goal = settings.goal.map(|told| SavedGoal { told: told.to_string(), left });
-        SavedGame { follower: SavedFollower::of(follower, settings), plan, goal }
+        SavedGame {
+            follower: SavedFollower::of(follower, settings),
+            plan,
+            goal,
+            looks_on_probation: Vec::new(),
+        }
+    }
+
+    pub(super) fn note_probation(&mut self, templates: &Templates) {
+        let looks = templates.entries().iter().filter(|entry| entry.on_probation);
+        self.looks_on_probation = looks
+            .map(|look| SavedLook { cell: Spelt(look.cell), pixels: BASE64.encode(look.picture.as_raw()) })
+            .collect();
+    }
+
+    /// `stored`, with the looks that were on probation.
+    pub(super) fn with_probation(&self, stored: Templates) -> Templates {
+        let mut earlier = Templates::empty();
+        for SavedLook { cell, pixels } in &self.looks_on_probation {
+            let pixels = BASE64.decode(pixels.as_bytes()).unwrap_or_default();
+            if let Some(picture) = RgbImage::from_raw(Look::SIDE, Look::SIDE, pixels) {
+                earlier.add_on_probation(cell.0, &Look::of(&picture));
+            }
+        }
+        stored.with_probation_of(&earlier)
     }
 
     pub(super) fn is_on_kept_plan(&self) -> bool {

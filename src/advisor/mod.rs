@@ -1,15 +1,19 @@
 //! The advisor: a state machine that takes frames, commands and search results, and says what to do.
 //!
 //! It has no file, thread, channel or clock, so the same inputs at the same times give the same effects.
-//! A frame goes through `locator` (where is the board?), `tracker` (is it at rest?), `judge` (what is
-//! this board?), `game` (what happened?), `objective` (what is it played for?) and
+//! A frame goes through `locator` (where is the board?), `tracker` and `rest` (is it at rest?), `judge`
+//! (what is this board?), `game` (what happened?), `panels` (where are the counter and the preview?),
+//! `objective` (what is it played for?) and
 //! `planner` (what to advise). `machine` holds them together.
 
 mod command;
+mod covers;
 mod effect;
 mod event;
+mod explanation;
 mod game;
 mod guess;
+mod hidden;
 mod hint;
 mod input;
 mod judge;
@@ -19,8 +23,11 @@ mod locator;
 mod machine;
 mod memory;
 mod objective;
+mod panels;
 mod planner;
 mod renames;
+mod rest;
+mod second_thoughts;
 mod settings;
 mod state;
 #[cfg(test)]

@@ -48,8 +48,6 @@ pub enum Waiting {
     NoBoard(FindError),
     Moving,
     Unread(Unread),
-    /// A card is missing from its place, as when the player holds it.
-    CardLifted,
     Unplayable(SetupError),
     Unsolvable(SolveError),
     /// It is about to be tried again.

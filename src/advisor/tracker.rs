@@ -1,4 +1,4 @@
-//! Keeping the board in view from frame to frame, and telling when it has come to rest.
+//! Keeping the board in view from frame to frame.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,40 +6,49 @@ use std::time::Duration;
 use image::RgbImage;
 
 use super::locator::{Locator, same_place};
+use super::rest::{self, Rest, RestDetector, Screen};
 use crate::follow::Observation;
-use crate::game::regions;
-use crate::vision::{FindError, Found, Look, Reader, Reading, Rect};
+use crate::game::{Board, Cell, Square};
+use crate::vision::{Covers, FindError, Found, Guide, Mask, Orientation, Reader, Reading, same_pixels};
 
-/// How long a clean reading must hold: three frames of a game at 60 a second.
-const REST: Duration = Duration::from_millis(45);
-/// How long cells must stay unread, and look the same, before they are more than an animation.
-/// A board in mid-cascade holds still for about a third of this.
-const DOUBT: Duration = Duration::from_millis(300);
 /// Searching a frame takes some 100 ms, so with no board in view it is done at most this often.
 const SEARCH_GAP: Duration = Duration::from_millis(400);
-/// A board that is still unread after this long is looked for anew, moving or not.
+/// A board that is mostly unread is looked for anew this often, moving or not.
 const LONGEST_ANIMATION: Duration = Duration::from_secs(3);
+/// One frame is read under covers only if no more cells than this need it. More are tiles in flight.
+const FEW_COVERS: usize = 3;
+/// Once no tile has changed for this long, a restless screen is read only this often.
+const IDLE: (Duration, Duration) = (Duration::from_millis(400), Duration::from_millis(150));
+/// A screen is restless after this many such frames, each within so long of the last.
+const RESTLESS: (usize, Duration) = (4, Duration::from_millis(400));
+/// A gathered reading rests on the frames of about so long.
+const EVIDENCE: Duration = Duration::from_millis(450);
 
 /// What a frame that has stood long enough comes to.
 pub enum Settled {
     NoBoard(FindError),
-    /// Read whole, with no match on it.
-    Clean,
-    Doubtful,
+    Rest(Box<Rest>),
 }
 
 pub struct BoardTracker {
     pub reader: Reader,
+    /// What is known to lie on each cell, whatever tile is under it.
+    pub covers: Vec<Mask>,
     locator: Locator,
     frame: Option<Arc<RgbImage>>,
     /// Whether the frame is a screenshot, which need not stand to be judged.
     still: bool,
     view: Result<View, FindError>,
-    /// When the reading last changed, and the frame of that moment.
-    anchor: (Duration, Option<Arc<RgbImage>>),
-    /// Whether the present reading has been reported as settled.
+    /// The last frame that was read, when, and as what.
+    quick: Option<(Arc<RgbImage>, Duration, Reading)>,
+    rest: RestDetector,
+    /// Whether the view holds a believed board, which a frame does not change by failing to read it.
+    is_believed: bool,
+    /// How many frames in a row have changed pixels and no tile.
+    restless_frames: usize,
+    /// Whether the lack of a board has been reported.
     reported: bool,
-    /// When the board was last looked for, or last read whole.
+    /// When the board was last looked for, or last mostly read.
     checked: Duration,
     /// Whether the picture is the one that was last searched.
     searched: bool,
@@ -49,24 +58,13 @@ pub struct BoardTracker {
 #[derive(Clone, Debug)]
 pub struct View {
     pub found: Found,
+    /// While a board is believed, this is that board, and its evidence that of the picture at rest.
     pub reading: Reading,
 }
 
 impl View {
-    fn of(reader: &Reader, image: &RgbImage, found: Found) -> View {
-        View { reading: tracing::debug_span!("read").in_scope(|| reader.read(image, &found)), found }
-    }
-
     pub(super) fn observation(&self) -> Observation {
-        Observation {
-            board: self.reading.board.clone(),
-            counter: self.reading.steps,
-            preview: self.reading.drops.clone().unwrap_or_default(),
-        }
-    }
-
-    fn is_clean(&self) -> bool {
-        self.reading.unread().is_none() && regions(&self.reading.board).is_empty()
+        rest::observation(&self.reading)
     }
 }
 
@@ -74,11 +72,15 @@ impl BoardTracker {
     pub fn new(reader: Reader) -> BoardTracker {
         BoardTracker {
             reader,
+            covers: Vec::new(),
             locator: Locator::default(),
             frame: None,
             still: false,
             view: Err(FindError::NoBoard),
-            anchor: (Duration::ZERO, None),
+            quick: None,
+            rest: RestDetector::default(),
+            is_believed: false,
+            restless_frames: 0,
             reported: true,
             checked: Duration::ZERO,
             searched: true,
@@ -89,8 +91,18 @@ impl BoardTracker {
         self.frame.as_ref()
     }
 
+    /// The best picture of the board to cut a tile from: the one at rest, if there is one.
+    pub fn picture(&self) -> Option<&Arc<RgbImage>> {
+        self.rest.last_picture().or(self.frame())
+    }
+
     pub fn view(&self) -> Option<&View> {
         self.view.as_ref().ok()
+    }
+
+    /// What is done to the source's frames. [`BoardTracker::frame`] and the view are upright.
+    pub fn orientation(&self) -> Orientation {
+        self.locator.orientation()
     }
 
     pub fn is_still(&self) -> bool {
@@ -99,7 +111,8 @@ impl BoardTracker {
 
     /// The time of the earliest frame that the present reading rests on.
     pub fn evidence_since(&self, now: Duration) -> Duration {
-        if self.view().is_some_and(View::is_clean) { now } else { now.saturating_sub(DOUBT) }
+        let is_whole = self.quick.as_ref().is_some_and(|(.., reading)| reading.unread().is_none());
+        if is_whole { now } else { now.saturating_sub(EVIDENCE) }
     }
 
     /// Forgets the frame, for when the source is lost.
@@ -109,114 +122,162 @@ impl BoardTracker {
         }
     }
 
-    /// Takes a new frame, and returns whether it reads differently. A `still` has nothing to do with
-    /// the frame before it.
+    /// Takes a new frame. A `still` has nothing to do with the frame before it.
     pub fn take(&mut self, frame: Arc<RgbImage>, still: bool, now: Duration) -> bool {
         self.still = still;
+        let frame = self.locator.upright(&frame);
         let last = self
             .frame
             .replace(frame.clone())
             .filter(|last| !still && last.dimensions() == frame.dimensions());
-        let Some(last) = last else {
+        if last.is_none() {
             self.reread(true, now);
             return true;
-        };
-        let Ok(view) = &mut self.view else {
-            self.searched = false;
+        }
+        self.searched &= self.view.is_ok();
+        self.catch_up(now)
+    }
+
+    /// Reads the frame in hand if that is still to do, and returns whether the board has changed.
+    pub fn catch_up(&mut self, now: Duration) -> bool {
+        let (Some(frame), Ok(view), Some((last, then, _))) = (&self.frame, &self.view, &mut self.quick)
+        else {
             return false;
         };
-        let (board, layout) = (view.found.lattice.rect, self.reader.layout());
-        let watched = [board, layout.counter.beside(board), layout.preview.beside(board)];
-        if watched.iter().all(|&rect| same_pixels(&last, &frame, rect)) {
+        if Arc::ptr_eq(frame, last) || (self.rest.calm_for(now) >= IDLE.0 && now < *then + IDLE.1) {
+            return false;
+        }
+        if self.reader.watched(&view.found).iter().all(|&rect| same_pixels(last, frame, rect)) {
+            *last = frame.clone();
             return false;
         }
         self.searched = false;
-        let before = std::mem::replace(view, View::of(&self.reader, &frame, view.found.clone()));
-        let changed = !before.observation().reads_as(&view.observation());
-        if changed {
-            self.restart(now);
+        self.read(now)
+    }
+
+    fn read(&mut self, now: Duration) -> bool {
+        let (Some(frame), Ok(view)) = (&self.frame, &mut self.view) else { return false };
+        let reading = quick_reading(&self.reader, &self.covers, frame, &view.found);
+        let mut has_changed = self.rest.note(&reading, now);
+        let is_in_a_row = self.quick.as_ref().is_some_and(|(_, then, _)| now < *then + RESTLESS.1);
+        self.restless_frames = if is_in_a_row { self.restless_frames + usize::from(!has_changed) } else { 0 };
+        // On a calm screen an unread cell is a move beginning, or a dialog. On a restless one it is glitter.
+        let glitter = if self.restless_frames >= RESTLESS.0 { reading.board.size().area() / 3 } else { 0 };
+        let is_newly_unread = |&square: &Square| view.reading.evidence_at(square).is_clear();
+        if self.is_believed
+            && reading.board.unknown().iter().filter(|it| is_newly_unread(it)).count() > glitter
+        {
+            has_changed = true;
+            self.rest.restart(now);
         }
-        changed
+        self.is_believed &= !has_changed;
+        if !self.is_believed {
+            view.reading = reading.clone();
+        }
+        self.quick = Some((frame.clone(), now, reading));
+        has_changed
     }
 
     /// Reads the present frame again, after the templates or the layout changed.
     pub fn reread(&mut self, search_anew: bool, now: Duration) {
-        match (&self.frame, &mut self.view) {
-            (Some(frame), Ok(view)) if !search_anew => {
-                *view = View::of(&self.reader, frame, view.found.clone())
+        if search_anew || self.view.is_err() {
+            (self.view, self.searched) = (Err(FindError::NoBoard), false);
+            // A frame of another size may be the same game with a row cut off; marked corners are obeyed.
+            if self.reader.layout().guide != Guide::default() {
+                self.locator.expect(None);
             }
-            _ => {
-                (self.view, self.searched) = (Err(FindError::NoBoard), false);
-                if search_anew {
-                    self.locator.expect(None);
-                }
-                self.search(now);
-            }
+            self.search(now);
+        } else {
+            self.restart(now);
         }
-        self.restart(now);
+        self.reported = false;
     }
 
     /// Says whether the board in view is that of a game in progress.
     pub fn believe(&mut self, in_progress: bool) {
-        let game = self.view().filter(|_| in_progress).map(|view| (view.found.clone(), view.reading.steps));
+        let game = self.view().filter(|_| in_progress).map(|view| (view.found.clone(), view.reading.clone()));
         self.locator.expect(game);
     }
 
-    fn restart(&mut self, now: Duration) {
-        self.anchor = (now, self.frame.clone());
-        self.reported = false;
+    /// Has the view show what was made of the rest. If it `is_believed`, it stays until a tile changes.
+    pub fn show(&mut self, reading: Reading, is_believed: bool) {
+        let Ok(view) = &mut self.view else { return };
+        view.reading = reading;
+        self.is_believed = is_believed;
     }
 
-    /// Says once what the frame comes to, when it has stood long enough.
+    /// The templates have changed by what the rest itself taught, so it need not be waited for again.
+    pub fn relearn(&mut self, now: Duration) {
+        let (Some(frame), Ok(view)) = (&self.frame, &self.view) else { return };
+        let reading = quick_reading(&self.reader, &self.covers, frame, &view.found);
+        self.rest.rename(&reading, now);
+        self.quick = Some((frame.clone(), now, reading));
+    }
+
+    /// Has the rest reported again once it has `stood` so long.
+    pub fn settle_again(&mut self, stood: Duration) {
+        self.rest.report_again(stood);
+    }
+
+    fn restart(&mut self, now: Duration) {
+        (self.rest, self.is_believed, self.reported) = (RestDetector::default(), false, false);
+        self.read(now);
+    }
+
+    /// Says what the screen comes to, whenever it has come to rest and reads otherwise than before.
     pub fn settle(&mut self, now: Duration) -> Option<Settled> {
-        let frame = self.frame.clone()?;
-        let (still, age) = (self.still, now.saturating_sub(self.anchor.0));
-        let stood = |time| still || age >= time;
-        match &self.view {
-            Err(_) => {
-                if now >= self.checked + SEARCH_GAP && self.search(now) {
-                    return None;
-                }
-            }
-            Ok(view) if view.is_clean() => {
+        let is_mostly = |board: &Board| 3 * board.unknown().len() <= board.size().area();
+        let gap = match &self.view {
+            Ok(view) if is_mostly(&view.reading.board) || self.is_believed => {
                 self.checked = now;
-                if !stood(REST) {
-                    return None;
-                }
+                Duration::MAX
             }
-            Ok(_) if !stood(DOUBT) => {
-                if now >= self.checked + LONGEST_ANIMATION {
-                    self.search(now);
-                }
-                return None;
-            }
-            Ok(view) => {
-                let steady = self.anchor.1.as_ref().is_none_or(|then| same_unread(view, then, &frame));
-                self.anchor = (now, Some(frame));
-                self.reported &= steady;
-                if !steady || (!self.reported && self.search(now)) {
-                    return None;
-                }
-            }
-        }
-        if std::mem::replace(&mut self.reported, true) {
+            Ok(_) => LONGEST_ANIMATION,
+            Err(_) => SEARCH_GAP,
+        };
+        if now.saturating_sub(self.checked) >= gap && self.search(now) {
             return None;
         }
-        Some(match &self.view {
-            Ok(view) if view.is_clean() => Settled::Clean,
-            Ok(_) => Settled::Doubtful,
-            Err(error) => Settled::NoBoard(error.clone()),
-        })
+        let (view, (frame, _, quick)) = match (&self.view, &self.quick) {
+            (Ok(view), Some(quick)) => (view, quick),
+            (Err(error), _) if self.frame.is_some() => {
+                return (!std::mem::replace(&mut self.reported, true))
+                    .then(|| Settled::NoBoard(error.clone()));
+            }
+            _ => return None,
+        };
+        let is_whole = view.reading.board.cells().all(|(_, cell)| cell != Cell::Unknown);
+        let is_read = self.frame.as_ref().is_some_and(|latest| Arc::ptr_eq(latest, frame));
+        let screen = Screen {
+            frame: self.frame.as_ref()?,
+            quick,
+            is_read,
+            is_still: self.still,
+            is_believed: self.is_believed && is_whole,
+            found: &view.found,
+            reader: &self.reader,
+            covers: &self.covers,
+        };
+        let rest = self.rest.poll(screen, now)?.clone();
+        // The first time that so much is unread, the board may have moved.
+        let is_first = !is_mostly(&rest.reading.board) && !std::mem::replace(&mut self.reported, true);
+        self.reported &= !is_mostly(&rest.reading.board);
+        (!(is_first && self.search(now))).then(|| Settled::Rest(Box::new(rest)))
     }
 
     /// Looks for the board in a picture not yet searched, and returns whether that changed the view.
     pub fn search(&mut self, now: Duration) -> bool {
         self.checked = now;
-        let Some(frame) = self.frame.clone().filter(|_| !std::mem::replace(&mut self.searched, true)) else {
+        let Some(mut frame) = self.frame.clone().filter(|_| !std::mem::replace(&mut self.searched, true))
+        else {
             return false;
         };
-        let found = self.locator.find(&self.reader, &frame);
+        let orientation = self.orientation();
+        let found = self.locator.find(&self.reader, &mut frame);
+        self.frame = Some(frame.clone());
         let keep = match (&self.view, &found) {
+            _ if self.orientation() != orientation => false,
+            (Ok(_), Err(FindError::CutOff(_))) => false,
             (Ok(old), Ok(new)) => {
                 same_place(&new.lattice, &old.found.lattice) && new.holes == old.found.holes
             }
@@ -226,27 +287,14 @@ impl BoardTracker {
             (Err(_), Ok(_)) => false,
         };
         if !keep {
-            self.view = found.map(|found| View::of(&self.reader, &frame, found));
+            self.view = found.map(|found| View { reading: Reading::unread_at(found.lattice), found });
             self.restart(now);
         }
         !keep
     }
 }
 
-fn same_pixels(a: &RgbImage, b: &RgbImage, rect: Rect) -> bool {
-    let span = |from: f32, length: f32, limit: u32| {
-        (from as usize).min(limit as usize)..((from + length) as usize).min(limit as usize)
-    };
-    let (columns, stride) = (span(rect.x, rect.w, a.width()), 3 * a.width() as usize);
-    span(rect.y, rect.h, a.height()).all(|row| {
-        let bytes = row * stride + 3 * columns.start..row * stride + 3 * columns.end;
-        a.as_raw()[bytes.clone()] == b.as_raw()[bytes]
-    })
-}
-
-fn same_unread(view: &View, then: &RgbImage, now: &RgbImage) -> bool {
-    view.reading.board.unknown().into_iter().all(|square| {
-        let cell = view.found.lattice.cell(square);
-        same_pixels(then, now, cell) || Look::cut(then, cell).same_tile(&Look::cut(now, cell))
-    })
+fn quick_reading(reader: &Reader, known: &[Mask], frame: &RgbImage, found: &Found) -> Reading {
+    tracing::debug_span!("read")
+        .in_scope(|| reader.read_under(Covers { most: FEW_COVERS, known }, frame, found))
 }

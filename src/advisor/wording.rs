@@ -18,9 +18,6 @@ impl Say for Waiting {
             Waiting::NoBoard(error) => error.say(),
             Waiting::Moving => text!("the board is moving", "棋盘正在变化"),
             Waiting::Unread(unread) => unread.say(),
-            Waiting::CardLifted => {
-                text!("a card is out of its place; put it down", "有棋子不在格子里；请先放下")
-            }
             Waiting::Unplayable(error) => error.say(),
             Waiting::Unsolvable(error) => error.say(),
             Waiting::SearchFailed => text!(
@@ -87,10 +84,27 @@ impl Say for Notice {
                     "掉落周期已确定：{drops}。此后的提示是精确的。"
                 )
             }
+            Notice::Mode(mode) => mode.say(),
+            Notice::CounterFound => text!("Found the steps counter.", "已找到剩余步数的位置。"),
+            Notice::NotTheCounter => text!(
+                "The number that was taken for the steps does not go down with the moves, so the steps are assumed; set them, or mark the counter on the page.",
+                "之前当作剩余步数的数字并不随走法减少，步数改为假定值；请手动设置步数，或在页面上框出剩余步数。"
+            ),
+            Notice::PreviewFound => text!("Found the preview of the drops.", "已找到掉落预览的位置。"),
             Notice::Switched { from, to } => switched(from, to),
             Notice::StepsRestarted(steps) => text!(
                 "The game went on after the count ran out, so {steps} steps are assumed; set the steps to correct it.",
                 "步数已数完而游戏仍在继续，暂按剩余 {steps} 步计算；可手动设置剩余步数。"
+            ),
+            Notice::Guessed(cells) => text!(
+                "Guessing {cells}, until a move bears them out.",
+                "暂时推测为 {cells}，走棋验证后才会保存。",
+                cells = Text::list(cells.iter().map(Text::verbatim))
+            ),
+            Notice::Withdrawn(cell) => text!(
+                "That move shows that a picture taken for {cell} is no tile of its own, so it is dropped.",
+                "这一步表明，原先当作{cell}的一张图片并不是单独的棋子，已将其撤销。",
+                cell = cell
             ),
             Notice::Learnt(cells) => {
                 text!(

@@ -2,6 +2,7 @@
 
 pub mod follow;
 pub mod reader;
+pub mod restless;
 pub mod screens;
 pub mod simulated_game;
 pub mod solver;

@@ -28,13 +28,7 @@ pub struct SimulatedGame {
 impl SimulatedGame {
     /// The advisor is told only the mode, and sees `preview` drops ahead.
     pub fn new(truth: Position, told: Preset, preview: usize) -> SimulatedGame {
-        let game = GameSettings {
-            rules: told.into(),
-            steps: truth.steps(),
-            cycle: told.cycle(),
-            drops: Vec::new(),
-            goal: None,
-        };
+        let game = GameSettings::of(told, truth.steps());
         let follower = Follower::new(screen(&truth, preview), &game);
         SimulatedGame {
             truth,

@@ -1,6 +1,7 @@
 //! `zhaohe bench`: speed and score beside the baselines.
 
 mod printing;
+mod restless;
 mod screens;
 
 use std::path::PathBuf;
@@ -109,6 +110,12 @@ enum Suite {
 
     #[command(about = tr("The reader's speed, and what it reads in worn copies of a screenshot", "识别速度，以及截图劣化后的识别率"))]
     Reader(screens::ReaderArgs),
+
+    #[command(about = tr("Whole practice games under effects, with nothing taught", "在各种特效下进行完整的练习对局（未学习任何棋子）"))]
+    Restless(restless::GamesArgs),
+
+    #[command(about = tr("Time to a hint, processor and memory, on a clean and a restless screen", "画面静止和不停变化时的提示延迟、处理器与内存占用"))]
+    RestlessCost(restless::CostArgs),
 
     #[command(hide = true, about = tr("Fit the solver's weights by self-play", "通过自我对弈拟合求解器的权重"))]
     Fit(Fit),
@@ -223,6 +230,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 
         Suite::Screens(args) => screens::screens(args, context),
         Suite::Reader(args) => screens::reader(args, context),
+        Suite::Restless(args) => restless::games(args, context),
+        Suite::RestlessCost(args) => restless::cost(args, context),
         Suite::Fit(args) => fit(args),
     }
 }

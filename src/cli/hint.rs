@@ -1,13 +1,13 @@
 //! `zhaohe hint`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use image::RgbImage;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::convert::guess_help;
 use super::flags::{GameFlags, ReadFlags, SearchFlags};
 use super::search::{Answer, FirstFlag, Search, was_interrupted};
 use super::{Context, Failure, bad_drops, note, output, print, print_json, warn};
@@ -21,7 +21,7 @@ use crate::show::reading::ReadingJson;
 use crate::show::{advice, picture, plan, terminal};
 use crate::solver::Options;
 use crate::store::TemplateFolder;
-use crate::vision::{Reading, Templates};
+use crate::vision::{Naming, Orientation, Reader, Reading, bounds};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +33,9 @@ pub struct Args {
 
     #[arg(long, help = tr("Replace the --out file if it exists", "--out 文件已存在时覆盖它"))]
     force: bool,
+
+    #[arg(long, help = guess_help())]
+    guess: bool,
 
     #[command(flatten)]
     first: FirstFlag,
@@ -70,12 +73,13 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let game = settings.game(&GameChoices::default());
     Drops::new(&game.drops, game.cycle).map_err(|error| bad_drops(error, &settings))?;
 
+    let mut naming = Naming::new(&Reader::new(templates, settings.layout()), args.guess);
     let mut outcome = Ok(());
     for path in images.iter().take_while(|_| !was_interrupted()) {
         if images.len() > 1 && !context.json {
             print(path.say())?;
         }
-        match advise(path, &args, &settings, templates.clone(), context) {
+        match advise(path, &args, &settings, &mut naming, context) {
             Err(Failure::Input(cause)) => {
                 output::error(cause);
                 outcome = Err(Failure::Reported);
@@ -90,22 +94,34 @@ fn advise(
     path: &Path,
     args: &Args,
     settings: &Settings,
-    templates: Templates,
+    naming: &mut Naming,
     context: &Context,
 ) -> Result<(), Failure> {
-    let refuse = |reading: Option<&Reading>, cause: Text| refusal(path, reading, cause, context.json);
-
-    let screenshot = Arc::new(load_picture(path).map_err(|error| refuse(None, error.in_file(path)))?);
-    let ScreenshotAdvice { reading, guessed, notices, outcome } =
-        advise_screenshot(screenshot.clone(), settings, templates, |search| {
+    let screenshot = load_picture(path).map_err(|error| {
+        let cause = error.in_file(path);
+        refusal(ReadingJson::of(path, None, Some(&cause)), None, cause, context.json)
+    })?;
+    let ScreenshotAdvice { reading, guessed, notices, orientation, steps_are_assumed, outcome } =
+        advise_screenshot(&screenshot, settings, naming, |search| {
             // With --first, only the position is wanted of this search.
             let hurried = Options { time: Duration::ZERO, width: None, ..settings.options() };
             let options = if args.first.is_given() { hurried } else { settings.options() };
             let search = Search { position: &search.position, options, opening: None, start_from: &[] };
             search.run(|_| {}).map(|answer| answer.advice().clone())
         });
-    let (position, advice) =
-        outcome.map_err(|reason| refuse(reading.as_ref(), reason.say().in_file(path, None)))?;
+    let mut screenshot = orientation.picture(screenshot);
+    let reading_json = |failure: Option<&Text>| {
+        let turned = reading.as_ref().filter(|_| orientation != Orientation::UPRIGHT);
+        let rect =
+            turned.map(|reading| orientation.inverse().rect(reading.lattice.rect, bounds(&screenshot)));
+        let mut json = ReadingJson::of(path, reading.as_ref(), failure).turned_from(rect);
+        json.guessed = guessed;
+        json
+    };
+    let (position, advice) = outcome.map_err(|reason| {
+        let cause = reason.say().in_file(path, None);
+        refusal(reading_json(Some(&cause)), reading.as_ref(), cause, context.json)
+    })?;
     if guessed {
         note(advice::guessed());
     }
@@ -122,13 +138,15 @@ fn advise(
     };
     let mut fields = plan::json(&position, answer.advice(), answer.what_if().map(|what_if| &what_if.best));
     fields["kept"] = (is_kept && answer.what_if().is_none()).into();
+    (fields["rules"], fields["steps_assumed"]) =
+        (position.rules().preset.name().into(), steps_are_assumed.into());
     if notices.contains(&Notice::GoalReached) {
         (fields["reached"], fields["proved"], fields["chance"]) = (true.into(), true.into(), 1.0.into());
     }
-    let json = HintJson { advice: fields, reading: ReadingJson::of(path, reading.as_ref(), None) };
-    let hint = Hint::new(position.clone(), 0, answer.advice().clone());
+    let json = HintJson { advice: fields, reading: reading_json(None) };
+    let hint = Hint::new(position.clone(), 0, answer.advice().clone())
+        .map(|hint| Hint { steps_are_assumed, ..hint });
     if let Some(out) = &args.out {
-        let mut screenshot = Arc::unwrap_or_clone(screenshot);
         draw(&mut screenshot, reading.as_ref(), hint.as_ref());
         write_whole(out, &encode_png(&screenshot), Existing::replace_if(args.force))?;
         note(text!("Wrote {out}", "已写入 {out}", out = out));
@@ -151,12 +169,10 @@ fn draw(screenshot: &mut RgbImage, reading: Option<&Reading>, hint: Option<&Hint
 }
 
 /// Shows what was read all the same, so that the cells which the message names can be seen.
-fn refusal(path: &Path, reading: Option<&Reading>, cause: Text, json: bool) -> Failure {
+fn refusal(read: ReadingJson, reading: Option<&Reading>, cause: Text, json: bool) -> Failure {
     let no_advice = json!({"moves": [], "score": null, "exact": false, "alternatives": [], "simulated": 0, "elapsed_ms": 0});
     let shown = match reading {
-        _ if json => {
-            print_json(&HintJson { advice: no_advice, reading: ReadingJson::of(path, reading, Some(&cause)) })
-        }
+        _ if json => print_json(&HintJson { advice: no_advice, reading: read }),
         Some(reading) => print(terminal::board(&reading.board, &terminal::Marks::default())),
         None => Ok(()),
     };

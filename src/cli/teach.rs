@@ -5,21 +5,24 @@ use std::path::{Path, PathBuf};
 
 use image::RgbImage;
 
+use super::convert::no_screenshots;
 use super::flags::ReadFlags;
 use super::{Context, Failure, note, output, print, print_json, warn};
-use crate::files::{BoardFile, FileError, batch, encode_png, load_picture};
+use crate::files::batch::{self, Screenshot};
+use crate::files::{BoardFile, FileError, encode_png, load_picture};
 use crate::game::Cell;
 use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::{ReadingJson, contact_sheet};
 use crate::show::terminal;
 use crate::store::{OwnFiles, TemplateFolder};
 use crate::vision::{
-    Found, Guide, Layout, Reader, Reading, Template, Templates, Trust, teach_labels, work_out,
+    Found, Guide, Layout, Orientation, Reader, Reading, Rect, Template, Templates, Trust, Upright,
+    teach_labels, work_out,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "IMAGE", required = true, help = tr("Screenshots of a board at rest", "棋盘静止时的截图"))]
+    #[arg(value_name = "IMAGE", required = true, help = tr("Screenshots of a board at rest, or folders of them", "棋盘静止时的截图，或包含截图的文件夹"))]
     images: Vec<PathBuf>,
 
     #[arg(long, value_name = "BOARD", help = tr(
@@ -62,16 +65,27 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     folder.skipped().iter().for_each(warn);
     let before = templates.clone();
 
+    let avoid: Vec<&Path> = args.out.as_deref().into_iter().chain([folder.path()]).collect();
+    let (screenshots, unlisted) = batch::screenshots(&args.images, &avoid);
+    if screenshots.is_empty() && unlisted.is_empty() {
+        return Err(no_screenshots(&args.images));
+    }
+
     let review = OwnFiles::review(folder.path(), args.out.as_deref());
     let trust = if args.force { Trust::Labels } else { Trust::Pictures };
     let mut teacher = Teacher { reader: Reader::new(templates, layout), folder, labels, trust, review };
     let mut failures = 0;
-    let images = batch::expand_wildcards(&args.images);
-    for path in &images {
-        let outcome = teacher.teach(path);
+    unlisted.iter().for_each(|error| output::error(error.say()));
+    for Screenshot { path, .. } in &screenshots {
+        let (outcome, turned_from) = match teacher.teach(path) {
+            Ok((reading, turned_from)) => (Ok(reading), turned_from),
+            Err(failure) => (Err(failure), None),
+        };
         match &outcome {
             _ if context.json => {
-                print_json(&ReadingJson::of(path, outcome.as_ref().ok(), outcome.as_ref().err()))?
+                let mut json = ReadingJson::of(path, outcome.as_ref().ok(), outcome.as_ref().err());
+                json.guessed = outcome.is_ok() && teacher.labels.is_none() && teacher.has_guesses();
+                print_json(&json.turned_from(turned_from))?
             }
             Ok(reading) => {
                 print(format!("{}\n{}", path.say(), terminal::board(&reading.board, &Default::default())))?
@@ -83,10 +97,10 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             output::error(failure);
         }
     }
-    if failures < images.len() {
+    if failures < screenshots.len() {
         teacher.sum_up(&before)?;
     }
-    if failures == 0 { Ok(()) } else { Err(Failure::Reported) }
+    if failures + unlisted.len() == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
 struct Teacher {
@@ -98,10 +112,19 @@ struct Teacher {
 }
 
 impl Teacher {
-    /// Learns one screenshot, and reads it with what was learnt.
-    fn teach(&mut self, path: &Path) -> Result<Reading, Text> {
+    /// Learns one screenshot, and reads it with what was learnt. If it had to be turned, also gives
+    /// where its board was.
+    fn teach(&mut self, path: &Path) -> Result<(Reading, Option<Rect>), Text> {
         let picture = load_picture(path).map_err(|error| error.in_file(path))?;
-        let found = self.reader.find(&picture).map_err(|error| error.say().in_file(path, None))?;
+        let located = match self.labels {
+            // Labels describe the picture as it is.
+            Some(_) => {
+                self.reader.find(&picture).map(|found| self.reader.turn(picture, found, Orientation::UPRIGHT))
+            }
+            None => self.reader.find_upright(picture),
+        };
+        let upright = located.map_err(|error| error.say().in_file(path, None))?;
+        let (turned_from, Upright { picture, found, .. }) = (upright.turned_from(), upright);
         let reading = match self.labels.clone() {
             Some(labels) => self.by_labels(path, &picture, &found, &labels)?,
             None => self.by_guessing(path, &picture, &found).map_err(|error| error.say())?,
@@ -114,7 +137,11 @@ impl Teacher {
                 squares = Text::list(&unread.squares)
             ).in_file(path, None));
         }
-        Ok(reading)
+        Ok((reading, turned_from))
+    }
+
+    fn has_guesses(&self) -> bool {
+        self.reader.templates().entries().iter().any(|entry| !entry.confirmed)
     }
 
     fn by_labels(
@@ -163,7 +190,7 @@ impl Teacher {
         let board = BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone());
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let labels = self.review.write(&format!("{stem}.yaml"), board.to_string().as_bytes())?;
-        if self.reader.templates().entries().iter().any(|entry| !entry.confirmed) {
+        if self.has_guesses() {
             note(text!(
                 "The names are guesses. Correct {labels} if need be, and teach {path} again with it as --labels.",
                 "棋子名称是推测的。如有错误请修改 {labels}，再把它作为 --labels 重新学习 {path}。",

@@ -73,6 +73,8 @@ impl Settings {
         let chosen = self.flags.game.or(stated).or(&self.config.game);
         let rules = chosen.rules.unwrap_or(Preset::King.into());
         GameSettings {
+            mode_is_open: chosen.rules.is_none() && chosen.cycle.is_none() && chosen.drops.is_none(),
+            steps_are_given: self.flags.game.steps.is_some(),
             rules,
             steps: chosen.steps.unwrap_or(DEFAULT_STEPS),
             cycle: chosen.cycle.unwrap_or(rules.preset.cycle()),
@@ -137,6 +139,9 @@ impl Settings {
             },
             counter: self.chosen(|choices| &choices.counter).unwrap_or(Region::COUNTER),
             preview: self.chosen(|choices| &choices.preview).unwrap_or(Region::PREVIEW),
+            slots: None,
+            counter_is_marked: self.chosen(|choices| &choices.counter).is_some(),
+            preview_is_marked: self.chosen(|choices| &choices.preview).is_some(),
         }
     }
 

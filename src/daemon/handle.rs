@@ -13,6 +13,7 @@ use crate::advisor::Search;
 use crate::capture::{self, Candidate, SourceSpec};
 use crate::lang::Text;
 use crate::solver::solve;
+use crate::vision::{Naming, Reader};
 
 /// A source's first grabs may only be connecting to it.
 const PREVIEW_TRIES: usize = 5;
@@ -78,6 +79,7 @@ impl Handle {
         settings.config.game = settings.flags.game.or(&settings.config.game);
         settings.flags.game = Default::default();
         let search = |search: &Search| solve(&search.position, &search.options, &search.aids());
-        advise_screenshot(Arc::new(image), &settings, snapshot.templates.clone(), search)
+        let mut naming = Naming::new(&Reader::new(snapshot.templates.clone(), settings.layout()), false);
+        advise_screenshot(&image, &settings, &mut naming, search)
     }
 }

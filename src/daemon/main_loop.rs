@@ -249,7 +249,7 @@ impl Daemon {
         if effects.iter().any(is_new_position) {
             let pixels = match self.screen.is_game_alone {
                 true => GamePixels::All,
-                false => GamePixels::read_in(self.advisor.view(), &self.settings.layout()),
+                false => GamePixels::Within(self.advisor.areas_read()),
             };
             self.workers.recent.keep(start(), pixels);
         } else if effects.iter().any(is_refusal) {

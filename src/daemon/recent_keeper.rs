@@ -13,11 +13,10 @@ use image::{GenericImage, GenericImageView, RgbImage};
 
 use super::message::Message;
 use super::notice::Notice;
-use crate::advisor::{self, Effect, Event, GameChange, Save, View};
+use crate::advisor::{self, Effect, Event, GameChange, Save};
 use crate::files::FileError;
-use crate::game::Cell;
 use crate::store::{RecentFrames, Start};
-use crate::vision::{Layout, Rect};
+use crate::vision::Rect;
 
 /// More than the reader weighs for one decision.
 const MOST_FRAMES: usize = 12;
@@ -29,21 +28,8 @@ const REFUSALS_GAP: Duration = Duration::from_secs(2);
 /// Which pixels of a frame are known to be the game's.
 pub enum GamePixels {
     All,
-    Within(Vec<Rect>),
-}
-
-impl GamePixels {
     /// A monitor or a screenshot may show other windows, and only what was read in it is surely the game's.
-    pub fn read_in(view: Option<&View>, layout: &Layout) -> GamePixels {
-        let areas = view.into_iter().flat_map(|View { reading, .. }| {
-            let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Unknown);
-            let beside =
-                [reading.steps.map(|_| layout.counter), reading.drops.as_ref().map(|_| layout.preview)];
-            let beside = beside.into_iter().flatten().map(|region| region.beside(reading.lattice.rect));
-            cells.map(|(square, _)| reading.lattice.cell(square)).chain(beside)
-        });
-        GamePixels::Within(areas.collect())
-    }
+    Within(Vec<Rect>),
 }
 
 pub fn is_new_position(effect: &Effect) -> bool {

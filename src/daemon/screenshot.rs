@@ -8,34 +8,60 @@ use image::RgbImage;
 use super::settings::for_screenshot;
 use crate::advisor::{Advisor, Effect, Event, Input, Memory, Notice, Purpose, Search, State, Waiting};
 use crate::config::Settings;
+use crate::follow::Follower;
 use crate::game::{Plan, Position};
 use crate::solver::{Advice, SolveError, with_alternatives};
 use crate::store::{KeptPlans, read_cycles, read_plans};
-use crate::vision::{Reading, Templates};
+use crate::vision::{Guide, Naming, Orientation, Reading, Upright};
 
 pub struct ScreenshotAdvice {
     /// `None` if no board was found.
     pub reading: Option<Reading>,
     /// Whether the tiles' names were worked out from this screenshot.
     pub guessed: bool,
-    /// What there is to say of a kept plan or the goal.
+    /// What there is to say of the mode, a kept plan or the goal.
     pub notices: Vec<Notice>,
+    /// What set the screenshot upright, as the reading is.
+    pub orientation: Orientation,
+    pub steps_are_assumed: bool,
     /// The advice has no move if none can be made.
     pub outcome: Result<(Position, Advice), Waiting>,
 }
 
 /// `solve` carries out the search, on this thread.
 pub fn advise_screenshot(
-    image: Arc<RgbImage>,
+    image: &RgbImage,
     settings: &Settings,
-    templates: Templates,
+    naming: &mut Naming,
     solve: impl Fn(&Search) -> Result<Advice, SolveError>,
 ) -> ScreenshotAdvice {
+    let mut upright = match naming.taught().find_upright(image.clone()) {
+        Ok(upright) => upright,
+        Err(error) => {
+            let (orientation, outcome) = (Orientation::UPRIGHT, Err(Waiting::NoBoard(error)));
+            return ScreenshotAdvice {
+                reading: None,
+                guessed: false,
+                orientation,
+                notices: Vec::new(),
+                steps_are_assumed: false,
+                outcome,
+            };
+        }
+    };
+    let taught = naming.taught().read(&upright.picture, &upright.found);
+    let guessed = naming.guess(&mut upright, &taught).map(|reader| reader.templates().clone());
+    let templates = guessed.unwrap_or_else(|| naming.taught().templates().clone());
+    let Upright { picture, found, orientation } = upright;
+    let mut settings_here = for_screenshot(settings);
+    // The board has been found, and the advisor need not search for it again.
+    settings_here.layout.guide = Guide { rect: Some(found.lattice.rect), size: Some(found.lattice.size) };
+
     let plans = read_plans(&KeptPlans::in_folder(settings.plans_folder()));
     let memory =
         Memory { templates, cycles: Arc::new(read_cycles(&settings.journals_folder())), plans, game: None };
-    let mut advisor = Advisor::new(for_screenshot(settings), memory);
-    let (mut input, mut guessed) = (Input::Frame { image, still: true }, false);
+    let mut advisor = Advisor::new(settings_here, memory);
+    let mut input = Input::Frame { image: Arc::new(picture), still: true };
     let mut notices = Vec::new();
     let outcome = 'advising: loop {
         for effect in advisor.step(std::mem::replace(&mut input, Input::Unchanged), Duration::ZERO) {
@@ -47,9 +73,11 @@ pub fn advise_screenshot(
                         outcome => input = Input::Searched(search.id, outcome),
                     }
                 }
-                Effect::Say(Event::Notice(Notice::Learnt(_))) => guessed = true,
                 Effect::Say(Event::Notice(
-                    it @ (Notice::PlanTakenUp | Notice::PlanNotUsed(_) | Notice::GoalReached),
+                    it @ (Notice::Mode(_)
+                    | Notice::PlanTakenUp
+                    | Notice::PlanNotUsed(_)
+                    | Notice::GoalReached),
                 )) => {
                     notices.push(it);
                 }
@@ -71,7 +99,15 @@ pub fn advise_screenshot(
             (State::Settling | State::Thinking, _) => {}
         }
     };
-    ScreenshotAdvice { reading: advisor.view().map(|view| view.reading.clone()), guessed, notices, outcome }
+    let reading = advisor.view().map(|view| view.reading.clone());
+    ScreenshotAdvice {
+        guessed: reading.as_ref().is_some_and(|it| it.board.unknown().len() < taught.board.unknown().len()),
+        reading,
+        orientation,
+        notices,
+        steps_are_assumed: advisor.follower().is_some_and(Follower::steps_are_assumed),
+        outcome,
+    }
 }
 
 fn unread(advisor: &Advisor) -> Waiting {

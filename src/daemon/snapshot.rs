@@ -7,9 +7,9 @@ use crate::advisor::{Advisor, Event, State, View};
 use crate::capture::{Frame, SourceSpec, WayInUse};
 use crate::config::Settings;
 use crate::follow::Follower;
-use crate::game::Drops;
+use crate::game::{Drops, Preset};
 use crate::lang::Text;
-use crate::vision::Templates;
+use crate::vision::{Layout, Orientation, Templates};
 
 pub struct Snapshot {
     pub settings: Arc<Settings>,
@@ -17,6 +17,9 @@ pub struct Snapshot {
     pub frame: Option<Arc<Frame>>,
     pub frames_seen: u64,
     pub view: Option<View>,
+    /// What sets `frame` upright, as `view` is.
+    pub orientation: Orientation,
+    pub layout: Layout,
     pub state: State,
     pub game: Option<GameSummary>,
     pub templates: Templates,
@@ -37,6 +40,8 @@ impl Snapshot {
             frame: screen.frame.clone(),
             frames_seen: screen.frames_seen,
             view: advisor.view().cloned(),
+            orientation: advisor.orientation(),
+            layout: advisor.layout().clone(),
             state: advisor.state().clone(),
             game: advisor.follower().map(GameSummary::of),
             templates: advisor.templates().clone(),
@@ -69,7 +74,9 @@ pub enum News {
 }
 
 pub struct GameSummary {
+    pub mode: Preset,
     pub steps: u32,
+    pub steps_are_assumed: bool,
     pub score: u64,
     pub drops: Drops,
     pub cycle: Option<usize>,
@@ -78,7 +85,9 @@ pub struct GameSummary {
 impl GameSummary {
     fn of(follower: &Follower) -> GameSummary {
         GameSummary {
+            mode: follower.theory().rules.preset,
             steps: follower.steps(),
+            steps_are_assumed: follower.steps_are_assumed(),
             score: follower.score(),
             drops: follower.drops(),
             cycle: follower.theory().cycle,

@@ -23,6 +23,10 @@ const HINT_ODDS: f64 = 200.0;
 /// Badges and the counter can be misread or late, so they weigh an account but never rule it out.
 const AGREEMENT_ODDS: f64 = 50.0;
 
+/// Any twelve drops make a cycle. It is confirmed once this many more have kept to it, which random
+/// drops of three families do once in 6,000 times.
+pub const CONFIRMING_DROPS: usize = 8;
+
 /// One way that the game can have gone.
 #[derive(Clone, Debug)]
 pub struct World {
@@ -38,6 +42,8 @@ pub struct Belief {
     pub theory: Theory,
     /// Never empty; the likeliest first.
     pub worlds: Vec<World>,
+    /// How many drops have fallen as the whole cycle foretold, since it was learnt.
+    pub borne_out: usize,
 }
 
 /// What came of looking for the move behind a change.
@@ -55,16 +61,22 @@ impl Belief {
     pub fn fresh(theory: Theory, observation: &Observation, score: u64, drawn: Option<usize>) -> Belief {
         let blank = Drops::repeating(vec![None; theory.cycle.unwrap_or(0)]);
         let drops = blank.knowing(&observation.preview).unwrap_or(blank);
-        Belief { theory, worlds: vec![World { drops, drawn, score, weight: 1.0 }] }
+        Belief { theory, worlds: vec![World { drops, drawn, score, weight: 1.0 }], borne_out: 0 }
     }
 
     /// A first board whose drops were told or remembered. They are believed unless the preview differs.
     pub fn told(theory: Theory, observation: &Observation, listed: &[Option<Tile>]) -> Belief {
         let mut belief = Belief::fresh(theory, observation, 0, Some(0));
         if let Some(drops) = belief.worlds[0].drops.knowing(listed) {
+            belief.borne_out = if drops.fully_known() { CONFIRMING_DROPS } else { 0 };
             belief.worlds[0].drops = drops;
         }
         belief
+    }
+
+    /// Whether the drops repeat, in a cycle that was given or has been borne out.
+    pub fn is_confirmed(&self) -> bool {
+        self.borne_out >= CONFIRMING_DROPS && self.drops().cycle().is_some()
     }
 
     pub fn score(&self) -> u64 {
@@ -148,13 +160,17 @@ impl Belief {
             score: world.score + turn.points(),
             weight: world.weight,
         };
-        let belief = Belief { theory: self.theory, worlds: self.worlds.iter().map(moved).collect() };
+        let belief = Belief { worlds: self.worlds.iter().map(moved).collect(), ..*self };
         let counter = before.counter.map(|steps| steps.saturating_sub(u32::from(!turn.free)));
         Some((belief, Observation { board: position.board().clone(), counter, preview: Vec::new() }, turn))
     }
 
     /// Looks for every single move, with its drops, that gives `change`.
     pub fn explain(&self, change: &Change) -> Finding {
+        // The search takes every `??` for a drop of its own making.
+        if !change.before.board.unknown().is_empty() {
+            return Finding::Impossible;
+        }
         let Theory { rules, cycle } = self.theory;
         let target = Target::new(&change.before.board, &change.after.board, &rules, &change.families);
         let (Some(target), Some(start)) = (target, change.before.as_position(rules, Drops::default())) else {
@@ -188,7 +204,10 @@ impl Belief {
             worlds.truncate(1);
         }
         match (self.with_worlds(worlds), turns.into_iter().next()) {
-            (Some(belief), Some(turn)) if whole || cycle.is_none() => Finding::Explained(belief, vec![turn]),
+            (Some(belief), Some(turn)) if whole || cycle.is_none() => {
+                let foretold = if self.drops().fully_known() { turn.drops().count() } else { 0 };
+                Finding::Explained(Belief { borne_out: self.borne_out + foretold, ..belief }, vec![turn])
+            }
             (_, None) if whole => Finding::Impossible,
             (_, turn) => Finding::Unsure(turn),
         }
@@ -227,6 +246,6 @@ impl Belief {
         worlds.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let heaviest = worlds.first()?.weight.max(f64::MIN_POSITIVE);
         worlds.iter_mut().for_each(|world| world.weight /= heaviest);
-        (worlds.len() <= MAX_WORLDS).then_some(Belief { theory: self.theory, worlds })
+        (worlds.len() <= MAX_WORLDS).then_some(Belief { worlds, ..*self })
     }
 }

@@ -45,7 +45,7 @@ impl History {
 
     /// Looks for the theory that explains the game best, now that `current` failed on the last change.
     /// `None` if that change was no move under any rules.
-    pub fn best_reading(&self, current: Theory, choice: &RuleChoice) -> Option<Retraced> {
+    pub fn best_reading(&self, current: Theory, choice: &RuleChoice, mode_is_open: bool) -> Option<Retraced> {
         let (last, _) = self.changes.back()?;
         let mut rivals: Vec<Theory> = current
             .variants(choice)
@@ -57,6 +57,9 @@ impl History {
         }
         if current.cycle.is_some() {
             rivals.extend(rivals.clone().into_iter().map(Theory::without_cycle));
+        }
+        if mode_is_open {
+            rivals = rivals.into_iter().map(Theory::in_its_mode).collect();
         }
         let (mut lowest, mut best) = self.read_as(current, f32::INFINITY)?;
         for rival in rivals.into_iter().filter(|&rival| rival != current) {
@@ -81,7 +84,10 @@ impl History {
     pub fn read_knowing(&self, belief: &Belief) -> Option<Retraced> {
         let (first, score) = self.changes.front()?;
         let start = belief.anywhere_in_cycle(&first.before, *score, (!self.shortened).then_some(0))?;
-        self.read_from(start, 1.0).map(|(_, last)| last)
+        let (_, mut last) = self.read_from(start, 1.0)?;
+        // The drops that a cycle was learnt from do not bear it out.
+        last.belief.borne_out = belief.borne_out;
+        Some(last)
     }
 
     fn read_from(&self, start: Belief, limit: f32) -> Option<(f32, Retraced)> {

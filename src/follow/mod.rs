@@ -5,21 +5,26 @@
 mod belief;
 mod cycles;
 mod history;
+mod infer;
 mod missed;
+mod mode;
 mod observation;
 mod retrace;
 mod saved;
 mod settings;
 mod target;
 mod theory;
+mod unread;
 mod unseen;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use belief::Belief;
+use belief::{Belief, CONFIRMING_DROPS, Finding};
 pub use cycles::Cycles;
 use history::History;
+pub use infer::{Account, Inference};
+pub use mode::ModeTaken;
 pub use observation::{Change, Observation};
 pub use retrace::Cause;
 use retrace::any_drops;
@@ -40,11 +45,15 @@ const PRIOR_DROPS: u32 = 12;
 #[derive(Clone, Debug)]
 pub struct Follower {
     choice: RuleChoice,
+    /// Whether the user left the mode to be noticed.
+    mode_is_open: bool,
     first: Board,
     observation: Observation,
     steps: u32,
     /// Whether `steps` goes back to a counter that was read, or to the player's word.
     steps_are_sure: bool,
+    /// Whether the user said what `steps` started from.
+    steps_are_given: bool,
     belief: Belief,
     history: History,
     families: BTreeSet<Family>,
@@ -62,8 +71,10 @@ impl Follower {
     /// Starts on `observation`. The drops in `game` are believed unless the screen contradicts them.
     pub fn new(observation: Observation, game: &GameSettings) -> Follower {
         let theory = Theory { rules: game.rules.rules(), cycle: Some(game.cycle).filter(|&cycle| cycle > 0) };
-        Follower {
+        let mut follower = Follower {
             choice: game.rules,
+            mode_is_open: game.mode_is_open,
+            steps_are_given: game.steps_are_given,
             first: observation.board.clone(),
             steps: observation.counter.unwrap_or(game.steps),
             steps_are_sure: observation.counter.is_some(),
@@ -72,7 +83,9 @@ impl Follower {
             families: observation.families(),
             dropped: BTreeMap::new(),
             observation,
-        }
+        };
+        follower.reconsider_mode(false);
+        follower
     }
 
     pub fn observation(&self) -> &Observation {
@@ -92,6 +105,46 @@ impl Follower {
         self.steps_are_sure.then_some(self.steps)
     }
 
+    /// Whether the steps left go back to neither a counter nor the player's word.
+    pub fn steps_are_assumed(&self) -> bool {
+        !self.steps_are_sure && !self.steps_are_given
+    }
+
+    /// Goes on from `opening` steps as if the counter had never been read, since it was another number.
+    pub fn disown_counter(&mut self, opening: u32) {
+        self.assume_steps(opening.saturating_sub(self.history.changes.len() as u32));
+        self.disown(|seen| seen.counter = None);
+    }
+
+    /// Goes on as if the preview had never been read, since it was other tiles.
+    pub fn disown_preview(&mut self) {
+        self.disown(|seen| seen.preview.clear());
+    }
+
+    fn disown(&mut self, erase: impl Fn(&mut Observation)) {
+        let past =
+            self.history.changes.iter_mut().flat_map(|(change, _)| [&mut change.before, &mut change.after]);
+        let mut was_read = false;
+        for seen in past.chain([&mut self.observation]) {
+            let before = seen.clone();
+            erase(seen);
+            was_read |= before != *seen;
+        }
+        if was_read && !self.read_again_by_cycle() {
+            let afresh = self.history.read_as(self.theory(), f32::INFINITY);
+            afresh.into_iter().for_each(|(_, retraced)| self.belief = retraced.belief);
+            self.read_again_by_cycle();
+        }
+        self.reconsider_mode(true);
+    }
+
+    /// With the whole cycle in hand, retraces the moves that were too tangled without it. Returns
+    /// whether that explained them all.
+    fn read_again_by_cycle(&mut self) -> bool {
+        let retraced = self.drops().fully_known().then(|| self.history.read_knowing(&self.belief)).flatten();
+        retraced.map(|retraced| self.belief = retraced.belief).is_some()
+    }
+
     pub fn set_steps(&mut self, steps: u32) {
         (self.steps, self.steps_are_sure) = (steps, true);
     }
@@ -105,9 +158,11 @@ impl Follower {
     /// steps that nobody vouches for. The screen can still prove each of them wrong.
     pub fn assume(&mut self, planned: &Setup) {
         let Rules { landing, fill, stones, .. } = planned.rules;
-        let rules = Rules { landing, fill, stones, ..self.theory().rules };
+        let mode = if self.mode_is_open { planned.rules } else { self.theory().rules };
+        let rules = Rules { landing, fill, stones, ..mode };
         self.belief.theory = Theory { rules, cycle: planned.drops.cycle() };
         self.belief.worlds.truncate(1);
+        self.belief.borne_out = CONFIRMING_DROPS;
         self.belief.worlds[0].drops = planned.drops.clone();
         if !self.steps_are_sure {
             self.steps = planned.steps;
@@ -124,6 +179,41 @@ impl Follower {
 
     pub fn drops(&self) -> Drops {
         self.belief.drops()
+    }
+
+    /// The whole cycle, if it was given or has been borne out.
+    pub fn confirmed_cycle(&self) -> Option<Drops> {
+        Some(self.drops()).filter(|drops| drops.fully_known() && self.belief.is_confirmed())
+    }
+
+    /// Whether [`Follower::drops`] rests on no cycle that is only supposed.
+    pub fn is_sure_of_drops(&self) -> bool {
+        self.theory().cycle.is_none() || self.belief.is_confirmed()
+    }
+
+    /// Whether the mode may be one that previews its drops.
+    pub fn may_have_preview(&self) -> bool {
+        self.mode_is_open || self.theory().cycle.is_some()
+    }
+
+    /// How many of the drops of the move behind `change` its first preview foretold. `None` if the
+    /// previews do not fit that move, in whichever order cells are filled.
+    pub fn foretold(&self, change: &Change) -> Option<usize> {
+        self.theory().without_cycle().variants(&self.choice).into_iter().find_map(|theory| {
+            let Finding::Explained(_, turns) = Belief::fresh(theory, &change.before, 0, None).explain(change)
+            else {
+                return None;
+            };
+            Some(
+                change
+                    .before
+                    .preview
+                    .iter()
+                    .take(turns.iter().flat_map(Turn::drops).count())
+                    .flatten()
+                    .count(),
+            )
+        })
     }
 
     /// The cycle from the first board on, for a retry.
@@ -177,9 +267,15 @@ impl Follower {
         if let Some(counter) = observation.counter {
             self.set_steps(counter);
         }
+        let is_first_preview = self.observation.preview.is_empty() && !observation.preview.is_empty();
+        let knew_cycle = self.drops().fully_known();
         self.belief = self.belief.previewing(&observation);
+        if !knew_cycle && self.read_again_by_cycle() {
+            self.belief = self.belief.previewing(&observation);
+        }
         self.observation =
             Observation { counter: observation.counter.or(self.observation.counter), ..observation };
+        self.reconsider_mode(is_first_preview);
     }
 
     /// Moves on to `observation`, with `plan` being what was advised. `None` if it is another game's board,
@@ -192,6 +288,9 @@ impl Follower {
         {
             return None;
         }
+        if change.has_unread() {
+            return self.follow_unread(observation, plan);
+        }
         let mut retraced = self.belief.retrace(&change);
         let is_traced = !retraced.turns.is_empty() && retraced.cause != Cause::Skipped;
         if !is_traced && self.is_another_game(&change, retraced.cause) {
@@ -199,7 +298,8 @@ impl Follower {
         }
         self.history.push(change.clone(), self.score());
         if retraced.cause.is_failure() && change.counted().is_none_or(|spent| spent <= 1) {
-            retraced = self.history.best_reading(self.theory(), &self.choice).unwrap_or(retraced);
+            retraced =
+                self.history.best_reading(self.theory(), &self.choice, self.mode_is_open).unwrap_or(retraced);
         }
 
         // With the whole cycle in hand, what was too tangled to retrace before it was known is easy.
@@ -223,6 +323,7 @@ impl Follower {
         if let Some(counter) = observation.counter {
             self.set_steps(counter);
         }
+        self.reconsider_mode(self.is_mode_check_due());
         Some(Followed { cause: retraced.cause, turns: retraced.turns })
     }
 
@@ -238,6 +339,8 @@ impl Follower {
         match change.counted() {
             _ if cause == Cause::Skipped => false,
             Some(spent) if spent != 0 => spent < 0 && mostly_new,
+            // A new game would have its steps back.
+            Some(_) if !self.history.is_empty() => false,
             // Play builds tiles up and a shuffle keeps them; a new deal does neither.
             _ => {
                 mostly_new

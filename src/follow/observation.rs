@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::game::{Board, Cell, Drops, Family, MAX_STEPS, Move, Position, Rules, Setup, Tier, Tile};
 
-/// A board at rest that was read whole, and what stood beside it.
+/// A board at rest with `??` in a few cells at most, and what stood beside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Observation {
     pub board: Board,
@@ -77,6 +77,10 @@ impl Change {
     /// The steps that the counter says were spent.
     pub fn counted(&self) -> Option<i64> {
         Some(i64::from(self.before.counter?) - i64::from(self.after.counter?))
+    }
+
+    pub fn has_unread(&self) -> bool {
+        [&self.before, &self.after].iter().any(|seen| !seen.board.unknown().is_empty())
     }
 
     pub fn cells_changed(&self) -> usize {

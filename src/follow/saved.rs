@@ -41,6 +41,8 @@ pub struct SavedFollower {
     steps: u32,
     steps_are_sure: bool,
     worlds: Vec<SavedWorld>,
+    #[serde(default)]
+    borne_out: usize,
     history: Vec<SavedChange>,
     history_is_shortened: bool,
     whites: Tiles,
@@ -111,6 +113,7 @@ impl SavedFollower {
             steps: follower.steps,
             steps_are_sure: follower.steps_are_sure,
             worlds: follower.belief.worlds.iter().map(world).collect(),
+            borne_out: follower.belief.borne_out,
             history: follower.history.changes.iter().map(change).collect(),
             history_is_shortened: follower.history.shortened,
             whites: whites(&follower.families),
@@ -131,6 +134,7 @@ impl SavedFollower {
         let theories =
             Theory { rules: settings.rules.rules(), cycle: self.found.cycle }.variants(&settings.rules);
         let theory = theories.into_iter().find(|&theory| Found::of(theory) == self.found)?;
+        let theory = if settings.mode_is_open { theory.in_its_mode() } else { theory };
         let world = |saved: &SavedWorld| {
             let drops = Drops::new(&read(&saved.drops), theory.cycle.unwrap_or(0)).ok()?;
             Some(World { drops, drawn: saved.drawn, score: saved.score, weight: saved.weight })
@@ -142,11 +146,17 @@ impl SavedFollower {
         };
         let mut follower = Follower {
             choice: settings.rules,
+            mode_is_open: settings.mode_is_open,
+            steps_are_given: settings.steps_are_given,
             first: self.first.0.clone(),
             observation: self.screen.restore(),
             steps: self.steps,
             steps_are_sure: self.steps_are_sure,
-            belief: Belief { theory, worlds: self.worlds.iter().map(world).collect::<Option<_>>()? },
+            belief: Belief {
+                theory,
+                borne_out: self.borne_out,
+                worlds: self.worlds.iter().map(world).collect::<Option<_>>()?,
+            },
             history: History {
                 changes: self.history.iter().map(change).collect(),
                 shortened: self.history_is_shortened,
@@ -174,7 +184,7 @@ impl SavedFollower {
 impl Told {
     fn of(settings: &GameSettings) -> Told {
         Told {
-            mode: settings.rules.preset.name().to_owned(),
+            mode: if settings.mode_is_open { "open" } else { settings.rules.preset.name() }.to_owned(),
             steps: settings.steps,
             cycle: settings.cycle,
             drops: spell(settings.drops.iter().copied()),

@@ -187,7 +187,15 @@ fn casual_move(position: &Position, rng: &mut Rng) -> Option<Move> {
 #[test]
 fn a_game_without_a_refill_is_followed_as_its_cells_turn_into_holes() {
     let rules = Rules { refill: false, ..Preset::Sequel.rules() };
-    let told = GameSettings { rules: rules.into(), steps: 6, cycle: 0, drops: Vec::new(), goal: None };
+    let told = GameSettings {
+        rules: rules.into(),
+        steps: 6,
+        cycle: 0,
+        drops: Vec::new(),
+        goal: None,
+        mode_is_open: false,
+        steps_are_given: false,
+    };
     let seen = |game: &Position| Observation {
         board: game.board().clone(),
         counter: Some(game.steps()),

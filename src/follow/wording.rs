@@ -1,6 +1,6 @@
 //! This module's types and errors in both languages. An error names the cause and the mend.
 
-use super::Cause;
+use super::{Cause, ModeTaken};
 use crate::lang::{Say, Text, text};
 
 impl Say for Cause {
@@ -23,5 +23,29 @@ impl Say for Cause {
                 "棋盘的变化不符合已知规则；以画面为准继续。"
             ),
         }
+    }
+}
+
+impl Say for ModeTaken {
+    fn say(&self) -> Text {
+        let (mode, reason) = match self {
+            ModeTaken::KingByDefault => {
+                ("king", text!("nothing shows another yet", "暂时没有其他模式的迹象"))
+            }
+            ModeTaken::KingByPreview => ("king", text!("the drops are previewed", "画面上有掉落预览")),
+            ModeTaken::KingByCycle => ("king", text!("the drops repeat", "掉落在循环")),
+            ModeTaken::BossBySteps => {
+                ("boss", text!("there are over 50 steps and no preview", "步数超过 50 且没有掉落预览"))
+            }
+            ModeTaken::BossByDrops => ("boss", text!("the drops do not repeat", "掉落不循环")),
+            ModeTaken::SequelByLanding => {
+                ("sequel", text!("merges land as in the second game", "合成落点与二代相同"))
+            }
+        };
+        text!(
+            "Taking the mode for {mode}, since {reason}; --rules chooses another.",
+            "按 {mode} 模式计算，因为{reason}；可用 --rules 另行指定。",
+            reason = reason
+        )
     }
 }

@@ -67,7 +67,8 @@ impl Site {
             ("GET", [name]) => asset(name),
             ("GET", ["api", "state"]) => Ok(Response::json(&state::of(&snapshot))),
             ("GET", ["api", "frame"]) => {
-                Ok(jpeg(&snapshot.frame.as_ref().ok_or_else(not_found)?.image, FRAME_WIDTH))
+                let frame = snapshot.frame.as_ref().ok_or_else(not_found)?;
+                Ok(jpeg(&snapshot.orientation.shared(&frame.image), FRAME_WIDTH))
             }
             ("GET", ["api", "tiles", id]) => {
                 let template = snapshot.templates.entries().iter().find(|entry| state::tile_id(entry) == *id);

@@ -18,7 +18,7 @@ use crate::vision::{FindError, Reading, Template};
 const PLAN_SHOWN: usize = 80;
 
 pub fn of(snapshot: &Snapshot) -> Value {
-    let (settings, layout) = (&snapshot.settings, snapshot.settings.layout());
+    let (settings, layout) = (&snapshot.settings, &snapshot.layout);
     let view = snapshot.view.as_ref().map(|view| {
         let mut shown = of_reading(&view.reading);
         shown["counter"] = json!(layout.counter.beside(view.found.lattice.rect));
@@ -32,12 +32,13 @@ pub fn of(snapshot: &Snapshot) -> Value {
         "status": status,
         "message": message,
         "source": snapshot.source.as_ref().map(|spec| json!({"spec": spec.to_string(), "words": spec.say()})),
-        "mode": settings.game(&GameChoices::default()).rules.preset.name(),
+        "mode": snapshot.game.as_ref().map_or_else(|| settings.game(&GameChoices::default()).rules.preset, |game| game.mode).name(),
         "overlay": settings.overlay(),
-        "frame": snapshot.frame.as_ref().map(|frame| json!({"number": snapshot.frames_seen, "size": frame.image.dimensions()})),
+        "frame": snapshot.frame.as_ref().map(|frame| json!({"number": snapshot.frames_seen, "size": snapshot.orientation.dimensions(&frame.image)})),
         "view": view,
         "game": snapshot.game.as_ref().map(|game| json!({
             "steps": game.steps,
+            "steps_assumed": game.steps_are_assumed,
             "score": game.score,
             "drops": game.drops.tokens(),
             "cycle": game.cycle,

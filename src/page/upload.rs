@@ -8,12 +8,13 @@ use crate::daemon::{Handle, ScreenshotAdvice};
 use crate::files::{BoardFile, decode_picture};
 use crate::lang::{Say, Text, text};
 use crate::show::advice;
-use crate::vision::FindError;
+use crate::vision::{FindError, Orientation};
 
 pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     let screenshot = decode_picture(bytes).map_err(|error| error.say())?;
     let size = screenshot.dimensions();
-    let ScreenshotAdvice { reading, guessed, outcome, .. } = daemon.advise_screenshot(screenshot);
+    let ScreenshotAdvice { reading, guessed, orientation, steps_are_assumed, outcome, .. } =
+        daemon.advise_screenshot(screenshot);
     let Some(reading) = reading else {
         return Err(match outcome {
             // The usual words for this one speak of flags.
@@ -26,11 +27,16 @@ pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     };
     let mut file = BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone());
     file.game.rules = Some(daemon.snapshot().settings.game(&file.game).rules);
+    if let Ok((position, _)) = &outcome {
+        file.game.rules.iter_mut().for_each(|rules| rules.preset = position.rules().preset);
+    }
     let hint = outcome.map_err(|reason| reason.say()).and_then(|(position, advice)| {
         Hint::new(position.clone(), 0, advice).ok_or_else(|| advice::no_move(&position))
     });
     Ok(json!({
         "size": size,
+        "turned": orientation != Orientation::UPRIGHT,
+        "steps_assumed": steps_are_assumed,
         "view": state::of_reading(&reading),
         "hint": hint.as_ref().ok().map(state::of_hint),
         "message": hint.err().or(guessed.then(advice::guessed)),

@@ -83,8 +83,8 @@ pub fn no_move(position: &Position) -> Text {
 /// What to say of a screenshot whose tiles were worked out from it alone.
 pub fn guessed() -> Text {
     text!(
-        "These tiles were never taught, so which are of one family is a guess.",
-        "这些棋子没有学习过，种类之间的对应关系是推测的。"
+        "These tiles were never taught, so which are of one family is a guess. `zhaohe teach` keeps or corrects the names.",
+        "这些棋子没有学习过，种类之间的对应关系是推测的。可用 `zhaohe teach` 保存或更正名称。"
     )
 }
 
@@ -103,13 +103,15 @@ pub fn event_json(event: &Event) -> Option<Value> {
 
 fn hint_json(hint: &Hint) -> Value {
     let mut object = json!({
-        "event": "hint",
+        "event": if hint.is_partial() { "partial" } else { "hint" },
         "grid": hint.position.board().rows(),
         "move": hint.turn.played.to_string(),
         "score": hint.score,
         "projected": hint.projected(),
         "exact": hint.advice.exact,
         "steps": hint.position.steps(),
+        "steps_assumed": hint.steps_are_assumed,
+        "rules": hint.position.rules().preset.name(),
         "drops": hint.position.drops().tokens(),
         "kept": hint.is_kept,
         "slip_cost": hint.slip_cost,

@@ -8,25 +8,35 @@ use super::overlay::{self, OverlayError};
 use crate::advisor::Hint;
 use crate::capture::Frame;
 use crate::daemon::Snapshot;
-use crate::vision::Lattice;
+use crate::game::{Move, Square};
+use crate::vision::{Lattice, bounds};
 
 /// A hint, and where its board is.
 #[derive(Clone)]
 struct Mark {
     hint: Arc<Hint>,
     frame: Arc<Frame>,
+    /// In the frame as it came, which may be turned.
     lattice: Lattice,
+    played: Move,
+    unread: Vec<Square>,
 }
 
 impl Mark {
     fn of(snapshot: &Snapshot) -> Option<Mark> {
         let hint = snapshot.state.hint().filter(|_| snapshot.settings.overlay())?.clone();
-        Some(Mark { hint, frame: snapshot.frame.clone()?, lattice: snapshot.view.as_ref()?.found.lattice })
+        let (frame, upright) = (snapshot.frame.clone()?, snapshot.view.as_ref()?.found.lattice);
+        let (whole, back) = (bounds(&frame.image), snapshot.orientation.inverse());
+        let lattice = back.lattice(upright, snapshot.orientation.rect(whole, whole));
+        let unread =
+            hint.position.board().unknown().into_iter().map(|it| back.square(it, upright.size)).collect();
+        Some(Mark { unread, played: back.played(hint.turn.played, upright.size), hint, frame, lattice })
     }
 
     /// Scenery changes the frame all the time, and is no reason to draw again.
     fn is_drawn_as(&self, other: &Mark) -> bool {
-        let place = |mark: &Mark| (mark.frame.placement, mark.frame.image.dimensions(), mark.lattice);
+        let place =
+            |mark: &Mark| (mark.frame.placement, mark.frame.image.dimensions(), mark.lattice, mark.played);
         Arc::ptr_eq(&self.hint, &other.hint) && place(self) == place(other)
     }
 }
@@ -67,10 +77,11 @@ impl MarkDrawer {
         overlay::run(move |overlay| {
             for mark in std::iter::once(Some(first)).chain(self.0) {
                 match mark {
-                    Some(Mark { hint, frame, lattice }) => overlay.show(
+                    Some(Mark { hint, frame, lattice, played, unread }) => overlay.show(
                         frame,
                         lattice,
-                        hint.turn.played,
+                        played,
+                        unread,
                         caption(hint.projected(), hint.advice.exact),
                     ),
                     None => overlay.hide(),

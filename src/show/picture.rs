@@ -19,6 +19,7 @@ const LINE: f32 = 0.07;
 const EDGE: f32 = 0.028;
 const HEAD: f32 = 0.24;
 const CAPTION: f32 = 0.24;
+const UNREAD: f32 = 0.2;
 /// Below this many pixels a caption cannot be read.
 const MIN_CAPTION: f32 = 10.0;
 
@@ -48,6 +49,19 @@ pub fn move_layer(width: u32, height: u32, lattice: &Lattice, played: Move, capt
         marker.caption(caption, played);
     }
     layer
+}
+
+/// Puts a question mark in the corner of each cell that a partial hint plans around.
+pub fn mark_unread(layer: &mut Pixmap, lattice: &Lattice, unread: &[Square]) {
+    let mut pen = Pen::on(layer);
+    for &square in unread {
+        let cell = lattice.cell(square);
+        let radius = UNREAD * cell.w.min(cell.h);
+        let centre = (cell.x + 1.2 * radius, cell.y + 1.2 * radius);
+        pen.fill(&Shape::circle(centre, radius), Colour::INK);
+        pen.stroke(&Shape::circle(centre, radius), Colour::WHITE, radius / 6.0);
+        pen.write("?", centre, Lettering::new(1.2 * radius, Colour::WHITE));
+    }
 }
 
 struct Marker<'a> {
@@ -178,6 +192,14 @@ mod tests {
         assert!((500..1250).contains(&on(1, 0)) && (500..1250).contains(&on(1, 4)));
         assert!(on(1, 2) > 200);
         assert_eq!(on(0, 2) + on(4, 4), 0);
+    }
+
+    #[test]
+    fn an_unread_cell_is_marked_within_itself() {
+        let (lattice, mut layer) = (lattice(50.0, 50.0), draw::blank(400, 400));
+        mark_unread(&mut layer, &lattice, &[Square::new(2, 3)]);
+        let inside = painted(&layer, lattice.cell(Square::new(2, 3)));
+        assert!(inside > 250 && inside == painted(&layer, [0.0, 0.0, 400.0, 400.0].into()));
     }
 
     #[test]

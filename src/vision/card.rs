@@ -1,11 +1,12 @@
 //! What a cell shows with nothing taught: whether it is a card, of which tier, and its sprite's colours.
 
+use std::ops::Range;
+
 use image::RgbImage;
 
-use super::bounds;
 use super::colour::Colour;
-use super::matching::{CELL, Patch};
-use super::resample::resample;
+use super::matching::{Backing, CELL, Patch};
+use super::resample::{bounds, resample};
 use crate::game::Tier;
 
 /// Samples across the card. Few enough to be quick, enough to keep a sprite's colours apart.
@@ -20,16 +21,48 @@ const BADGE: (f32, f32) = (0.55, 0.76);
 const PLAIN: f32 = 26.0;
 /// The least share of the rim that shows the card's colour. Purples' sprites cover much of it.
 const BARE_RIM: f32 = 0.3;
+/// With this share of the rim, no speck of another colour counts against it.
+const CLEAR_RIM: f32 = 0.5;
 /// The least share of a card that a sprite covers.
 const SPRITE: f32 = 0.04;
 /// A card is at least this bright: a white one, and a coloured one. Grey rock is darker.
 const BRIGHT: (f32, f32) = (165.0, 150.0);
 /// Levels of each channel in a sprite's palette.
 const LEVELS: usize = 6;
+/// The hues of a purple and of an orange card, their saturation and their least brightness. Narrow,
+/// since a few specks decide. The real purple is at 282°, 0.5 and 222.
+const SPECK_HUES: (Range<f32>, Range<f32>) = (270.0..295.0, 20.0..45.0);
+const SPECK_SATURATION: Range<f32> = 0.35..0.8;
+const SPECK_VALUE: f32 = 170.0;
+/// The least share of a card that the specks make up. The fullest real purple shows 2%.
+const SPECKS: (f32, f32) = (0.008, 0.03);
+/// On a card that is full of sprite, this share of neighbouring samples differ. Scenery is smoother.
+const BUSY: f32 = 0.3;
+/// A step of this many levels is a line, and a drawing has them at this share of its samples.
+const LINE: f32 = 16.0;
+const LINES: f32 = 0.015;
+/// The cards of one tier are this near in colour.
+const SAME_SHADE: f32 = 30.0;
+/// Rock is no further from grey than this many levels, on average.
+const DULL: f32 = 32.0;
 
 #[derive(Debug)]
 pub struct Card {
     pub tier: Option<Tier>,
+    /// Its tier if it is a card that its sprite nearly fills. A gem of that colour passes for one.
+    pub filled_tier: Option<Tier>,
+    /// The share of its rim that has one colour, and that colour's tier.
+    pub rim: (f32, Option<Tier>),
+    /// Whether it has next to no colour, as rock has.
+    pub is_dull: bool,
+    /// Whether it has no lines within its outline, as a blot, a dialog or the sky has none.
+    pub is_flat: bool,
+    /// Whether it has none at all, not even an outline.
+    pub is_plain: bool,
+    /// The commonest colour of its rim.
+    ground: Colour,
+    /// The grey level of its outlines.
+    pub darkest: f32,
     /// The square root of the sprite's share in each colour.
     palette: [f32; LEVELS * LEVELS * LEVELS],
 }
@@ -45,9 +78,9 @@ impl Card {
         let all = || (0..GRID).flat_map(|y| (0..GRID).map(move |x| (x, y))).filter(|&(x, y)| !in_badge(x, y));
         let rim: Vec<Colour> =
             all().filter(|&(x, y)| in_rim(x, y)).map(|(x, y)| samples[y * GRID + x]).collect();
-        let (ground, bare) = commonest(&rim);
+        let (ground, bare) = Colour::commonest(&rim, PLAIN);
 
-        let is_sprite = |x: usize, y: usize| !alike(samples[y * GRID + x], ground, 1.5 * PLAIN);
+        let is_sprite = |x: usize, y: usize| !samples[y * GRID + x].is_near(ground, 1.5 * PLAIN);
         // A sprite's edge is mixed with the card's colour, which must not count as the sprite's.
         let well_inside = |&(x, y): &(usize, usize)| {
             let around = [
@@ -61,10 +94,39 @@ impl Card {
         };
         let sprite: Vec<Colour> = all().filter(well_inside).map(|(x, y)| samples[y * GRID + x]).collect();
 
+        let is_line = |&(x, y): &(usize, usize)| {
+            x > 0 && well_inside(&(x, y)) && !samples[y * GRID + x].is_near(samples[y * GRID + x - 1], LINE)
+        };
+        let lines = all().filter(is_line).count();
         let is_card = bare >= BARE_RIM
             && sprite.len() as f32 >= SPRITE * samples.len() as f32
             && has_edges(patch, ground);
-        Card { tier: tier_of(ground).filter(|_| is_card), palette: palette(&sprite) }
+        let filled_tier = tier_between_limbs(&samples);
+        // Fur and wood on the rim of a full purple card are no white or orange card.
+        let is_the_sprites_own = |tier| {
+            matches!(tier, Tier::White | Tier::Orange)
+                && bare < CLEAR_RIM
+                && filled_tier == Some(Tier::Purple)
+        };
+        Card {
+            tier: tier_of(ground).filter(|&tier| is_card && !is_the_sprites_own(tier)),
+            filled_tier,
+            rim: (bare, tier_of(ground)),
+            is_dull: samples.iter().map(|colour| colour.chroma()).sum::<f32>() <= DULL * samples.len() as f32,
+            is_plain: (steps(&samples, LINE) as f32) < LINES * samples.len() as f32,
+            ground,
+            darkest: darkest(&samples),
+            is_flat: (lines as f32) < LINES * samples.len() as f32,
+            palette: palette(&sprite),
+        }
+    }
+
+    pub fn same_shade(&self, other: &Card) -> bool {
+        self.ground.is_near(other.ground, SAME_SHADE)
+    }
+
+    pub fn backing(&self) -> Backing {
+        if self.tier.is_some() { Backing::Card } else { Backing::Board }
     }
 
     /// The overlap of the two palettes (the Bhattacharyya coefficient).
@@ -73,17 +135,40 @@ impl Card {
     }
 }
 
-fn alike(a: Colour, b: Colour, within: f32) -> bool {
-    (a - b).energy() <= within * within
+/// How many neighbouring samples are further apart than `levels`.
+fn steps(samples: &[Colour], levels: f32) -> usize {
+    samples
+        .chunks(GRID)
+        .flat_map(|row| row.windows(2))
+        .filter(|pair| !pair[0].is_near(pair[1], levels))
+        .count()
 }
 
-/// The colour that most of `colours` are near, and the share that are.
-fn commonest(colours: &[Colour]) -> (Colour, f32) {
-    let near = |centre: Colour| colours.iter().copied().filter(move |&colour| alike(colour, centre, PLAIN));
-    let centre =
-        colours.iter().step_by(7).copied().max_by_key(|&centre| near(centre).count()).unwrap_or_default();
-    let count = near(centre).count().max(1) as f32;
-    (near(centre).sum::<Colour>() / count, count / colours.len() as f32)
+fn darkest(samples: &[Colour]) -> f32 {
+    let mut levels: Vec<f32> = samples.iter().map(|colour| colour.total() / 3.0).collect();
+    *levels.select_nth_unstable_by(samples.len() / 200, f32::total_cmp).1
+}
+
+/// The tier of a card that its sprite nearly fills, from the specks of its colour near the edge. Only
+/// the high tiers' sprites are so large.
+fn tier_between_limbs(samples: &[Colour]) -> Option<Tier> {
+    let near_edge =
+        |index: usize| [index % GRID, index / GRID].iter().any(|&at| at.min(GRID - 1 - at) < GRID / 4);
+    let specks = |tier: Tier| {
+        let shows = |colour: Colour| {
+            let saturation = colour.chroma() / colour.value().max(1.0);
+            let hues = if tier == Tier::Purple { SPECK_HUES.0 } else { SPECK_HUES.1 };
+            colour.value() >= SPECK_VALUE
+                && SPECK_SATURATION.contains(&saturation)
+                && hues.contains(&colour.hue())
+        };
+        samples.iter().enumerate().filter(|&(index, &colour)| near_edge(index) && shows(colour)).count()
+    };
+    // Wood and skin are orange too, so purple goes first.
+    let tier = [(Tier::Purple, SPECKS.0), (Tier::Orange, SPECKS.1)]
+        .into_iter()
+        .find(|&(tier, least)| specks(tier) as f32 >= least * samples.len() as f32)?;
+    (steps(samples, PLAIN) as f32 >= BUSY * samples.len() as f32).then_some(tier.0)
 }
 
 /// Whether `ground` reaches into both top corners and stops near the cell's border on three sides,
@@ -94,11 +179,9 @@ fn has_edges(patch: &Patch, ground: Colour) -> bool {
         let crossings = [-9.0, -4.5, 0.0, 4.5, 9.0].into_iter().filter(|along| {
             let mut outward = (-4..=4).map(|step| half + step as f32 / 2.0);
             outward.any(|out| {
-                !alike(
-                    patch.around_centre(out * right + along * down, out * down + along * right),
-                    ground,
-                    PLAIN,
-                )
+                !patch
+                    .around_centre(out * right + along * down, out * down + along * right)
+                    .is_near(ground, PLAIN)
             })
         });
         crossings.count() >= 4
@@ -106,7 +189,7 @@ fn has_edges(patch: &Patch, ground: Colour) -> bool {
     let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].into_iter().filter(|&side| stops(side));
     let corner = half * 0.72;
     let corners = [(-corner, -corner), (corner, -corner), (-corner, corner)];
-    sides.count() >= 3 && corners.iter().any(|&(x, y)| alike(patch.around_centre(x, y), ground, 1.5 * PLAIN))
+    sides.count() >= 3 && corners.iter().any(|&(x, y)| patch.around_centre(x, y).is_near(ground, 1.5 * PLAIN))
 }
 
 /// The tier of a card of this colour. The ranges leave room for a night light, and orange's is wide

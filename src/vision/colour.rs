@@ -60,6 +60,22 @@ impl Colour {
         self.zip(self, |level, _| level.clamp(0.0, 255.0))
     }
 
+    /// Whether the two are at most this many levels apart.
+    #[inline(always)]
+    pub fn is_near(self, other: Colour, within: f32) -> bool {
+        (self - other).energy() <= within * within
+    }
+
+    /// The colour that most of `colours` are `within` so many levels of, and the share that are.
+    pub fn commonest(colours: &[Colour], within: f32) -> (Colour, f32) {
+        let near =
+            |centre: Colour| colours.iter().copied().filter(move |colour| colour.is_near(centre, within));
+        let tried = colours.iter().step_by(colours.len() / 48 + 1).copied();
+        let centre = tried.max_by_key(|&centre| near(centre).count()).unwrap_or_default();
+        let count = near(centre).count().max(1) as f32;
+        (near(centre).sum::<Colour>() / count, count / colours.len().max(1) as f32)
+    }
+
     /// The brightest channel.
     pub fn value(self) -> f32 {
         self.0[0].max(self.0[1]).max(self.0[2])

@@ -28,6 +28,38 @@ impl Rect {
         Rect { x: x - w / 2.0, y: y - h / 2.0, w, h }
     }
 
+    /// With these margins left and right, and above and below.
+    pub fn grown(self, across: f32, down: f32) -> Rect {
+        Rect { x: self.x - across, y: self.y - down, w: self.w + 2.0 * across, h: self.h + 2.0 * down }
+    }
+
+    pub fn right(self) -> f32 {
+        self.x + self.w
+    }
+
+    pub fn bottom(self) -> f32 {
+        self.y + self.h
+    }
+
+    /// The part of it that lies in `other`, if any does.
+    pub fn within(self, other: Rect) -> Option<Rect> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (w, h) = (self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
+        (w > 0.0 && h > 0.0).then_some(Rect { x, y, w, h })
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn union(self, other: Rect) -> Rect {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Rect { x, y, w: self.right().max(other.right()) - x, h: self.bottom().max(other.bottom()) - y }
+    }
+
+    /// Whether no side is more than `slack` from the same side of `other`.
+    pub fn is_near(self, other: Rect, slack: f32) -> bool {
+        let sides = |rect: Rect| [rect.x, rect.y, rect.right(), rect.bottom()];
+        sides(self).into_iter().zip(sides(other)).all(|(a, b)| (a - b).abs() <= slack)
+    }
+
     pub fn contains(self, inner: Rect) -> bool {
         let (right, bottom) = (inner.x + inner.w, inner.y + inner.h);
         inner.x >= self.x && inner.y >= self.y && right <= self.x + self.w && bottom <= self.y + self.h
@@ -60,6 +92,11 @@ impl Region {
     pub const COUNTER: Region = Region(Rect { x: 1.52, y: 0.018, w: 0.235, h: 0.09 });
     /// The four coming drops in `practice`. No picture of the real preview is at hand.
     pub const PREVIEW: Region = Region(Rect { x: 1.16, y: 0.24, w: 0.56, h: 0.14 });
+
+    /// For a counter or a preview that is known not to be in its usual place.
+    pub const NOWHERE: Region = Region(Rect { x: 0.0, y: 0.0, w: 0.0, h: 0.0 });
+    /// Where a counter or a preview is sought. It takes in a whole 22:9 screen with the board at one end.
+    pub const SURROUNDINGS: Region = Region(Rect { x: -1.6, y: -1.4, w: 4.2, h: 3.8 });
 
     /// The region that is at `rect` when the board is at `board`.
     pub fn of(rect: Rect, board: Rect) -> Region {

@@ -10,10 +10,30 @@ pub struct Layout {
     pub counter: Region,
     /// A row or a column of square slots, the next drop leftmost or on top.
     pub preview: Region,
+    /// How the preview is divided, where that has been seen. Otherwise its shape tells.
+    pub slots: Option<Slots>,
+    /// Whether the user placed the counter, and the preview. Then no other place is tried.
+    pub counter_is_marked: bool,
+    pub preview_is_marked: bool,
+}
+
+/// Squares spread evenly from one end of a region to the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slots {
+    pub count: usize,
+    /// Whether the next drop is rightmost, or lowest.
+    pub reversed: bool,
 }
 
 impl Default for Layout {
     fn default() -> Layout {
-        Layout { guide: Guide::default(), counter: Region::COUNTER, preview: Region::PREVIEW }
+        Layout {
+            guide: Guide::default(),
+            counter: Region::COUNTER,
+            preview: Region::PREVIEW,
+            slots: None,
+            counter_is_marked: false,
+            preview_is_marked: false,
+        }
     }
 }

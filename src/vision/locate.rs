@@ -2,13 +2,16 @@
 
 use image::RgbImage;
 
-use super::find::{self, Found, Guide};
+use super::find::{self, Found, Guide, Oversized, Side};
 use super::geometry::SMALLEST_CELL;
-use super::{Reader, Rect, bounds, refine};
-use crate::game::Square;
+use super::{Orientation, Reader, Rect, bounds, refine, upright};
+use crate::game::{Board, Cell, Square};
 
 /// The share of a cell by which a rectangle that the user gave may pass the picture's edge.
 const OVERHANG: f32 = 0.5;
+/// A smaller board is a part of a larger one if this share of its tiles is the same there. A move
+/// leaves more than that, and two deals of three families share about a third.
+const SAME_TILES: f32 = 0.6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum FindError {
@@ -22,6 +25,25 @@ pub enum FindError {
         height: u32,
     },
     CellsTooSmall,
+    /// The picture's edge cuts a row or a column on this side.
+    CutOff(Side),
+    TooLarge(Oversized),
+}
+
+/// A screenshot that has been set upright, and the board in it.
+pub struct Upright {
+    pub picture: RgbImage,
+    pub found: Found,
+    /// What was done to the screenshot.
+    pub orientation: Orientation,
+}
+
+impl Upright {
+    /// Where the board is in the screenshot as it came, if that had to be turned.
+    pub fn turned_from(&self) -> Option<Rect> {
+        let rect = self.orientation.inverse().rect(self.found.lattice.rect, bounds(&self.picture));
+        (self.orientation != Orientation::UPRIGHT).then_some(rect)
+    }
 }
 
 impl Reader {
@@ -38,10 +60,65 @@ impl Reader {
                 });
             }
         }
-        let candidates = find::boards(screenshot, &guide);
+        let candidates = find::boards(screenshot, &guide).map_err(FindError::TooLarge)?;
         let none = if guide == Guide::default() { FindError::NoBoard } else { FindError::NoSuchBoard(guide) };
         let found = refine::choose(screenshot, candidates, &guide, self.templates()).ok_or(none)?;
         let cell = found.lattice.cell(Square::new(0, 0));
-        if cell.w.min(cell.h) < SMALLEST_CELL { Err(FindError::CellsTooSmall) } else { Ok(found) }
+        if cell.w.min(cell.h) < SMALLEST_CELL {
+            return Err(FindError::CellsTooSmall);
+        }
+        if guide == Guide::default() {
+            found.completed(screenshot).map_err(FindError::CutOff)
+        } else {
+            Ok(found)
+        }
+    }
+
+    /// The board in a screenshot that may be turned or flipped.
+    pub fn find_upright(&self, screenshot: RgbImage) -> Result<Upright, FindError> {
+        let found = self.find(&screenshot)?;
+        let orientation = self.orientation(&screenshot, &found);
+        Ok(self.turn(screenshot, found, orientation))
+    }
+
+    /// What sets upright the screenshot in which the board was `found`.
+    pub fn orientation(&self, screenshot: &RgbImage, found: &Found) -> Orientation {
+        upright::orientation(screenshot, found.lattice, self.templates(), self.layout())
+    }
+
+    /// Turns a screenshot and the board that was `found` in it.
+    pub fn turn(&self, screenshot: RgbImage, found: Found, orientation: Orientation) -> Upright {
+        if orientation == Orientation::UPRIGHT {
+            return Upright { picture: screenshot, found, orientation };
+        }
+        let turned = Found {
+            lattice: orientation.lattice(found.lattice, bounds(&screenshot)),
+            holes: found.holes.iter().map(|&hole| orientation.square(hole, found.lattice.size)).collect(),
+            ..found
+        };
+        let picture = orientation.picture(screenshot);
+        // Only now can the templates centre the grid on the tiles.
+        let refined = refine::choose(&picture, vec![turned.clone()], &self.layout().guide, self.templates());
+        Upright { picture, found: refined.unwrap_or(turned), orientation }
     }
 }
+
+/// A side on which `part` lacks rows or columns, if it is `whole` without some, give or take a move.
+pub fn missing_side(part: &Board, whole: &Board) -> Option<Side> {
+    let rows = whole.size().rows().checked_sub(part.size().rows())?;
+    let cols = whole.size().cols().checked_sub(part.size().cols())?;
+    let shared = |&(down, right): &(usize, usize)| {
+        let is_there =
+            |&(at, tile): &(Square, _)| whole[Square::new(at.row + down, at.col + right)] == Cell::Tile(tile);
+        part.tiles().filter(is_there).count()
+    };
+    let (down, right) =
+        (0..=rows).flat_map(|down| (0..=cols).map(move |right| (down, right))).max_by_key(shared)?;
+    let is_part = shared(&(down, right)) as f32 >= SAME_TILES * part.size().area() as f32;
+    let sides =
+        [(Side::Top, down), (Side::Bottom, rows - down), (Side::Left, right), (Side::Right, cols - right)];
+    sides.into_iter().find(|&(_, lines)| is_part && lines > 0).map(|(side, _)| side)
+}
+
+#[cfg(test)]
+mod tests;

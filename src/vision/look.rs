@@ -5,8 +5,9 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::card::Card;
-use super::matching::{self, Patch, SAME, Whole};
-use super::{Rect, bounds, cut};
+use super::geometry::Rect;
+use super::matching::{self, Match, Patch, Whole, may_be_own_part};
+use super::resample::{bounds, cut};
 use crate::game::Tier;
 
 /// A cell cut out of a screenshot. Cheap to clone.
@@ -29,7 +30,7 @@ impl Look {
         let picture = cut(screenshot, cell, Look::SIDE, Look::SIDE);
         let patch = Patch::cut(screenshot, cell);
         let card = Card::of(&picture, &patch);
-        let whole = Whole::new(&patch, card.tier.is_some());
+        let whole = Whole::new(&patch, card.backing());
         Look(Arc::new(Parts { picture, patch, whole, card }))
     }
 
@@ -38,14 +39,43 @@ impl Look {
         Look::cut(picture, bounds(picture))
     }
 
-    /// Whether either, as a template, would name the other. Badges are ignored.
+    /// Whether either, as a template, would name the other. Badges and small marks are ignored.
     pub fn same_tile(&self, other: &Look) -> bool {
-        self.difference(other) <= SAME || other.difference(self) <= SAME
+        self.distance_if_same(other).is_some()
+    }
+
+    /// Whether the two are nearly the same pixel for pixel, as a thing that has not moved is.
+    pub fn same_picture(&self, other: &Look) -> bool {
+        /// In levels, on average: more than compression changes, and less than two pictures differ.
+        const NOISE: usize = 10;
+        let levels = self.picture().iter().zip(other.picture().iter());
+        levels.map(|(a, b)| usize::from(a.abs_diff(*b))).sum::<usize>() <= NOISE * self.picture().len()
     }
 
     /// The tier that the card's colour shows, or `None` if this is no card.
     pub fn card_tier(&self) -> Option<Tier> {
         self.0.card.tier
+    }
+
+    /// As [`Look::card_tier`], where the board is known to be one of cards: then a few specks of a
+    /// card's colour are enough.
+    pub fn tier_among_cards(&self) -> Option<Tier> {
+        self.0.card.tier.or(self.0.card.filled_tier)
+    }
+
+    /// Whether it is a card with something drawn on it.
+    pub fn is_drawn_card(&self) -> bool {
+        self.tier_among_cards().is_some() && !self.0.card.is_flat
+    }
+
+    /// Whether the two cards have one colour.
+    pub fn same_shade(&self, other: &Look) -> bool {
+        self.0.card.same_shade(&other.0.card)
+    }
+
+    /// Whether any card shows at its edge, whole or not.
+    pub fn shows_a_card(&self) -> bool {
+        self.tier_among_cards().or(self.0.card.rim.1).is_some()
     }
 
     /// How much the two sprites look like one family, from 0 to 1, whatever their cards' colours.
@@ -59,7 +89,28 @@ impl Look {
 
     /// How far `cell` differs from this look as its template.
     pub(super) fn difference(&self, cell: &Look) -> f32 {
-        matching::difference(&self.0.whole, cell.patch()).unwrap_or(f32::INFINITY)
+        self.compare(cell).map_or(f32::INFINITY, |found| found.difference)
+    }
+
+    /// How `cell` fits this look as its template.
+    pub(super) fn compare(&self, cell: &Look) -> Option<Match> {
+        matching::compare(&self.0.whole, cell.patch())
+    }
+
+    /// How `cell` shows this look, if any of it, whatever lies on it.
+    pub(super) fn seen_in(&self, cell: &Look) -> Option<Match> {
+        matching::compare_covered(&self.0.whole, cell.patch())
+            .filter(|found| found.accepted || found.is_glimpsed)
+    }
+
+    /// How far the two differ, if they are one kind.
+    pub(super) fn distance_if_same(&self, other: &Look) -> Option<f32> {
+        let same = |found: Match| (found.accepted && !may_be_own_part(&found)).then_some(found.difference);
+        [self.compare(other), other.compare(self)].into_iter().flatten().filter_map(same).reduce(f32::min)
+    }
+
+    pub(super) fn card(&self) -> &Card {
+        &self.0.card
     }
 
     pub(super) fn patch(&self) -> &Patch {

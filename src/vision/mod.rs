@@ -1,30 +1,48 @@
 //! From pixels to a board: finding the lattice, matching its cells, reading numbers, teaching.
 
+mod beside;
 mod card;
 mod colour;
 mod cores;
+mod counter;
 mod digits;
+mod evidence;
 mod find;
 mod geometry;
 mod layout;
 mod locate;
 mod look;
 mod matching;
+mod naming;
+mod orientation;
 mod preview;
+mod preview_search;
 mod reader;
+mod recent;
 mod refine;
 mod resample;
+mod rests;
 mod teaching;
 mod templates;
+#[cfg(test)]
+mod tests;
+mod upright;
 mod wording;
+mod writing;
 
 pub use digits::DigitLook;
-pub use find::{Found, Guide};
+pub use evidence::{Evidence, Glimpse};
+pub use find::{Found, Guide, Side};
 pub use geometry::{Lattice, Rect, Region};
-pub use layout::Layout;
-pub use locate::FindError;
+pub use layout::{Layout, Slots};
+pub use locate::{FindError, Upright, missing_side};
 pub use look::Look;
+pub use matching::{Covers, Mask};
+pub use naming::Naming;
+pub use orientation::Orientation;
 pub use reader::{Reader, Reading, Unread};
+pub use recent::{Recent, same_pixels};
 pub use resample::{bounds, cut};
+pub use rests::{Rest, Rests};
 pub use teaching::{Against, Contradiction, LabelsError, NewLook, Trust, teach_labels, work_out};
 pub use templates::{Template, Templates, cell_named_by};

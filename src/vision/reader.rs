@@ -1,12 +1,11 @@
 //! From a screenshot to what it shows, doubts included.
 
-use std::cmp::Reverse;
-
 use image::RgbImage;
 
+use super::evidence::Evidence;
 use super::find::Found;
-use super::matching::{Leeway, Matches};
-use super::{Lattice, Layout, Look, Rect, Templates, cores, preview};
+use super::matching::{Covers, Leeway, Matches};
+use super::{Lattice, Layout, Look, Rect, Templates, cores, counter, preview};
 use crate::game::{Board, Cell, MAX_STEPS, Square, Tile};
 
 /// What a screen showed. It may hold doubts and matches, so it is no position yet.
@@ -17,6 +16,8 @@ pub struct Reading {
     pub board: Board,
     /// For each cell in reading order: 0.5 to 1 if it was named, and less if not.
     pub confidence: Vec<f32>,
+    /// For each cell in reading order.
+    pub evidence: Vec<Evidence>,
     pub steps: Option<u32>,
     pub drops: Option<Vec<Option<Tile>>>,
 }
@@ -30,6 +31,25 @@ pub struct Unread {
 }
 
 impl Reading {
+    /// Of a board that has been found, and not read yet.
+    pub fn unread_at(lattice: Lattice) -> Reading {
+        let (board, cells) = (Board::from_fn(lattice.size, |_| Cell::Unknown), lattice.size.area());
+        let (confidence, evidence) = (vec![0.0; cells], vec![Evidence::default(); cells]);
+        Reading { lattice, board, confidence, evidence, steps: None, drops: None }
+    }
+
+    /// The cells that something lies on, named or not.
+    pub fn covered(&self) -> Unread {
+        let is_covered = |&square: &Square| {
+            self.board[square] == Cell::Unknown || self.evidence_at(square).cover.count() > 0
+        };
+        Unread { squares: self.board.size().squares().filter(is_covered).collect(), all: false }
+    }
+
+    pub fn evidence_at(&self, square: Square) -> &Evidence {
+        &self.evidence[self.board.size().index(square)]
+    }
+
     pub fn unread(&self) -> Option<Unread> {
         let squares = self.board.unknown();
         (!squares.is_empty()).then(|| Unread { squares, all: self.board.tiles().next().is_none() })
@@ -60,11 +80,21 @@ impl Reader {
     }
 
     pub fn read(&self, screenshot: &RgbImage, found: &Found) -> Reading {
+        self.read_under(Covers::ANY, screenshot, found)
+    }
+
+    /// The parts of a screenshot that a reading depends on.
+    pub fn watched(&self, found: &Found) -> [Rect; 3] {
+        let board = found.lattice.rect;
+        [board, self.layout.counter.beside(board), self.layout.preview.beside(board)]
+    }
+
+    pub fn read_under(&self, covers: Covers, screenshot: &RgbImage, found: &Found) -> Reading {
         let lattice = found.lattice;
-        let previews = preview::divisions(screenshot, self.layout.preview, lattice.rect);
+        let previews = preview::divisions(screenshot, &self.layout, lattice.rect);
         let cells = lattice.size.squares().map(|square| (lattice.cell(square), Leeway::AT_REST));
         let slots = previews.iter().flatten().map(|&slot| (slot, Leeway::WIDE));
-        let matches = self.templates.match_cells(screenshot, &cells.chain(slots).collect::<Vec<_>>());
+        let matches = self.templates.match_under(covers, screenshot, &cells.chain(slots).collect::<Vec<_>>());
         let (on_board, in_previews) = matches.split_at(lattice.size.area());
 
         let mut board = Board::from_fn(lattice.size, |square| on_board[lattice.size.index(square)].name());
@@ -82,23 +112,16 @@ impl Reader {
         for ((square, tile), badge) in tiles.into_iter().zip(badges) {
             board.put(square, Cell::Tile(tile), badge.unwrap_or(0));
         }
-        let steps = digits.read_counter(screenshot, self.layout.counter.beside(lattice.rect));
+        let steps = counter::read(digits, screenshot, &self.layout, lattice.rect).map(|number| number.value);
         Reading {
             lattice,
             board,
             confidence,
+            evidence: on_board.iter().map(Evidence::of).collect(),
             steps: steps.filter(|&steps| steps <= MAX_STEPS),
-            drops: drops(&previews, in_previews),
+            drops: preview::drops(&previews, in_previews),
         }
     }
-}
-
-/// By the division of the preview in which most tiles are named, if any are.
-fn drops(divisions: &[Vec<Rect>], matches: &[Matches]) -> Option<Vec<Option<Tile>>> {
-    let mut tiles = matches.iter().map(|slot| slot.name().tile());
-    let readings = divisions.iter().map(|slots| tiles.by_ref().take(slots.len()).collect::<Vec<_>>());
-    let named = |drops: &Vec<Option<Tile>>| drops.iter().flatten().count();
-    readings.filter(|drops| named(drops) > 0).max_by_key(|drops| (named(drops), Reverse(drops.len())))
 }
 
 /// On a board of cards, a card is `??` however unlike the other cells the finder thought it.

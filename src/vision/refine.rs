@@ -2,10 +2,10 @@
 
 use image::RgbImage;
 
-use super::find::{Found, Guide};
+use super::find::{Found, Guide, Side};
 use super::matching::{Leeway, Matches};
 use super::{Lattice, Rect, Templates, bounds};
-use crate::game::{Cell, Size, Square};
+use crate::game::{Cell, Square};
 
 /// Templates speak for a board only if they name this share of its cells.
 const RECOGNISED: f32 = 0.3;
@@ -13,6 +13,8 @@ const RECOGNISED: f32 = 0.3;
 const CLEARLY_MORE: f32 = 1.1;
 /// A row or column beside the board joins it if this share of it is named.
 const JOINS: f32 = 0.6;
+/// The middle share of its cells that must be inside the picture.
+const SHOWN: f32 = 0.6;
 
 /// The best of the finder's `candidates`, which come best first. What the `guide` fixes stays.
 pub fn choose(
@@ -21,14 +23,14 @@ pub fn choose(
     guide: &Guide,
     templates: &Templates,
 ) -> Option<Found> {
-    let survey = Survey { screenshot, templates };
-    let mut best: Option<(Found, Vec<Sighting>)> = None;
+    let recogniser = Recogniser { screenshot, templates };
+    let mut best: Option<(Found, Vec<NamedTile>)> = None;
     for candidate in candidates {
         let to_beat = best.as_ref().map_or(0.0, |(_, named)| named.len() as f32 * CLEARLY_MORE);
         if candidate.lattice.size.area() as f32 <= to_beat {
             continue;
         }
-        let named = survey.recognise(&candidate.lattice);
+        let named = recogniser.recognise(&candidate.lattice);
         if best.is_none() || named.len() as f32 > to_beat {
             best = Some((candidate, named));
         }
@@ -39,29 +41,29 @@ pub fn choose(
     }
     found.lattice = through(&found.lattice, &named);
     if guide.size.is_none() {
-        survey.grow(&mut found);
+        recogniser.grow(&mut found);
     }
     Some(found)
 }
 
 /// A tile that was named, and where its cell's centre is by the tile.
-struct Sighting {
+struct NamedTile {
     square: Square,
     centre: (f32, f32),
 }
 
-struct Survey<'a> {
+struct Recogniser<'a> {
     screenshot: &'a RgbImage,
     templates: &'a Templates,
 }
 
-impl Survey<'_> {
+impl Recogniser<'_> {
     /// Empty unless enough of the board is named.
-    fn recognise(&self, lattice: &Lattice) -> Vec<Sighting> {
+    fn recognise(&self, lattice: &Lattice) -> Vec<NamedTile> {
         let cells: Vec<Rect> = lattice.size.squares().map(|square| lattice.cell(square)).collect();
         let centres = lattice.size.squares().zip(self.tiles_in(&cells, Leeway::WIDE));
         let named: Vec<_> =
-            centres.filter_map(|(square, centre)| Some(Sighting { square, centre: centre? })).collect();
+            centres.filter_map(|(square, centre)| Some(NamedTile { square, centre: centre? })).collect();
         if named.len() as f32 >= RECOGNISED * cells.len() as f32 { named } else { Vec::new() }
     }
 
@@ -81,37 +83,28 @@ impl Survey<'_> {
     /// None is ever taken away: a row that cannot be read may be under a dialog, and a board
     /// without it would be read whole and be wrong.
     fn grow(&self, found: &mut Found) {
-        for (down, right) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
-            while let Some(grown) = self.with_another_line(&found.lattice, down, right) {
-                found.lattice = grown;
-                for hole in &mut found.holes {
-                    *hole = Square::new(hole.row + usize::from(down < 0), hole.col + usize::from(right < 0));
-                }
+        for side in Side::ALL {
+            while let Some(larger) =
+                found.extended(side).filter(|it| self.adds_tiles(found.lattice, it.lattice))
+            {
+                *found = larger;
             }
         }
     }
 
-    fn with_another_line(&self, lattice: &Lattice, down: i8, right: i8) -> Option<Lattice> {
-        let Rect { x, y, w, h } = lattice.cell(Square::new(0, 0));
-        let size = Size::new(
-            lattice.size.rows() + usize::from(down != 0),
-            lattice.size.cols() + usize::from(right != 0),
-        )?;
-        let (x, y) = (x + w * f32::from(right.min(0)), y + h * f32::from(down.min(0)));
-        let grown =
-            Lattice { rect: Rect { x, y, w: w * size.cols() as f32, h: h * size.rows() as f32 }, size };
+    fn adds_tiles(&self, lattice: Lattice, grown: Lattice) -> bool {
         let is_new = |cell: &Rect| !lattice.rect.contains(cell.scaled(0.5));
-        let line: Vec<Rect> = size.squares().map(|square| grown.cell(square)).filter(is_new).collect();
-        if !line.iter().all(|cell| bounds(self.screenshot).contains(cell.scaled(0.6))) {
-            return None;
+        let line: Vec<Rect> = grown.size.squares().map(|square| grown.cell(square)).filter(is_new).collect();
+        if !line.iter().all(|cell| bounds(self.screenshot).contains(cell.scaled(SHOWN))) {
+            return false;
         }
         let named = self.tiles_in(&line, Leeway::AT_REST).iter().flatten().count();
-        (named as f32 >= JOINS * line.len() as f32).then_some(grown)
+        named as f32 >= JOINS * line.len() as f32
     }
 }
 
 /// The lattice whose cells' centres come nearest to the tiles'.
-fn through(lattice: &Lattice, tiles: &[Sighting]) -> Lattice {
+fn through(lattice: &Lattice, tiles: &[NamedTile]) -> Lattice {
     let Rect { x, y, w, h } = lattice.cell(Square::new(0, 0));
     let columns: Vec<_> = tiles.iter().map(|tile| (tile.square.col, tile.centre.0)).collect();
     let rows: Vec<_> = tiles.iter().map(|tile| (tile.square.row, tile.centre.1)).collect();

@@ -1,6 +1,7 @@
 //! This module's types and errors in both languages. An error names the cause and the mend.
 
 use crate::lang::{Say, Text, text};
+use crate::vision::find::{Oversized, Side};
 use crate::vision::{Against, Contradiction, FindError, LabelsError, Unread};
 
 impl Say for FindError {
@@ -25,6 +26,26 @@ impl Say for FindError {
                 text!(
                     "the rectangle {x},{y},{w},{h} is not inside the picture's {width}×{height} pixels; correct it, or leave it out to have the board found",
                     "范围 {x},{y},{w},{h} 超出了 {width}×{height} 像素的图片；请更正，或去掉它以自动寻找棋盘"
+                )
+            }
+            FindError::CutOff(side) => {
+                let side = match side {
+                    Side::Left => text!("left", "左"),
+                    Side::Right => text!("right", "右"),
+                    Side::Top => text!("top", "上"),
+                    Side::Bottom => text!("bottom", "下"),
+                };
+                text!(
+                    "the board is cut off at the picture's {side} edge; bring all of it into view, or if it does end there, say so with --rect X,Y,W,H",
+                    "棋盘的{side}边被画面截断了；请让棋盘完整显示；如果棋盘确实到此为止，请用 --rect 左,上,宽,高 指定",
+                    side = side
+                )
+            }
+            FindError::TooLarge(Oversized { rows, cols }) => {
+                let most = crate::game::Size::MAX_SIDE;
+                text!(
+                    "the board is too large: it has {rows} rows and {cols} columns, and the most is {most} of each; to read a part of it, give --rect X,Y,W,H",
+                    "棋盘太大：有 {rows} 行 {cols} 列，而行列最多各 {most}；如只需识别一部分，请用 --rect 左,上,宽,高 指定"
                 )
             }
             FindError::CellsTooSmall => text!(

@@ -40,6 +40,9 @@ fn each_new_board_in_a_folder_gets_one_hint() {
 fn edits_to_the_config_and_the_templates_apply_live_and_a_broken_one_is_survived() {
     let scratch = Scratch::new();
     drop_in(&scratch, "monsters/01.png", "1.png");
+    // `watch` itself stores nothing before a move.
+    let shot = crate::support::project("fixtures/screens/monsters/01.png");
+    assert_eq!(scratch.run(&["teach", shot.to_str().unwrap(), "--templates", "tiles"]).code, 0);
     let watch = watch(&scratch, &["--templates", "tiles"]);
     let first = watch.next_event("hint");
 

@@ -1,115 +1,17 @@
 //! Whole games on a practice table, with their animations.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::time::Duration;
 
 use image::{Rgb, RgbImage};
 
-use super::rig::{HEIGHT, Rig, WIDTH, dealt, paint, settings};
-use crate::advisor::{Event, Hint, Input, Notice, Waiting};
+use super::player::Player;
+use super::rig::{HEIGHT, WIDTH, dealt, paint};
+use crate::advisor::{Event, Input, Notice};
 use crate::follow::Cause;
-use crate::game::{Board, Cell, Move, Position, Square};
+use crate::game::{Cell, Move, Square};
 use crate::lang::Text;
 use crate::practice::{Scene, Skin, Table};
 use crate::vision::Templates;
-
-struct Player {
-    rig: Rig,
-    table: Table,
-    notices: Vec<Notice>,
-}
-
-impl Player {
-    fn new(game: Position, skin: Skin, templates: Templates) -> Player {
-        Player {
-            rig: Rig::new(settings(), templates),
-            table: Table::new(game, skin, WIDTH, HEIGHT),
-            notices: Vec::new(),
-        }
-    }
-
-    fn usual(seed: u64, steps: u32) -> Player {
-        Player::new(dealt(seed, steps), Skin::builtin(), Templates::builtin())
-    }
-
-    /// Shows `image` for `millis` more, and returns the hints that came of it.
-    fn show(&mut self, image: RgbImage, millis: u64) -> Vec<Arc<Hint>> {
-        self.rig.frame(Arc::new(image));
-        self.rig.wait(millis);
-        while !self.rig.searches.is_empty() {
-            self.rig.answer(0);
-        }
-        let mut hints = Vec::new();
-        for event in self.rig.events.drain(..) {
-            match event {
-                Event::Hint(hint) => hints.push(hint),
-                Event::Notice(notice) => self.notices.push(notice),
-                _ => {}
-            }
-        }
-        hints
-    }
-
-    /// The one hint that the table at rest gets.
-    #[track_caller]
-    fn hint(&mut self) -> Arc<Hint> {
-        let mut hints = self.show(self.table.frame(), 1500);
-        assert_eq!(
-            hints.len(),
-            1,
-            "waiting: {:?}\n{}",
-            self.rig.advisor.state().waiting(),
-            self.table.position().board()
-        );
-        hints.remove(0)
-    }
-
-    /// Plays with its animation, through which no hint may stand.
-    fn play(&mut self, played: Move) {
-        self.table.play(played).unwrap();
-        loop {
-            self.table.advance(Duration::from_millis(130));
-            if self.table.at_rest() {
-                return;
-            }
-            assert!(self.show(self.table.frame(), 0).is_empty());
-        }
-    }
-
-    /// Follows every hint to the end, checking each against the game, and returns the names used.
-    fn play_out(&mut self) -> BTreeMap<Cell, Cell> {
-        let mut last_board = None;
-        while self.table.position().steps() > 0 {
-            let (hint, truth) = (self.hint(), self.table.position().clone());
-            assert_eq!(hint.position.steps(), truth.steps());
-            last_board = Some(names(truth.board(), hint.position.board()));
-            self.play(hint.turn.played);
-        }
-        assert!(self.show(self.table.frame(), 1500).is_empty());
-        assert_eq!(
-            self.rig.advisor.state().waiting(),
-            Some(&Waiting::GameOver { score: self.table.position().score() })
-        );
-        last_board.unwrap()
-    }
-}
-
-/// What each true cell is called, which must be one name for one kind and keep its tier.
-#[track_caller]
-fn names(truth: &Board, read: &Board) -> BTreeMap<Cell, Cell> {
-    let names: BTreeMap<Cell, Cell> = truth.cells().map(|(square, cell)| (cell, read[square])).collect();
-    for (square, cell) in truth.cells() {
-        assert_eq!(read[square], names[&cell], "\n{truth}\n{read}");
-        assert_eq!(
-            read[square].tile().map(|tile| tile.tier),
-            cell.tile().map(|tile| tile.tier),
-            "\n{truth}\n{read}"
-        );
-        assert_eq!(names.values().filter(|&&name| name == read[square]).count(), 1, "\n{truth}\n{read}");
-    }
-    names
-}
 
 #[test]
 fn a_game_is_advised_to_its_end_and_each_move_is_recorded() {
@@ -189,10 +91,9 @@ fn nothing_is_advised_or_learnt_under_a_dialog_and_the_hint_then_resumes() {
     player.play(first.turn.played);
     let (taught, [x, y, w, h]) = (player.rig.advisor.templates().entries().len(), player.table.board_rect());
     let dimmed = |pixel: Rgb<u8>| Rgb(pixel.0.map(|channel| channel / 3));
-    let covers: [&dyn Fn(&mut RgbImage); 4] = [
+    let covers: [&dyn Fn(&mut RgbImage); 3] = [
         &|image| paint(image, [x + 0.2 * w, y + 0.3 * h, 0.6 * w, 0.4 * h], |_| Rgb([235, 230, 220])),
         &|image| paint(image, [x - 9.0, y + h * 2.0 / 3.0, w + 18.0, h / 3.0 + 5.0], |_| Rgb([40, 40, 60])),
-        &|image| paint(image, [x + 0.4 * w, y + 0.4 * h, 0.2 * w, 0.2 * h], |_| Rgb([250, 200, 40])),
         &|image| paint(image, [0.0, 0.0, WIDTH as f32, HEIGHT as f32], dimmed),
     ];
     // First over a board not yet seen, then over one that has its hint.

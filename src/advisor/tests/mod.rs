@@ -3,5 +3,8 @@
 mod games;
 mod orders;
 mod plans;
+mod player;
+mod restless;
 mod rig;
+mod screens;
 mod tables;

@@ -22,13 +22,7 @@ pub fn dealt(seed: u64, steps: u32) -> Position {
 
 pub fn settings() -> AdvisorSettings {
     AdvisorSettings {
-        game: GameSettings {
-            rules: Preset::King.into(),
-            steps: 50,
-            cycle: 12,
-            drops: Vec::new(),
-            goal: None,
-        },
+        game: GameSettings::of(Preset::King, 50),
         overrides: Overrides::default(),
         layout: Layout::default(),
         guessing: Guessing::Always,

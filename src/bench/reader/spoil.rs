@@ -57,7 +57,7 @@ pub fn jostled(mut screen: Screen, rng: &mut Rng) -> Screen {
     screen
 }
 
-/// With a sixth of its cards under a burst of colour, and labelled `??`.
+/// With a sixth of its cards under a burst of colour. Most of those cannot be read, and none may be misread.
 pub fn under_effects(mut screen: Screen, rng: &mut Rng) -> Screen {
     for square in filled(&screen) {
         if rng.u8(..6) == 0 {
@@ -66,7 +66,6 @@ pub fn under_effects(mut screen: Screen, rng: &mut Rng) -> Screen {
             let burst = Shape::star(middle, rng.u8(5..16), radius, radius * (0.7 + 0.3 * rng.f32()));
             let colour = Colour::hsl(360.0 * rng.f32(), rng.f32(), 0.4 + 0.6 * rng.f32());
             draw_on(&mut screen, square, |pen| pen.fill(&burst, colour));
-            screen.labels.put(square, Cell::Unknown, 0);
         }
     }
     screen

@@ -1,4 +1,4 @@
-//! What the reader's benchmarks are run with.
+//! What is measured.
 
 use crate::lang::Text;
 use crate::vision::Reader;

@@ -1,17 +1,17 @@
 //! The finder on changed copies of the screenshots, which stand in for screens never seen.
 
 use fastrand::Rng;
-use image::imageops::{crop_imm, flip_horizontal, flip_vertical, replace, rotate90};
+use image::imageops::{flip_horizontal, flip_vertical, replace, rotate90};
 use image::{Rgb, RgbImage};
 use rayon::prelude::*;
 
-use super::finding::{FOUND, find, is_right};
-use super::{Report, Screen, Wear};
+use super::finding::{FOUND, find, find_or_refuse, is_right};
+use super::{Report, Screen, Wear, crop, decoys};
 use crate::bench::Progress;
 use crate::bench::{Figure, Table};
 use crate::game::{Board, Cell, Size, Square};
 use crate::lang::{Text, text};
-use crate::vision::{Rect, bounds, cut};
+use crate::vision::{FindError, Rect, bounds, cut};
 
 #[derive(Clone, Copy, Debug)]
 enum Change {
@@ -24,10 +24,12 @@ enum Change {
     CutDown,
     Padded,
     Cluttered,
+    UnderPortraits,
+    BesideAnotherGrid,
 }
 
 impl Change {
-    const ALL: [Change; 8] = [
+    const ALL: [Change; 10] = [
         Change::None,
         Change::Mirrored,
         Change::Transposed,
@@ -36,6 +38,8 @@ impl Change {
         Change::CutDown,
         Change::Padded,
         Change::Cluttered,
+        Change::UnderPortraits,
+        Change::BesideAnotherGrid,
     ];
 
     fn name(self) -> Text {
@@ -48,6 +52,8 @@ impl Change {
             Change::CutDown => text!("cut down to a smaller board", "裁成更小的棋盘"),
             Change::Padded => text!("padded", "加边"),
             Change::Cluttered => text!("pasted into clutter", "贴入杂乱背景"),
+            Change::UnderPortraits => text!("under a row of portraits", "上方有一排头像"),
+            Change::BesideAnotherGrid => text!("beside another grid", "旁边有另一个网格"),
         }
     }
 
@@ -83,6 +89,11 @@ impl Change {
                 size = part;
                 (crop(&screen.picture, kept), [0.0, 0.0, kept.w, kept.h])
             }
+            Change::UnderPortraits => {
+                let (picture, rect) = decoys::under_portraits(screen, clutter, rng);
+                (picture, rect.into())
+            }
+            Change::BesideAnotherGrid => (decoys::with_second_grid(screen, rng), [x, y, w, h]),
             Change::Padded | Change::Cluttered => {
                 let [wider, taller] = [(); 2].map(|()| rng.u32(..=1000));
                 let colour = Rgb([(); 3].map(|()| rng.u8(..)));
@@ -134,11 +145,32 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
         all_right += right;
         progress(done + 1, Change::ALL.len());
     }
+    let mut refused = |spoil: fn(&Screen, &mut Rng) -> RgbImage, is_its_reason: fn(&FindError) -> bool| {
+        let trials: Vec<_> =
+            screens.iter().cycle().take(each * screens.len()).map(|it| (it, rng.fork())).collect();
+        let is_refused = |(screen, mut rng): (&Screen, Rng)| {
+            let picture = spoil(screen, &mut rng);
+            let (picture, _) = Wear::random(&mut rng, 0.5, 1.2).apply(&picture, bounds(&picture));
+            let found = find_or_refuse(&picture);
+            let is_refused = found.as_ref().is_err_and(is_its_reason);
+            if !is_refused {
+                tracing::debug!(?found, size = ?picture.dimensions(), "{} was not refused", screen.name());
+            }
+            usize::from(is_refused)
+        };
+        trials.into_par_iter().map(is_refused).sum::<usize>()
+    };
+    let cut_off = refused(decoys::cut_through, |error| matches!(error, FindError::CutOff(_)));
+    let too_large = refused(decoys::enlarged, |error| matches!(error, FindError::TooLarge(_)));
+    row(text!("cut through a row, and refused", "截断一行，应被拒绝"), each * screens.len(), cut_off);
+    row(text!("too large, and refused", "棋盘过大，应被拒绝"), each * screens.len(), too_large);
     let invented = clutter.par_iter().filter(|picture| find(picture).is_some()).count();
     row(text!("the board cut away", "裁掉棋盘"), clutter.len(), clutter.len() - invented);
     report.add(table);
     let all = Change::ALL.len() * each * screens.len();
     report.at_least(FOUND, text!("boards found in changed copies", "在副本中找到的棋盘"), all_right, all);
+    let name = text!("cut or oversized boards refused", "被拒绝的残缺或过大棋盘");
+    report.at_least(FOUND, name, cut_off + too_large, 2 * each * screens.len());
     report.at_most(0.0, text!("boards found where there is none", "无中生有的棋盘"), invented, clutter.len());
 }
 
@@ -153,9 +185,4 @@ fn around_the_board(screen: &Screen) -> impl Iterator<Item = RgbImage> {
     ];
     let roomy = sides.into_iter().map(Rect::from).filter(|side| side.w.min(side.h) >= 48.0);
     roomy.map(|side| crop(&screen.picture, side))
-}
-
-pub fn crop(picture: &RgbImage, rect: Rect) -> RgbImage {
-    let [x, y, w, h] = rect.rounded().map(|value| value.max(0) as u32);
-    crop_imm(picture, x, y, w, h).to_image()
 }

@@ -7,7 +7,7 @@ use image::RgbImage;
 use super::{Report, Screen};
 use crate::bench::{Figure, Table};
 use crate::lang::{Text, text};
-use crate::vision::{Lattice, Layout, Reader, Templates};
+use crate::vision::{FindError, Found, Lattice, Layout, Reader, Templates};
 
 /// How far a side may be off, in cells.
 const NEAR: f32 = 0.2;
@@ -15,7 +15,11 @@ const NEAR: f32 = 0.2;
 pub const FOUND: f64 = 93.3;
 
 pub fn find(picture: &RgbImage) -> Option<Lattice> {
-    Some(Reader::new(Templates::empty(), Layout::default()).find(picture).ok()?.lattice)
+    Some(find_or_refuse(picture).ok()?.lattice)
+}
+
+pub fn find_or_refuse(picture: &RgbImage) -> Result<Found, FindError> {
+    Reader::new(Templates::empty(), Layout::default()).find(picture)
 }
 
 pub fn is_right(screen: &Screen, found: Option<Lattice>) -> bool {

@@ -1,6 +1,7 @@
 //! Finding and reading boards, measured on a folder of labelled screenshots.
 
 mod alter;
+mod decoys;
 mod finding;
 mod marks;
 mod reading;
@@ -8,10 +9,9 @@ mod report;
 mod screen;
 mod wear;
 
-pub use alter::crop;
 pub use marks::Marks;
 pub use report::Report;
-pub use screen::Screen;
+pub use screen::{Screen, crop};
 pub use wear::Wear;
 
 use super::Progress;

@@ -117,3 +117,8 @@ impl Screen {
         templates
     }
 }
+
+pub fn crop(picture: &RgbImage, rect: Rect) -> RgbImage {
+    let [x, y, w, h] = rect.rounded().map(|value| value.max(0) as u32);
+    image::imageops::crop_imm(picture, x, y, w, h).to_image()
+}

@@ -5,4 +5,5 @@ mod playback;
 mod timed_frame;
 mod video;
 
+pub use frames::Recording;
 pub use playback::Playback;

@@ -22,8 +22,8 @@ pub struct ScreensArgs {
     folder: PathBuf,
 
     #[arg(long, value_name = "N", default_value = "0", value_parser = number(0..=MOST_COPIES), help = tr(
-        "Also change each screenshot N times in each of eight ways, and find its board again",
-        "再对每张截图用八种方式各改动 N 次，重新寻找棋盘",
+        "Also change each screenshot N times in each of twelve ways, and find its board again",
+        "再对每张截图用十二种方式各改动 N 次，重新寻找棋盘",
     ))]
     alter: u64,
 
@@ -64,7 +64,7 @@ pub fn reader(args: ReaderArgs, context: &Context) -> Result<(), Failure> {
 }
 
 /// Prints the tables, and fails if a target was missed.
-fn judge(report: Report, context: &Context) -> Result<(), Failure> {
+pub(super) fn judge(report: Report, context: &Context) -> Result<(), Failure> {
     let missed = report.missed();
     report.into_tables().into_iter().try_for_each(|table| show(context, |_| table))?;
     if missed.is_empty() {

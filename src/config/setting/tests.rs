@@ -239,7 +239,7 @@ fn a_save_drops_the_flag_and_starts_a_missing_file_from_the_commented_one() {
     settings.save(&Setting::Mode(Preset::Boss)).unwrap();
     assert_eq!(settings.game(&Default::default()).rules.preset, Preset::Boss);
     let text = std::fs::read_to_string(&settings.path).unwrap();
-    assert_eq!(text, COMMENTED_CONFIG.replace("\nrules: king", "\nrules: boss"));
+    assert_eq!(text, COMMENTED_CONFIG.replace("\n#rules: king", "\n#rules: king\nrules: boss"));
 }
 
 #[test]

@@ -79,7 +79,7 @@ export function showLive(latest) {
   showFrame(state);
 
   const projected = hint ? `${hint.exact ? '' : '≈ '}${number(hint.projected)}` : status === 'over' ? number(game.score) : '…';
-  const totals = game ? { steps: number(game.steps), score: number(game.score), projected } : {};
+  const totals = game ? { steps: game.steps_assumed ? `${number(game.steps)} ${word('assumed')}` : number(game.steps), score: number(game.score), projected } : {};
   update($('totals'), totals, () =>
     Object.entries(totals).map(([key, value]) => el('div', { class: 'card' }, el('dt', {}, word(key)), el('dd', { id: `total-${key}` }, value))));
   update($('read'), [view?.grid, hint?.move], () =>

@@ -23,14 +23,15 @@ export async function upload(file) {
 function result({ name, url, boardUrl, answer, error }) {
   const card = (kind, ...body) => el('div', { class: `card verdict ${kind}` }, el('p', { class: 'faint' }, name), body);
   if (!answer) return error ? card('stuck', explain(error)) : card('busy', word('reading'));
-  const { size, view, hint, message } = answer;
+  // A turned picture was read upright, so the move is shown on the grid alone.
+  const { size, turned, view, hint, message } = answer;
   const download = el('a', { class: 'button', href: boardUrl, download: `${name.replace(/\.\w+$/, '')}.yaml` }, word('download'));
   return [
     el('div', {},
       card(hint ? 'hint' : 'stuck', hint && verdict(hint), message && el('p', { class: 'faint' }, say(message)), el('div', { class: 'buttons' }, download)),
       el('div', { class: 'stage' },
         el('img', { src: url, alt: '' }),
-        svg('svg', { viewBox: `0 0 ${size.join(' ')}` }, hint && moveMarks(view, hint.move)))),
+        svg('svg', { viewBox: `0 0 ${size.join(' ')}` }, hint && !turned && moveMarks(view, hint.move)))),
     el('div', {},
       el('div', { class: 'card' }, el('h2', {}, word('asRead')), grid(view.grid, { marked: hint?.move })),
       hint && details(hint)),

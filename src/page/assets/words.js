@@ -13,6 +13,7 @@ const WORDS = {
   tabGames: ['Games', '复盘'],
 
   steps: ['Steps left', '剩余步数'],
+  assumed: ['(assumed)', '（假定）'],
   score: ['Score', '得分'],
   projected: ['Final score', '最终得分'],
   asRead: ['The board as read', '识别结果'],

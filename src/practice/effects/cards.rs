@@ -1,7 +1,7 @@
 //! Effects that belong to cards. Lengths are in cells.
 
 use super::cue::Cue;
-use super::effect::Effect;
+use super::names::Effect;
 use crate::draw::{Colour, Pen, Shape};
 use crate::game::{Cell, Fall, Move, Square, Tier, Turn};
 use crate::practice::layout::spot_of;

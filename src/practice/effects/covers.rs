@@ -1,7 +1,7 @@
 //! Things that lie over the board, whatever is under them. Lengths are in cells.
 
 use super::cue::Cue;
-use super::effect::Effect;
+use super::names::Effect;
 use crate::draw::{Colour, Lettering, Pen, Shape};
 use crate::practice::layout::spot_of;
 

@@ -1,4 +1,4 @@
-//! What an effect is drawn from.
+//! The time, the moves and the seed, as an effect sees them.
 
 use std::f32::consts::TAU;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::effect::Effect;
+use super::names::Effect;
 use crate::game::{Size, Square, Turn};
 use crate::practice::layout::Spot;
 

@@ -5,7 +5,7 @@ use image::imageops::{crop_imm, flip_horizontal, flip_vertical, rotate90, rotate
 use image::{DynamicImage, ImageFormat, RgbImage};
 
 use super::cue::Cue;
-use super::effect::Effect;
+use super::names::Effect;
 use crate::practice::layout::Layout;
 
 /// How often noise and compression change, as in a video.

@@ -6,16 +6,16 @@
 mod cards;
 mod covers;
 mod cue;
-mod effect;
 mod frames;
+mod names;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cue::Clock;
-use cue::Cue;
-pub use effect::Effect;
 use image::RgbImage;
 
+pub(super) use self::cue::Clock;
+use self::cue::Cue;
+pub use self::names::Effect;
 use super::layout::Layout;
 use super::scene::Piece;
 use crate::draw::{self, Pen};

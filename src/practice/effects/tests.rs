@@ -1,8 +1,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::game::Size;
-use crate::game::{Deal, Move, Position, Preset};
+use crate::game::{Deal, Move, Position, Preset, Size};
 use crate::practice::{Skin, Table};
 
 const TICK: Duration = Duration::from_millis(200);

@@ -14,7 +14,7 @@ use winit::window::{Window, WindowLevel};
 
 use super::hint::Hint;
 use crate::capture::{Area, OWN_WINDOW_TITLE, blank_out};
-use crate::show::picture::mark_move;
+use crate::draw;
 use crate::vision::{Lattice, Rect};
 
 /// The window's longer side at first, and its distance from the screen's edges, at a scale of 100%:
@@ -185,7 +185,8 @@ fn picture(hint: &Hint, width: u32, height: u32, withdrawn: bool) -> RgbImage {
         let Rect { x, y, w, h } = hint.lattice.rect;
         let (x, y) = ((x - view.x as f32) * zoom + left as f32, (y - view.y as f32) * zoom + top as f32);
         let lattice = Lattice { rect: Rect { x, y, w: w * zoom, h: h * zoom }, ..hint.lattice };
-        mark_move(&mut picture, &lattice, hint.played, &hint.caption);
+        let marks = hint.layer(picture.width(), picture.height(), &lattice);
+        draw::paste(&mut picture, &marks, 0, 0);
     }
     picture
 }
@@ -211,6 +212,7 @@ mod tests {
             frame: Arc::new(frame),
             lattice,
             played: Move::Drag(Square::new(1, 1)),
+            unread: Vec::new(),
             caption: String::new(),
         }
     }

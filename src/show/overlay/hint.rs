@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tiny_skia::Pixmap;
 
 use crate::capture::{Area, Frame};
-use crate::game::Move;
-use crate::show::picture::move_layer;
+use crate::game::{Move, Square};
+use crate::show::picture::{mark_unread, move_layer};
 use crate::vision::{Lattice, Rect};
 
 /// A move, and the frame that it is for.
@@ -14,6 +14,8 @@ pub struct Hint {
     pub frame: Arc<Frame>,
     pub lattice: Lattice,
     pub played: Move,
+    /// The cells that it plans around.
+    pub unread: Vec<Square>,
     pub caption: String,
 }
 
@@ -31,6 +33,13 @@ impl Hint {
         // macOS measures in points, and scales a layer's finer pixels itself.
         let (width, height) =
             if cfg!(target_os = "macos") { self.frame.image.dimensions() } else { (area.width, area.height) };
-        move_layer(width, height, &self.lattice_at(width, height), self.played, &self.caption)
+        self.layer(width, height, &self.lattice_at(width, height))
+    }
+
+    /// The marks alone, for a picture of this size that has the board at `lattice`.
+    pub fn layer(&self, width: u32, height: u32, lattice: &Lattice) -> Pixmap {
+        let mut layer = move_layer(width, height, lattice, self.played, &self.caption);
+        mark_unread(&mut layer, lattice, &self.unread);
+        layer
     }
 }

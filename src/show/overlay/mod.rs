@@ -23,7 +23,7 @@ use winit::window::WindowId;
 
 pub use super::windowing::NoWindows as OverlayError;
 use crate::capture::{Area, Frame, Stacking, marks_get_into, watch_for_marks};
-use crate::game::Move;
+use crate::game::{Move, Square};
 use crate::vision::Lattice;
 use companion::Companion;
 use hint::Hint;
@@ -47,8 +47,15 @@ pub struct Overlay {
 
 impl Overlay {
     /// Marks a move on the board that `lattice` locates in `frame`.
-    pub fn show(&self, frame: Arc<Frame>, lattice: Lattice, played: Move, caption: String) {
-        self.want(Some(Arc::new(Hint { frame, lattice, played, caption })));
+    pub fn show(
+        &self,
+        frame: Arc<Frame>,
+        lattice: Lattice,
+        played: Move,
+        unread: Vec<Square>,
+        caption: String,
+    ) {
+        self.want(Some(Arc::new(Hint { frame, lattice, played, unread, caption })));
     }
 
     pub fn hide(&self) {

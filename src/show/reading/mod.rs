@@ -11,7 +11,7 @@ pub use self::annotated::annotated;
 pub use self::sheet::contact_sheet;
 use crate::game::Cell;
 use crate::lang::{Say, Text};
-use crate::vision::Reading;
+use crate::vision::{Reading, Rect};
 
 /// The JSON of `convert` and `teach`. `hint` flattens it into its own.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -24,6 +24,12 @@ pub struct ReadingJson {
     steps: Option<u32>,
     drops: Option<Vec<String>>,
     error: Option<String>,
+    /// Whether some of the names were worked out, and not taught.
+    pub guessed: bool,
+    /// Whether the picture was turned or flipped. The grid is upright; `rect` is in the picture as it is.
+    turned: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_ms: Option<u64>,
 }
 
 impl ReadingJson {
@@ -42,7 +48,13 @@ impl ReadingJson {
             steps: reading.steps,
             drops: reading.drops.as_ref().map(|drops| drops.iter().map(token).collect()),
             error: reading.unread().map(|unread| unread.say().en),
+            ..ReadingJson::default()
         }
+    }
+
+    /// For a picture that was turned to be read, and in which the board is at `rect`.
+    pub fn turned_from(self, rect: Option<Rect>) -> ReadingJson {
+        ReadingJson { turned: rect.is_some(), rect: rect.map(Rect::rounded).or(self.rect), ..self }
     }
 
     /// For a file that may not have been read. A `failure` takes the place of unread cells in `error`.

@@ -3,7 +3,7 @@
 use image::RgbImage;
 
 use super::crop::{Colour, Crop, quantile};
-use super::glyph::Blot;
+use super::glyph::Blob;
 use crate::vision::{Rect, Region};
 
 /// Where a badge may be, in cell widths and heights.
@@ -20,6 +20,10 @@ const ARMS: [usize; 3] = [4, 5, 7];
 const MIN_CROSS: f32 = 25.0;
 /// Below this height, in the screenshot's pixels, a cell's badge is a smudge.
 const MIN_CELL: f32 = 40.0;
+/// A digit covers less than two thirds of its place, so a pixel this low in the order is the ground.
+const GROUND_QUANTILE: f32 = 0.3;
+/// Where ink is cut off between the ground and the sign's middle: as usual, thicker and thinner.
+const INK_LEVELS: [f32; 3] = [0.55, 0.4, 0.7];
 
 /// What may set a badge apart from its card: its gold, or on an orange card its lightness.
 pub const MEASURES: [fn(Colour) -> f32; 2] = [gold, |[_, green, _]| green];
@@ -28,7 +32,7 @@ pub const MEASURES: [fn(Colour) -> f32; 2] = [gold, |[_, green, _]| green];
 pub fn corner(image: &RgbImage, cell: Rect) -> Option<Crop> {
     let glance = Crop::new(image, LAST_DIGIT.beside(cell), GLANCE_HEIGHT).filter(|_| cell.h >= MIN_CELL)?;
     let stands_out = |measure: fn(Colour) -> f32| {
-        let ground = quantile(glance.colours.iter().copied().map(measure), 0.3);
+        let ground = quantile(glance.colours.iter().copied().map(measure), GROUND_QUANTILE);
         glance
             .colours
             .iter()
@@ -76,21 +80,21 @@ impl Badge {
     }
 
     /// The ways of seeing the digits, bolder and thinner.
-    pub fn lines(&self) -> impl Iterator<Item = Vec<Blot>> {
+    pub fn lines(&self) -> impl Iterator<Item = Vec<Blob>> {
         let Plus { peak, ground, .. } = self.plus;
-        [0.55, 0.4, 0.7].into_iter().filter_map(move |share| self.line(ground + (peak - ground) * share))
+        INK_LEVELS.into_iter().filter_map(move |share| self.line(ground + (peak - ground) * share))
     }
 
-    /// The blots above `level` that follow the sign, if they are placed as digits would be.
-    fn line(&self, level: f32) -> Option<Vec<Blot>> {
+    /// The blobs above `level` that follow the sign, if they are placed as digits would be.
+    fn line(&self, level: f32) -> Option<Vec<Blob>> {
         let (middle, arm) = (self.plus.y as i32, self.plus.arm);
-        let mut blots = Blot::all(self.width, self.height, |index| self.ink[index] > level);
-        blots.retain(|blot| blot.y.contains(&middle) && blot.height() > arm);
-        let height = blots.first()?.height() as i32;
+        let mut blobs = Blob::all(self.width, self.height, |index| self.ink[index] > level);
+        blobs.retain(|blob| blob.y.contains(&middle) && blob.height() > arm);
+        let height = blobs.first()?.height() as i32;
         let mut end = 0;
-        let follows = |blot: &Blot| blot.x.start - std::mem::replace(&mut end, blot.x.end) <= height / 2;
-        let line: Vec<Blot> = blots.into_iter().take_while(follows).collect();
-        let whole = Blot::joined(&line)?;
+        let follows = |blob: &Blob| blob.x.start - std::mem::replace(&mut end, blob.x.end) <= height / 2;
+        let line: Vec<Blob> = blobs.into_iter().take_while(follows).collect();
+        let whole = Blob::joined(&line)?;
         let centred = (whole.y.start + whole.y.end - 2 * middle).abs() <= height / 2;
         let sized = (5 * arm / 2..=6 * arm).contains(&whole.height());
         (centred && sized && !whole.is_cut(self.width, self.height)).then_some(line)

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::glyph::Blot;
+use super::glyph::Blob;
 use crate::vision::Rect;
 
 pub type Colour = [f32; 3];
@@ -51,8 +51,8 @@ impl Crop {
     }
 
     /// The patches where `ink`, which has a value for each pixel, is above `level`.
-    pub fn blots(&self, ink: &[f32], level: f32) -> Vec<Blot> {
-        Blot::all(self.width, self.height, |index| ink[index] > level)
+    pub fn blobs(&self, ink: &[f32], level: f32) -> Vec<Blob> {
+        Blob::all(self.width, self.height, |index| ink[index] > level)
     }
 }
 

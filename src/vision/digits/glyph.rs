@@ -5,11 +5,11 @@ use std::ops::Range;
 use image::{GrayImage, Luma};
 use imageproc::region_labelling::{Connectivity, connected_components};
 
-/// A blot is stretched to this many samples, inside a margin.
+/// A blob is stretched to this many samples, inside a margin.
 const COLS: usize = 16;
 const ROWS: usize = 24;
 const MARGIN: usize = 2;
-/// A blot narrower than this many heights is padded, so that a one stays thin.
+/// A blob narrower than this many heights is padded, so that a one stays thin.
 const MIN_ASPECT: f32 = 0.48;
 /// The outline's directions are counted in overlapping zones this many samples apart.
 const ZONE: usize = 4;
@@ -21,28 +21,28 @@ const UNIT: f32 = 16384.0;
 
 /// Some inked pixels and their bounds. Never empty.
 #[derive(Clone, Debug)]
-pub struct Blot {
+pub struct Blob {
     pixels: Vec<(i32, i32)>,
     pub x: Range<i32>,
     pub y: Range<i32>,
 }
 
-impl Blot {
-    pub fn new(pixels: Vec<(i32, i32)>) -> Option<Blot> {
+impl Blob {
+    pub fn new(pixels: Vec<(i32, i32)>) -> Option<Blob> {
         let &(x, y) = pixels.first()?;
         let stretch = |span: Range<i32>, at: i32| span.start.min(at)..span.end.max(at + 1);
         let (x, y) = pixels.iter().fold((x..x, y..y), |(xs, ys), &(x, y)| (stretch(xs, x), stretch(ys, y)));
-        Some(Blot { pixels, x, y })
+        Some(Blob { pixels, x, y })
     }
 
     /// All the light pixels of `mask`.
-    pub fn of(mask: &GrayImage) -> Option<Blot> {
+    pub fn of(mask: &GrayImage) -> Option<Blob> {
         let light = mask.enumerate_pixels().filter(|(_, _, value)| value[0] > 127);
-        Blot::new(light.map(|(x, y, _)| (x as i32, y as i32)).collect())
+        Blob::new(light.map(|(x, y, _)| (x as i32, y as i32)).collect())
     }
 
     /// The connected patches where `is_ink` holds, from left to right.
-    pub fn all(width: u32, height: u32, is_ink: impl Fn(usize) -> bool) -> Vec<Blot> {
+    pub fn all(width: u32, height: u32, is_ink: impl Fn(usize) -> bool) -> Vec<Blob> {
         let mask = GrayImage::from_fn(width, height, |x, y| Luma([is_ink((y * width + x) as usize).into()]));
         let labels = connected_components(&mask, Connectivity::Eight, Luma([0]));
         let mut patches = vec![Vec::new(); labels.iter().max().map_or(0, |&last| last as usize)];
@@ -51,13 +51,13 @@ impl Blot {
                 patches[label as usize - 1].push((x as i32, y as i32));
             }
         }
-        let mut blots: Vec<Blot> = patches.into_iter().filter_map(Blot::new).collect();
-        blots.sort_by_key(|blot| blot.x.start);
-        blots
+        let mut blobs: Vec<Blob> = patches.into_iter().filter_map(Blob::new).collect();
+        blobs.sort_by_key(|blob| blob.x.start);
+        blobs
     }
 
-    pub fn joined<'a>(blots: impl IntoIterator<Item = &'a Blot>) -> Option<Blot> {
-        Blot::new(blots.into_iter().flat_map(|blot| blot.pixels.iter().copied()).collect())
+    pub fn joined<'a>(blobs: impl IntoIterator<Item = &'a Blob>) -> Option<Blob> {
+        Blob::new(blobs.into_iter().flat_map(|blob| blob.pixels.iter().copied()).collect())
     }
 
     pub fn width(&self) -> usize {
@@ -86,21 +86,21 @@ impl Blot {
     }
 
     /// The patches of paper that it encloses, counted from its corner.
-    fn pockets(&self) -> Vec<Blot> {
+    fn enclosed(&self) -> Vec<Blob> {
         let mask = self.mask();
-        let mut paper = Blot::all(mask.width(), mask.height(), |index| mask.as_raw()[index] == 0);
+        let mut paper = Blob::all(mask.width(), mask.height(), |index| mask.as_raw()[index] == 0);
         paper.retain(|patch| !patch.is_cut(mask.width(), mask.height()));
         paper
     }
 
     pub fn loops(&self) -> usize {
-        self.pockets().len()
+        self.enclosed().len()
     }
 
     /// Whether its loops together run down its middle, as a 0's does, and are more than pinholes.
     pub fn is_ring(&self) -> bool {
         let height = self.height() as i32;
-        Blot::joined(&self.pockets()).is_some_and(|loops| {
+        Blob::joined(&self.enclosed()).is_some_and(|loops| {
             let is_centred = (loops.y.start + loops.y.end - height).abs() * 6 <= height;
             is_centred && loops.height() * 5 >= self.height() * 2 && loops.area() * 40 >= self.area()
         })
@@ -113,23 +113,23 @@ impl Blot {
         ink
     }
 
-    pub fn part(&self, columns: Range<i32>, rows: Range<i32>) -> Option<Blot> {
-        Blot::new(
+    pub fn part(&self, columns: Range<i32>, rows: Range<i32>) -> Option<Blob> {
+        Blob::new(
             self.pixels.iter().copied().filter(|(x, y)| columns.contains(x) && rows.contains(y)).collect(),
         )
     }
 
     /// Set upright, if it leans right by `slant` pixels a row.
-    pub fn righted(&self, slant: f32) -> Blot {
+    pub fn unslanted(&self, slant: f32) -> Blob {
         self.moved(|x, y| (x + (y as f32 * slant + 0.5) as i32, y))
     }
 
-    pub fn upside_down(&self) -> Blot {
+    pub fn upside_down(&self) -> Blob {
         self.moved(|x, y| (-x, -y))
     }
 
-    fn moved(&self, to: impl Fn(i32, i32) -> (i32, i32)) -> Blot {
-        Blot::new(self.pixels.iter().map(|&(x, y)| to(x, y)).collect()).expect("a blot has pixels")
+    fn moved(&self, to: impl Fn(i32, i32) -> (i32, i32)) -> Blob {
+        Blob::new(self.pixels.iter().map(|&(x, y)| to(x, y)).collect()).expect("a blob has pixels")
     }
 
     /// White on black, cut to its bounds.
@@ -142,13 +142,13 @@ impl Blot {
     }
 }
 
-/// How much of a blot's outline faces each way in each zone. It changes little with the pen's weight.
+/// How much of a blob's outline faces each way in each zone. It changes little with the pen's weight.
 #[derive(Clone, Debug)]
 pub struct Glyph([i16; DIRECTIONS * ZONE_COLS * ZONE_ROWS]);
 
 impl Glyph {
-    pub fn of(blot: &Blot) -> Glyph {
-        let ink = stretched(blot);
+    pub fn of(blob: &Blob) -> Glyph {
+        let ink = stretched(blob);
         let mut zones = [[0.0; DIRECTIONS]; ZONE_COLS * ZONE_ROWS];
         for y in 1..ink.len() - 1 {
             for x in 1..ink[y].len() - 1 {
@@ -194,8 +194,8 @@ fn nearest_zones(at: usize, zones: usize) -> [(usize, f32); 2] {
 }
 
 /// The share of each sample that is inked.
-fn stretched(blot: &Blot) -> [[f32; COLS + 2 * MARGIN]; ROWS + 2 * MARGIN] {
-    let (width, height) = (blot.width() as f32, blot.height() as f32);
+fn stretched(blob: &Blob) -> [[f32; COLS + 2 * MARGIN]; ROWS + 2 * MARGIN] {
+    let (width, height) = (blob.width() as f32, blob.height() as f32);
     let padded = width.max(height * MIN_ASPECT);
     // For each pixel along an axis, the samples that it overlaps and by how much.
     let overlaps = |pixels: usize, offset: f32, scale: f32| -> Vec<(usize, Vec<f32>)> {
@@ -209,15 +209,15 @@ fn stretched(blot: &Blot) -> [[f32; COLS + 2 * MARGIN]; ROWS + 2 * MARGIN] {
         };
         (0..pixels).map(overlap).collect()
     };
-    let across = overlaps(blot.width(), (padded - width) / 2.0, COLS as f32 / padded);
-    let mut rows = vec![[0.0; COLS + 2 * MARGIN]; blot.height()];
-    for &(x, y) in &blot.pixels {
-        let (first, shares) = &across[(x - blot.x.start) as usize];
-        let row = &mut rows[(y - blot.y.start) as usize][*first..];
+    let across = overlaps(blob.width(), (padded - width) / 2.0, COLS as f32 / padded);
+    let mut rows = vec![[0.0; COLS + 2 * MARGIN]; blob.height()];
+    for &(x, y) in &blob.pixels {
+        let (first, shares) = &across[(x - blob.x.start) as usize];
+        let row = &mut rows[(y - blob.y.start) as usize][*first..];
         row.iter_mut().zip(shares).for_each(|(sample, share)| *sample += share);
     }
     let mut ink = [[0.0; COLS + 2 * MARGIN]; ROWS + 2 * MARGIN];
-    for (row, (first, shares)) in rows.iter().zip(overlaps(blot.height(), 0.0, ROWS as f32 / height)) {
+    for (row, (first, shares)) in rows.iter().zip(overlaps(blob.height(), 0.0, ROWS as f32 / height)) {
         for (samples, share) in ink[first..].iter_mut().zip(shares) {
             samples.iter_mut().zip(row).for_each(|(sample, value)| *sample += value * share);
         }

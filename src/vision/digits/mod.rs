@@ -1,4 +1,7 @@
 //! Reading numbers: the steps counter and the `+N` badges. `docs/finding.md` has the method.
+//!
+//! The thresholds in this folder were set by trial on the fonts of `tests/fonts.rs` and the worn copies
+//! of `zhaohe bench reader`, which also check a change to them.
 
 mod badge;
 mod counter;
@@ -14,9 +17,9 @@ use image::{RgbImage, imageops};
 
 use self::badge::Badge;
 use self::counter::Plate;
-use self::glyph::{Blot, Glyph};
+use self::glyph::{Blob, Glyph};
 pub use self::spell::DigitLook;
-use self::spell::{Mark, Spelling, likeliest};
+use self::spell::{Candidate, Spelling, likeliest};
 use super::Rect;
 
 /// A look this like a known one adds nothing.
@@ -64,15 +67,16 @@ impl Digits {
             return false;
         }
         let digits: Vec<u8> = value.to_string().bytes().map(|digit| digit - b'0').collect();
-        let Some(Spelling(marks)) = likeliest(spellings.iter()) else { return false };
-        let allows = |(mark, &digit): (&Mark, &u8)| {
-            mark.likeness[digit as usize] >= MIN_TAUGHT && (mark.look.digit == digit || !mark.is_sure())
+        let Some(Spelling(candidates)) = likeliest(spellings.iter()) else { return false };
+        let allows = |(candidate, &digit): (&Candidate, &u8)| {
+            candidate.likeness[digit as usize] >= MIN_TAUGHT
+                && (candidate.look.digit == digit || !candidate.is_sure())
         };
-        if marks.len() != digits.len() || !marks.iter().zip(&digits).all(allows) {
+        if candidates.len() != digits.len() || !candidates.iter().zip(&digits).all(allows) {
             return false;
         }
-        for (mark, digit) in marks.iter().zip(digits) {
-            let look = DigitLook { digit, ..mark.look.clone() };
+        for (candidate, digit) in candidates.iter().zip(digits) {
+            let look = DigitLook { digit, ..candidate.look.clone() };
             let known = || self.learned.iter().filter(|known| known.digit == digit);
             if known().count() < DigitLook::MOST && !known().any(|known| look.repeats(known)) {
                 self.learned.push(look);
@@ -82,7 +86,7 @@ impl Digits {
     }
 
     /// Reads one view of a line after another, until one reads plainly.
-    fn spell(&self, views: impl IntoIterator<Item = Vec<Blot>>) -> Vec<Spelling> {
+    fn spell(&self, views: impl IntoIterator<Item = Vec<Blob>>) -> Vec<Spelling> {
         let mut spellings = Vec::new();
         for spelling in views.into_iter().filter_map(|line| Spelling::of(&line, &self.learned)) {
             if spelling.is_plain() {
@@ -102,7 +106,7 @@ impl DigitLook {
     pub fn of_picture(digit: u8, picture: &RgbImage) -> Option<DigitLook> {
         let mut mask = imageops::grayscale(picture);
         imageops::invert(&mut mask);
-        Blot::of(&mask).map(|blot| DigitLook { digit, glyph: Glyph::of(&blot), blot })
+        Blob::of(&mask).map(|blob| DigitLook { digit, glyph: Glyph::of(&blob), blob })
     }
 
     pub fn digit(&self) -> u8 {
@@ -111,7 +115,7 @@ impl DigitLook {
 
     /// Black on white.
     pub fn picture(&self) -> RgbImage {
-        let mut picture = self.blot.mask();
+        let mut picture = self.blob.mask();
         imageops::invert(&mut picture);
         picture.convert()
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use image::GrayImage;
 use tiny_skia::{FillRule, Mask, Path, PathBuilder, Point, Stroke, Transform};
 
-use super::glyph::{Blot, Glyph};
+use super::glyph::{Blob, Glyph};
 
 /// A path runs through `x,y` points in a box from 0 to 100, and is cut off half a pen outside it.
 /// A point after `~` is a corner that the pen rounds, and `|` lifts the pen.
@@ -87,22 +87,22 @@ pub static SHAPES: LazyLock<Vec<(u8, Glyph)>> = LazyLock::new(|| {
     for pen in PENS {
         for &(digit, path) in PATHS {
             let tensions = if path.contains('~') { &TENSIONS[..] } else { &TENSIONS[..1] };
-            for blot in tensions.iter().filter_map(|&tension| write(path, pen, tension, WIDTH)) {
-                shapes.push((digit, Glyph::of(&blot)));
+            for blob in tensions.iter().filter_map(|&tension| write(path, pen, tension, WIDTH)) {
+                shapes.push((digit, Glyph::of(&blob)));
                 if digit == 6 {
-                    shapes.push((9, Glyph::of(&blot.upside_down())));
+                    shapes.push((9, Glyph::of(&blob.upside_down())));
                 }
             }
         }
         for width in NARROW_WIDTHS.map(|pens| pens * pen.0) {
-            let blots = NARROW_ONES.iter().filter_map(|path| write(path, pen, TENSIONS[0], width));
-            shapes.extend(blots.map(|blot| (1, Glyph::of(&blot))));
+            let blobs = NARROW_ONES.iter().filter_map(|path| write(path, pen, TENSIONS[0], width));
+            shapes.extend(blobs.map(|blob| (1, Glyph::of(&blob))));
         }
     }
     shapes
 });
 
-fn write(path: &str, (upright, level): (f32, f32), tension: f32, width: f32) -> Option<Blot> {
+fn write(path: &str, (upright, level): (f32, f32), tension: f32, width: f32) -> Option<Blob> {
     // Stroked where the pen is round and one unit thick, then stretched.
     let to_pens = Transform::from_scale((width / upright - 1.0) / 100.0, (HEIGHT / level - 1.0) / 100.0);
     let stroke = Stroke { width: 1.0, miter_limit: 2.0, ..Stroke::default() };
@@ -110,7 +110,7 @@ fn write(path: &str, (upright, level): (f32, f32), tension: f32, width: f32) -> 
     let mut mask = Mask::new(width.round() as u32, HEIGHT as u32)?;
     let to_pixels = Transform::from_translate(0.5, 0.5).post_scale(upright, level);
     mask.fill_path(&outline, FillRule::Winding, false, to_pixels);
-    Blot::of(&GrayImage::from_raw(mask.width(), mask.height(), mask.data().to_vec())?)
+    Blob::of(&GrayImage::from_raw(mask.width(), mask.height(), mask.data().to_vec())?)
 }
 
 fn trace(path: &str, tension: f32) -> Option<Path> {
@@ -148,8 +148,8 @@ mod tests {
     fn every_path_can_be_written_with_every_pen() {
         for path in PATHS.iter().map(|&(_, path)| path).chain(NARROW_ONES.iter().copied()) {
             for pen in PENS {
-                let blot = write(path, pen, TENSIONS[0], WIDTH).unwrap_or_else(|| panic!("{path}"));
-                assert!(blot.height() as f32 >= 0.9 * HEIGHT, "{path}");
+                let blob = write(path, pen, TENSIONS[0], WIDTH).unwrap_or_else(|| panic!("{path}"));
+                assert!(blob.height() as f32 >= 0.9 * HEIGHT, "{path}");
             }
         }
     }

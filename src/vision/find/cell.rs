@@ -12,6 +12,8 @@ pub const FACE_SIDE: usize = 8;
 const FACE_SHARE: f32 = 0.8;
 /// A face whose colours deviate less than this, of 255, is too plain to be anything's twin.
 const PLAIN: f32 = 7.0;
+/// The squared difference of two faces, as a share of their detail, from unrelated to surely twins.
+const TWIN_DIFFERENCE: (f32, f32) = (0.3, 0.1);
 
 /// A cell's edges, about their mean.
 pub struct Outline {
@@ -67,7 +69,7 @@ impl Face {
         if self.detail.min(other.detail) < 3.0 * (FACE_SIDE as f32 * PLAIN).powi(2) {
             return 0.0;
         }
-        ramp(distance(&self.samples, &other.samples) / (self.detail + other.detail), 0.3, 0.1)
+        ramp(distance(&self.samples, &other.samples) / (self.detail + other.detail), TWIN_DIFFERENCE)
     }
 
     /// How far along `axis` the picture of its twin lies from its own, in cells: one Lucas–Kanade step.

@@ -10,7 +10,7 @@ use super::scoring::ramp;
 const MIN_TILES: usize = 5;
 const MIN_FILL: f32 = 0.4;
 /// Enough tiles that what is measured over them is no accident.
-const MANY_TILES: usize = 16;
+pub const MANY_TILES: usize = 16;
 /// Tiles differ from each other by at least this much, of 255. Wallpaper's do not.
 const MIN_VARIETY: f32 = 5.0;
 /// Tiles are colourful if they differ this much apart from the chief way in which they differ, as ink
@@ -19,10 +19,27 @@ const MIN_COLOURFULNESS: f32 = 2.0;
 const MIN_GREY_VARIETY: f32 = 25.0;
 /// The least strength of a board, for each of its cells.
 const MIN_STRENGTH: f32 = 0.07;
-/// From this rhythm on, tiles have a common frame, such as a card's.
+/// From this regularity on, tiles have a common frame, such as a card's.
 const FRAMED: f32 = 0.4;
 /// A board's sides are crossed by at most this many edges, to one in its cells.
 const MAX_CROSSING: f32 = 0.95;
+/// The shares of tiles with a twin between which the need for a common outline fades.
+const TWINS_FOR_OUTLINE: (f32, f32) = (0.85, 0.2);
+/// The tiles of a real board mostly have twins: more than this share.
+const MOST_TWINNED: f32 = 0.7;
+/// A row or column outside that is fuller than this belongs with the tiles.
+const SPILLS: f32 = 0.5;
+/// Cells that surely are cells have at least this regularity and at most this crossing.
+const CLEAR_REGULARITY: f32 = 0.25;
+const CLEAR_CROSSING: f32 = 0.7;
+/// How each measure scales the strength: where it counts least and most, and the factor at the least.
+const BY_COLOURFULNESS: ((f32, f32), f32) = ((0.0, 3.0 * MIN_COLOURFULNESS), 0.3);
+const BY_SPILL: ((f32, f32), f32) = ((1.0, 0.3), 0.3);
+/// The crossings from cells that straddle tiles to cells that part them, and what the former still count.
+const CROSSING: (f32, f32) = (1.3, 0.3);
+const STRADDLING_WEIGHT: f32 = 0.1;
+/// What a grid with no twins still counts, where twins throughout add 1.
+const TWINLESS_WEIGHT: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Evidence {
@@ -30,7 +47,7 @@ pub struct Evidence {
     cells: usize,
     worth: f32,
     /// How alike the outlines of neighbours are, on the worse axis. Low at a wrong pitch.
-    rhythm: f32,
+    regularity: f32,
     /// The share of tiles that have a twin. Low when cells straddle tiles, and in a gallery.
     twins: f32,
     /// The edges that run from cell to cell, to one inside a cell. High when cells straddle tiles.
@@ -42,7 +59,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// For `part` of the surveyed grid being a board.
+    /// For `part` of the examined grid being a board.
     pub fn of(occupancy: &Occupancy, part: Grid) -> Evidence {
         let cells: Vec<&Cell> = occupancy.inside(part).collect();
         let tiles: Vec<&Cell> = cells.iter().copied().filter(|cell| cell.is_tile()).collect();
@@ -64,7 +81,7 @@ impl Evidence {
             tiles: tiles.len(),
             cells: cells.len(),
             worth: cells.iter().map(|cell| cell.worth()).sum(),
-            rhythm: rhythm(&tiles, X).min(rhythm(&tiles, Y)),
+            regularity: regularity(&tiles, X).min(regularity(&tiles, Y)),
             twins: average(tiles.iter().map(|cell| cell.twin)),
             crossing: (crossing[X] + crossing[Y]) / 2.0,
             variety,
@@ -75,22 +92,27 @@ impl Evidence {
 
     /// Grows with the evidence; only its order means anything.
     pub fn strength(&self) -> f32 {
-        let colour = 0.3 + 0.7 * ramp(self.colourfulness, 0.0, 3.0 * MIN_COLOURFULNESS);
-        let whole = 1.0 - 0.7 * ramp(self.spill, 0.3, 1.0);
-        let parted = 0.1 + ramp(self.crossing, 1.3, 0.3);
-        self.worth.max(0.0) * self.rhythm.max(0.0) * (0.3 + self.twins) * parted * colour * whole
+        let factor = |value, (ends, least): (_, f32)| least + (1.0 - least) * ramp(value, ends);
+        let (colour, whole) = (factor(self.colourfulness, BY_COLOURFULNESS), factor(self.spill, BY_SPILL));
+        let parted = STRADDLING_WEIGHT + ramp(self.crossing, CROSSING);
+        self.worth.max(0.0)
+            * self.regularity.max(0.0)
+            * (TWINLESS_WEIGHT + self.twins)
+            * parted
+            * colour
+            * whole
     }
 
     pub fn is_framed(&self) -> bool {
-        self.rhythm >= FRAMED
+        self.regularity >= FRAMED
     }
 
     pub fn is_board(&self) -> bool {
         let filled = self.tiles >= MIN_TILES && self.tiles as f32 >= MIN_FILL * self.cells as f32;
         let least_variety = if self.is_colourful() { MIN_VARIETY } else { MIN_GREY_VARIETY };
         // The more tiles and twins there are, the less the tiles need share an outline.
-        let least_rhythm = if self.tiles >= MANY_TILES { 0.75 * FRAMED } else { FRAMED };
-        let regular = self.rhythm >= least_rhythm * ramp(self.twins, 0.85, 0.2);
+        let least_regularity = if self.tiles >= MANY_TILES { 0.75 * FRAMED } else { FRAMED };
+        let regular = self.regularity >= least_regularity * ramp(self.twins, TWINS_FOR_OUTLINE);
         let parted = self.crossing <= MAX_CROSSING;
         filled
             && self.variety >= least_variety
@@ -99,17 +121,17 @@ impl Evidence {
             && self.strength() >= MIN_STRENGTH * self.cells as f32
     }
 
-    fn is_colourful(&self) -> bool {
+    pub fn is_colourful(&self) -> bool {
         self.colourfulness >= MIN_COLOURFULNESS
     }
 
     /// Whether the tiles go on past its sides.
     pub fn spills(&self) -> bool {
-        self.spill > 0.5
+        self.spill > SPILLS
     }
 
     pub fn has_twins(&self) -> bool {
-        self.twins > 0.7
+        self.twins > MOST_TWINNED
     }
 
     /// Whether a better alignment could make a board of it.
@@ -120,7 +142,7 @@ impl Evidence {
     /// Whether these are surely the cells of something, be it only a table of letters.
     pub fn is_clear(&self) -> bool {
         let full = self.tiles >= MANY_TILES && 4 * self.tiles >= 3 * self.cells;
-        full && self.has_twins() && self.rhythm > 0.25 && self.crossing < 0.7
+        full && self.has_twins() && self.regularity > CLEAR_REGULARITY && self.crossing < CLEAR_CROSSING
     }
 
     /// Whether a better board is unlikely to be found.
@@ -129,7 +151,7 @@ impl Evidence {
     }
 }
 
-fn rhythm(tiles: &[&Cell], axis: usize) -> f32 {
+fn regularity(tiles: &[&Cell], axis: usize) -> f32 {
     average(tiles.iter().filter_map(|cell| {
         let mut place = cell.place;
         place[axis] += 1;

@@ -71,11 +71,15 @@ impl Grid {
         Grid([axis(rect.x, rect.w, size.cols()), axis(rect.y, rect.h, size.rows())])
     }
 
+    pub fn rect(self) -> Rect {
+        let [x, y] = self.0;
+        Rect { x: x.start, y: y.start, w: x.length(), h: y.length() }
+    }
+
     /// None unless it has a board's number of rows and columns.
     pub fn lattice(self) -> Option<Lattice> {
-        let [x, y] = self.0;
-        let rect = Rect { x: x.start, y: y.start, w: x.length(), h: y.length() };
-        Some(Lattice { rect, size: Size::new(y.count, x.count)? })
+        let [cols, rows] = self.counts();
+        Some(Lattice { rect: self.rect(), size: Size::new(rows, cols)? })
     }
 
     pub fn counts(self) -> [usize; 2] {

@@ -1,4 +1,7 @@
 //! Finding a board in a screenshot, knowing nothing of the game's art. `docs/finding.md` has the method.
+//!
+//! Where a threshold in this folder gives no other reason, it was set by trial on the screenshots of
+//! `zhaohe bench screens` and their altered copies, which is also what checks a change to it.
 
 mod align;
 mod cell;
@@ -10,6 +13,7 @@ mod pyramid;
 mod scoring;
 mod search;
 mod seeds;
+mod sides;
 #[cfg(test)]
 mod tests;
 
@@ -18,12 +22,16 @@ use image::RgbImage;
 use self::grid::Grid;
 use self::occupancy::Occupancy;
 use self::pyramid::Pyramid;
-use self::search::{Candidate, Search};
+use self::search::{Candidate, Outcome, Search};
+pub use self::sides::Side;
+use self::sides::{Beyond, beyond};
 use super::{Lattice, Rect};
 use crate::game::{Size, Square};
 
 /// The most boards that are offered.
 const MAX_BOARDS: usize = 5;
+/// A board of gems can have as little as this share of the strength of a diagram with more cells.
+const RIVAL_STRENGTH: f32 = 0.1;
 
 /// What the user said about the board. It is obeyed exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,16 +49,75 @@ pub struct Found {
     pub strength: f32,
 }
 
+/// The only tiles in a picture stand in more rows or columns than a board may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Oversized {
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Found {
+    /// With one more row or column, unless it would be too large.
+    pub(super) fn extended(&self, side: Side) -> Option<Found> {
+        let lattice = side.moved(Grid::over(self.lattice.rect, self.lattice.size), 1).lattice()?;
+        let (down, right) = (usize::from(side == Side::Top), usize::from(side == Side::Left));
+        let holes = self.holes.iter().map(|hole| Square::new(hole.row + down, hole.col + right)).collect();
+        Some(Found { lattice, holes, strength: self.strength })
+    }
+
+    /// With the rows and columns that something covers in part, or else the side at which the
+    /// picture's edge cuts one.
+    pub(super) fn completed(mut self, image: &RgbImage) -> Result<Found, Side> {
+        for side in Side::ALL {
+            loop {
+                match (
+                    beyond(image, Grid::over(self.lattice.rect, self.lattice.size), side),
+                    self.extended(side),
+                ) {
+                    (Beyond::CutTiles, _) => return Err(side),
+                    (Beyond::CoveredTiles, Some(larger)) => self = larger,
+                    _ => break,
+                }
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// A second grid, such as a diagram or an inventory, is often more regular than the board, but a game
+/// gives its board more room. So of grids that lie apart, the larger is preferred unless it is far weaker.
+fn put_the_played_grid_first(candidates: &mut [Candidate]) {
+    let Some(&first) = candidates.first() else { return };
+    let is_rival = |other: &Candidate| {
+        other.grid.rect().within(first.grid.rect()).is_none()
+            && other.evidence.has_twins()
+            && other.evidence.is_colourful()
+            && other.evidence.strength() >= RIVAL_STRENGTH * first.evidence.strength()
+    };
+    let rivals = (0..candidates.len()).filter(|&rank| rank == 0 || is_rival(&candidates[rank]));
+    let room = |&rank: &usize| candidates[rank].grid.pitch() * candidates[rank].grid.rect().w;
+    if let Some(rank) = scoring::best(rivals, room) {
+        candidates[..=rank].rotate_right(1);
+    }
+}
+
 /// The plausible boards in `image`, the best first. Empty if it shows none.
-pub fn boards(image: &RgbImage, guide: &Guide) -> Vec<Found> {
-    let Some(pyramid) = Pyramid::new(image) else { return Vec::new() };
+pub fn boards(image: &RgbImage, guide: &Guide) -> Result<Vec<Found>, Oversized> {
+    let Some(pyramid) = Pyramid::new(image) else { return Ok(Vec::new()) };
     let search = Search { image, pyramid: &pyramid, size: guide.size };
     let mut candidates = match (guide.rect, guide.size) {
         (Some(rect), Some(size)) => vec![search.measure(Grid::over(rect, size))],
         (Some(rect), None) => search.within(rect),
-        (None, _) => search.anywhere(),
+        (None, _) => match search.anywhere() {
+            Outcome { boards, oversized: Some(grid) } if boards.is_empty() => {
+                let [cols, rows] = grid.counts();
+                return Err(Oversized { rows, cols });
+            }
+            outcome => outcome.boards,
+        },
     };
     candidates.sort_by(|a, b| b.evidence.strength().total_cmp(&a.evidence.strength()));
+    put_the_played_grid_first(&mut candidates);
     let is_new = |&(rank, candidate): &(usize, &Candidate)| {
         !candidates[..rank].iter().any(|better| better.grid.matches(candidate.grid))
     };
@@ -66,5 +133,5 @@ pub fn boards(image: &RgbImage, guide: &Guide) -> Vec<Found> {
         let lattice = Lattice { rect: guide.rect.unwrap_or(lattice.rect), ..lattice };
         Some(Found { lattice, holes, strength: evidence.strength() })
     };
-    candidates.iter().enumerate().filter(is_new).filter_map(found).take(MAX_BOARDS).collect()
+    Ok(candidates.iter().enumerate().filter(is_new).filter_map(found).take(MAX_BOARDS).collect())
 }

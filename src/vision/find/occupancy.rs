@@ -16,6 +16,18 @@ const STEADY: f32 = 0.02;
 const GAP_COST: f32 = 0.14;
 /// The pitch is corrected by twins only if they give this many measurements.
 const MIN_TWIN_PAIRS: usize = 4;
+/// Fits are measured against an ordinary tile's, but never against less than this.
+const MIN_USUAL_FIT: f32 = 0.1;
+/// The fits at which an outline starts to count as a tile's and counts in full: as shares of an
+/// ordinary tile's, and as they are. Scenery fits a vague average outline as well as tiles do.
+const RELATIVE_FIT: (f32, f32) = (0.45, 0.9);
+const ABSOLUTE_FIT: (f32, f32) = (0.2, 0.5);
+/// How surely an outline alone tells a tile, where a twin gives 1.
+const OUTLINE_ALONE: f32 = 0.8;
+/// The fits over which two cells outside the core come to be trusted as twins.
+const STONE_FIT: (f32, f32) = (0.1, 0.25);
+/// A cell counts as a tile from this presence on.
+const PRESENT: f32 = 0.3;
 
 pub struct Cell {
     /// Its column and row.
@@ -62,10 +74,9 @@ impl Occupancy {
         occupancy.fit_outlines();
         occupancy.match_faces();
         for cell in &mut occupancy.cells {
-            // Scenery fits a vague average outline as well as tiles do, so that counts for little.
-            let outlined =
-                ramp(cell.fit / occupancy.usual_fit.max(0.1), 0.45, 0.9) * ramp(cell.fit, 0.2, 0.5);
-            cell.presence = (0.8 * outlined).max(cell.twin);
+            let outlined = ramp(cell.fit / occupancy.usual_fit.max(MIN_USUAL_FIT), RELATIVE_FIT)
+                * ramp(cell.fit, ABSOLUTE_FIT);
+            cell.presence = (OUTLINE_ALONE * outlined).max(cell.twin);
         }
         occupancy
     }
@@ -114,7 +125,7 @@ impl Occupancy {
             for first in 0..second {
                 let (a, b) = (&self.cells[first], &self.cells[second]);
                 // Two bricks of a wall are twins too. Outside the core, twins must be shaped like tiles, as stones are.
-                let trust = if a.in_core || b.in_core { 1.0 } else { ramp(a.fit.min(b.fit), 0.1, 0.25) };
+                let trust = if a.in_core || b.in_core { 1.0 } else { ramp(a.fit.min(b.fit), STONE_FIT) };
                 let twinship = if trust > 0.0 { trust * a.face.twinship(&b.face) } else { 0.0 };
                 if twinship > 0.0 {
                     self.twins.push([first, second]);
@@ -161,6 +172,26 @@ impl Occupancy {
         Some(Grid([self.grid.0[X].part(x), self.grid.0[Y].part(y)]))
     }
 
+    /// The share of the tiles in `these` that have a twin in `those`.
+    pub fn twinned_share(&self, these: Grid, those: Grid) -> f32 {
+        let is_in =
+            |part: Grid, index: usize| part.contains(self.grid.cell(self.cells[index].place).middle());
+        let tiles =
+            || (0..self.cells.len()).filter(|&index| is_in(these, index) && self.cells[index].is_tile());
+        let is_twinned = |&index: &usize| {
+            self.twins
+                .iter()
+                .any(|&[a, b]| (a == index && is_in(those, b)) || (b == index && is_in(those, a)))
+        };
+        tiles().filter(is_twinned).count() as f32 / tiles().count().max(1) as f32
+    }
+
+    /// The mean fit of the outlines in `part`, as a share of an ordinary tile's.
+    pub fn relative_fit(&self, part: Grid) -> f32 {
+        let fits: f32 = self.inside(part).map(|cell| cell.fit).sum();
+        fits / self.inside(part).count().max(1) as f32 / self.usual_fit.max(MIN_USUAL_FIT)
+    }
+
     /// The cells inside `part`, in reading order.
     pub fn inside(&self, part: Grid) -> impl Iterator<Item = &Cell> {
         self.cells.iter().filter(move |cell| part.contains(self.grid.cell(cell.place).middle()))
@@ -169,7 +200,7 @@ impl Occupancy {
 
 impl Cell {
     pub fn is_tile(&self) -> bool {
-        self.presence > 0.3
+        self.presence > PRESENT
     }
 
     /// What it adds to a board. Squared, so that a row of faint hints is not worth one sure tile.

@@ -1,4 +1,4 @@
-//! Small pieces of arithmetic on scores.
+//! Two ways of weighing evidence.
 
 /// The first item with the highest score.
 pub fn best<T>(items: impl Iterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
@@ -6,6 +6,6 @@ pub fn best<T>(items: impl Iterator<Item = T>, score: impl Fn(&T) -> f32) -> Opt
 }
 
 /// 0 at `from` and beyond, 1 at `to` and beyond, and a straight line between.
-pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
+pub fn ramp(value: f32, (from, to): (f32, f32)) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
 }

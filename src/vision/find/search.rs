@@ -6,12 +6,13 @@ use image::RgbImage;
 
 use super::align::{Profile, border};
 use super::cell::OUTLINE_PIXELS;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, MANY_TILES};
 use super::grid::{Grid, X, Y};
 use super::occupancy::Occupancy;
 use super::pyramid::{Plane, Pyramid};
 use super::scoring::best;
 use super::seeds::{Seed, seeds};
+use super::sides::{Side, shows_covered_tiles};
 use crate::game::Size;
 use crate::vision::Rect;
 
@@ -19,10 +20,46 @@ use crate::vision::Rect;
 const SEEDS_PER_LEVEL: usize = 7;
 /// Once there is a conclusive board, a seed needs this share of its seed's dip to be grown.
 const RIVAL_DIP: f32 = 0.5;
+/// The same for a seed elsewhere with larger cells: the board so far may be a diagram of that one.
+const LARGER_RIVAL_DIP: f32 = 0.25;
+/// A pitch this many times another is a multiple of it, and not the same one.
+const COARSER: f32 = 1.5;
 /// A seed whose cells fit each other less than this is dropped.
 const MIN_FIT: f32 = 0.2;
 /// The share of a cell that the image's border may cut off.
 const OVERHANG: f32 = 0.25;
+/// The same while a seed spreads, when its borders may still be half a cell out.
+const SPREADING_OVERHANG: f32 = 0.6;
+/// How far the pitch may be tuned in each round of spreading, as a share of itself.
+const SPREADING_SLACKS: [f32; 3] = [0.03, 0.03, 0.02];
+/// The same at full resolution: after twins have set the pitch, and without them.
+const TWINNED_SLACK: f32 = 0.008;
+const TWINLESS_SLACK: f32 = 0.025;
+/// How far aligning may move the borders, in cells: of cards, and of tiles with no frame.
+const FRAMED_SHIFT: f32 = 0.12;
+const UNFRAMED_SHIFT: f32 = 0.15;
+/// Aligning and bounding take turns until they agree, at most this often.
+const ALIGNING_ROUNDS: usize = 4;
+/// In a rectangle that the user gave, a cell's longer side is at most this many times its shorter.
+const MAX_GIVEN_ASPECT: f32 = 2.0;
+/// A grid that is too large is measured up to this many rows and columns.
+const LARGEST_MEASURED: usize = 30;
+/// An outermost line is foreign to the board if at most this share of it has twins there, while
+/// at least that share of the board has. By chance that befalls six tiles once in 200 boards.
+const FOREIGN_TWINNED: f32 = 0.2;
+const BOARD_TWINNED: f32 = 0.75;
+/// A line whose cells are twins of each other to this share is one of stones.
+const STONES_TWINNED: f32 = 0.6;
+/// Rare tiles gather at the bottom, so a line there stays if its outlines fit this well.
+const RARE_TILES_FIT: f32 = 0.8;
+
+/// What a search of a whole picture came to.
+#[derive(Default)]
+pub struct Outcome {
+    pub boards: Vec<Candidate>,
+    /// Tiles in more rows or columns than a board may have.
+    pub oversized: Option<Grid>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -42,7 +79,7 @@ impl Search<'_> {
     pub fn within(&self, rect: Rect) -> Vec<Candidate> {
         let [cols, rows] = self.sides();
         let sizes = cols.flat_map(|cols| rows.clone().filter_map(move |rows| Size::new(rows, cols)));
-        let grids = sizes.map(|size| Grid::over(rect, size)).filter(|grid| grid.aspect() <= 2.0);
+        let grids = sizes.map(|size| Grid::over(rect, size)).filter(|grid| grid.aspect() <= MAX_GIVEN_ASPECT);
         grids.map(|grid| self.measure(grid)).filter(|candidate| candidate.evidence.is_board()).collect()
     }
 
@@ -50,7 +87,7 @@ impl Search<'_> {
         Candidate { grid, evidence: Evidence::of(&Occupancy::new(self.pyramid, grid, grid), grid) }
     }
 
-    pub fn anywhere(&self) -> Vec<Candidate> {
+    pub fn anywhere(&self) -> Outcome {
         let levels = self.pyramid.levels.iter().enumerate();
         let mut seeds: Vec<(usize, Seed)> = levels
             .flat_map(|(index, level)| seeds(&level.edges).into_iter().map(move |seed| (index, seed)))
@@ -58,9 +95,13 @@ impl Search<'_> {
         seeds.sort_by(|a, b| b.1.dip.total_cmp(&a.1.dip));
 
         let mut budgets = vec![SEEDS_PER_LEVEL; self.pyramid.levels.len()];
-        let (mut boards, mut tried, mut clear) = (Vec::new(), Vec::new(), Vec::new());
-        let mut least_dip = 0.0f32;
+        let (mut outcome, mut tried, mut clear) = (Outcome::default(), Vec::new(), Vec::new());
+        let mut conclusive: Option<(f32, Grid)> = None;
         for (level, seed) in seeds {
+            let least_dip = conclusive.map_or(0.0, |(dip, board)| {
+                let is_larger = seed.grid.pitch() > board.pitch() && !board.contains(seed.grid.middle());
+                dip * if is_larger { LARGER_RIVAL_DIP } else { RIVAL_DIP }
+            });
             if budgets[level] == 0
                 || seed.dip < least_dip
                 || tried.iter().any(|&grid| seed.is_part_of(grid))
@@ -71,7 +112,8 @@ impl Search<'_> {
             budgets[level] -= 1;
             tried.push(seed.grid.widened(1, self.pyramid.limits, 1.0));
             let patch = self.spread(seed.grid);
-            let candidate = patch.and_then(|patch| self.settle(patch));
+            let candidate =
+                patch.and_then(|patch| self.settle(patch)).map(|board| self.without_foreign_lines(board));
             tracing::trace!(seed = ?seed.grid, seed.dip, ?patch, ?candidate);
             let Some(candidate) = candidate else { continue };
             clear.extend(candidate.evidence.is_clear().then_some(candidate.grid));
@@ -82,24 +124,66 @@ impl Search<'_> {
                 self.pyramid.limits,
                 1.0,
             ));
+            let Candidate { grid, evidence } = candidate;
+            if endless && evidence.has_twins() && evidence.is_colourful() && outcome.oversized.is_none() {
+                outcome.oversized = self.whole_extent(grid).filter(|whole| whole.lattice().is_none());
+            }
             if candidate.evidence.is_board() && !endless {
-                boards.push(candidate);
+                outcome.boards.push(candidate);
                 if candidate.evidence.is_conclusive() {
-                    least_dip = least_dip.max(seed.dip * RIVAL_DIP);
+                    conclusive.get_or_insert((seed.dip, grid));
                 }
             }
         }
-        boards
+        // A large grid also repeats at twice its pitch, but such cells have no twins. If they do, they
+        // are the tiles, and the large grid was their quarters.
+        if let Some(whole) = outcome.oversized {
+            let is_within =
+                |grid: Grid| whole.contains(grid.middle()) && grid.pitch() < COARSER * whole.pitch();
+            outcome.boards.retain(|board| board.evidence.has_twins() && !is_within(board.grid));
+        }
+        outcome
+    }
+
+    /// All the tiles that go on from `part`, however many.
+    fn whole_extent(&self, part: Grid) -> Option<Grid> {
+        let around = part.widened(LARGEST_MEASURED - Size::MAX_SIDE, self.pyramid.limits, OVERHANG);
+        Occupancy::new(self.pyramid, around, part)
+            .best_part(&[X, Y].map(|_| Size::MIN_SIDE..=LARGEST_MEASURED))
+    }
+
+    /// Takes off the rows of portraits or buttons that stand in line with the tiles.
+    fn without_foreign_lines(&self, board: Candidate) -> Candidate {
+        if self.size.is_some() || !board.evidence.is_board() {
+            return board;
+        }
+        let occupancy = Occupancy::new(self.pyramid, board.grid, board.grid);
+        let is_foreign = |grid: Grid, side: Side| {
+            let (line, rest) = (side.line(grid), side.moved(grid, -1));
+            rest.lattice().is_some()
+                && occupancy.inside(rest).filter(|cell| cell.is_tile()).count() >= MANY_TILES
+                && occupancy.twinned_share(line, rest) <= FOREIGN_TWINNED
+                && occupancy.twinned_share(rest, rest) >= BOARD_TWINNED
+                && occupancy.twinned_share(line, line) < STONES_TWINNED
+                && (side != Side::Bottom || occupancy.relative_fit(line) < RARE_TILES_FIT)
+                && !shows_covered_tiles(self.image, grid, side)
+        };
+        let mut grid = board.grid;
+        while let Some(side) = Side::ALL.into_iter().find(|&side| is_foreign(grid, side)) {
+            grid = side.moved(grid, -1);
+        }
+        if grid == board.grid { board } else { self.measure(self.align(self.measure(grid))) }
     }
 
     /// Grows a seed over all that repeats with it, tuning the pitch as it goes.
     fn spread(&self, seed: Grid) -> Option<Grid> {
         let mut grid = seed;
-        for slack in [0.03, 0.03, 0.02] {
+        for slack in SPREADING_SLACKS {
             grid = Grid(
                 [X, Y].map(|axis| Profile::of_edges(self.edges(grid), grid, axis, axis).tuned(slack).axis()),
             );
-            let occupancy = Occupancy::new(self.pyramid, grid.widened(2, self.pyramid.limits, 0.6), grid);
+            let occupancy =
+                Occupancy::new(self.pyramid, grid.widened(2, self.pyramid.limits, SPREADING_OVERHANG), grid);
             if occupancy.usual_fit < MIN_FIT {
                 return None;
             }
@@ -123,7 +207,7 @@ impl Search<'_> {
         let first = trials.next()?;
         let others = trials.take(if first.evidence.is_clear() { 0 } else { phases.len() });
         let mut board = best(std::iter::once(first).chain(others), |trial| trial.evidence.strength())?;
-        for _ in 0..4 {
+        for _ in 0..ALIGNING_ROUNDS {
             if !board.evidence.is_promising() {
                 break;
             }
@@ -151,13 +235,13 @@ impl Search<'_> {
         let by_twins = |grid| Occupancy::new(self.pyramid, grid, grid).tuned_by_twins(grid);
         let grid = by_twins(grid);
         if evidence.is_framed() {
-            let slack = if evidence.has_twins() { 0.008 } else { 0.025 };
+            let slack = if evidence.has_twins() { TWINNED_SLACK } else { TWINLESS_SLACK };
             return Grid([X, Y].map(|axis| {
-                Profile::of_image(self.image, grid, axis).sharpened().tuned(slack).centred(0.12)
+                Profile::of_image(self.image, grid, axis).sharpened().tuned(slack).centred(FRAMED_SHIFT)
             }));
         }
         let grid = by_twins(grid);
-        Grid([X, Y].map(|axis| border(self.edges(grid), grid, axis, 0.15)))
+        Grid([X, Y].map(|axis| border(self.edges(grid), grid, axis, UNFRAMED_SHIFT)))
     }
 
     fn edges(&self, grid: Grid) -> &Plane {

@@ -24,6 +24,10 @@ const MAX_ASPECT: f32 = 1.35;
 const MIN_DIP: f32 = 0.12;
 /// Added to a window's usual difference, so that faint patterns make no deep dip.
 const FAINT: f32 = 12.0;
+/// Pitches within this share of each other are tuned to the same one.
+const SAME_PITCH: f32 = 0.06;
+/// Inside a grid, a seed of more than this share of its pitch cannot be tiles within its cells.
+const ECHO_PITCH: f32 = 0.6;
 
 /// The difference at each shift.
 type Curve = [f32; SHIFTS];
@@ -37,13 +41,14 @@ pub struct Seed {
 impl Seed {
     /// Whether growing it would lead to `grid` again.
     pub fn is_part_of(&self, grid: Grid) -> bool {
-        let same_pitch = |axis: usize| (grid.0[axis].pitch / self.grid.0[axis].pitch - 1.0).abs() < 0.06;
+        let same_pitch =
+            |axis: usize| (grid.0[axis].pitch / self.grid.0[axis].pitch - 1.0).abs() < SAME_PITCH;
         grid.contains(self.grid.middle()) && same_pitch(X) && same_pitch(Y)
     }
 
-    /// Whether it is an echo of `grid`. It is not if that grid's cells may hold several tiles.
+    /// Whether it repeats only because `grid` does. It is not if that grid's cells may hold several tiles.
     pub fn is_explained_by(&self, grid: Grid) -> bool {
-        grid.contains(self.grid.middle()) && self.grid.pitch() > 0.6 * grid.pitch()
+        grid.contains(self.grid.middle()) && self.grid.pitch() > ECHO_PITCH * grid.pitch()
     }
 }
 

@@ -12,6 +12,10 @@ use crate::practice::{Scene, Skin};
 const EXACT: f32 = 0.03;
 const NEAR: f32 = 0.2;
 
+fn boards(picture: &RgbImage, guide: &Guide) -> Vec<Found> {
+    super::boards(picture, guide).unwrap()
+}
+
 fn size(rows: usize, cols: usize) -> Size {
     Size::new(rows, cols).unwrap()
 }

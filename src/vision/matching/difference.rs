@@ -3,10 +3,11 @@
 //! No one measure is enough. Two creatures of one size and colour differ little in tone but much in
 //! their lines, and a recoloured one differs only in its tints. So the worst of three counts.
 
-use super::stencil::{GRID, Grid};
+use super::grid::{GRID, Grid};
 use crate::vision::colour::Colour;
 
-/// The greatest difference between two pictures of one tile.
+/// The greatest difference between two pictures of one tile. Set on the worn copies of `bench reader`,
+/// between the worst pair of one kind and the best pair of two.
 pub const SAME: f32 = 0.30;
 /// Lines and tints suffer more from scaling and JPEG than tone does, so they count for less.
 const LINES: f32 = 0.52;
@@ -20,8 +21,8 @@ const SHIMMER: (f32, f32) = (0.15, 20.0);
 /// The error as a share of the tiles' own contrast: 0 for equal, about 1 for unrelated.
 pub fn difference(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> f32 {
     let tones = Moments::of(expected, seen, weights, |colour| colour);
-    let gain = (tones.covariance / tones.variances[0].max(1.0)).clamp(1.0 - SHIMMER.0, 1.0 + SHIMMER.0);
-    let shift = tones.shift - Colour::grey((tones.shift.total() / 3.0).clamp(-SHIMMER.1, SHIMMER.1));
+    let gain = tones.gain();
+    let shift = tones.shift - tones.level();
     let tone = ((tones.error(gain) + shift.energy()) / (tones.contrast() + NOISE.0)).sqrt();
     if tone > 2.0 * SAME {
         return tone;
@@ -31,7 +32,16 @@ pub fn difference(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f
     tone.max(TINTS * tint).max(LINES * line_error(expected, seen, weights, gain))
 }
 
+/// `expected` with the contrast and the level that `seen` has, as far as one tile may shimmer.
+pub fn shimmering(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> Grid<Colour> {
+    let tones = Moments::of(expected, seen, weights, |colour| colour);
+    let (gain, level) = (tones.gain(), tones.mean + tones.level());
+    expected.map(|line| line.map(|colour| (colour - tones.mean) * gain + level))
+}
+
 struct Moments {
+    /// Of what is expected.
+    mean: Colour,
     /// The mean of what is seen, less the mean of what is expected.
     shift: Colour,
     /// Of what is expected, and of what is seen.
@@ -61,6 +71,7 @@ impl Moments {
         }
         let (ours, theirs) = (our_sum / count, their_sum / count);
         Moments {
+            mean: ours,
             shift: theirs - ours,
             variances: [
                 our_squares.total() / count - ours.energy(),
@@ -68,6 +79,14 @@ impl Moments {
             ],
             covariance: products.total() / count - ours.dot(theirs),
         }
+    }
+
+    fn gain(&self) -> f32 {
+        (self.covariance / self.variances[0].max(1.0)).clamp(1.0 - SHIMMER.0, 1.0 + SHIMMER.0)
+    }
+
+    fn level(&self) -> Colour {
+        Colour::grey((self.shift.total() / 3.0).clamp(-SHIMMER.1, SHIMMER.1))
     }
 
     fn contrast(&self) -> f32 {

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::stencil::{GRID, Grid};
+use super::grid::{GRID, Grid};
 use crate::vision::colour::Colour;
 
 /// A level above this may have been clipped, and says nothing of the light.
@@ -36,14 +36,14 @@ impl Light {
     }
 
     /// The light that explains most of the cells, if a screen could give it.
-    pub fn common_to(cells: &[Evidence]) -> Option<Light> {
+    pub fn common_to(cells: &[Pairs]) -> Option<Light> {
         let typical = |light: Light| median(cells.iter().map(|cell| cell.misfit(light)));
-        let proposals = cells.iter().map(Evidence::light).filter(|light| light.is_plausible());
+        let proposals = cells.iter().map(Pairs::light).filter(|light| light.is_plausible());
         let (misfit, seed) =
             proposals.map(|light| (typical(light), light)).min_by(|a, b| a.0.total_cmp(&b.0))?;
         // One cell knows only its own few colours, so those that agree with it are fitted together.
         let agreeing = cells.iter().filter(|cell| cell.misfit(seed) <= 3.0 * misfit);
-        let pooled = agreeing.fold(Evidence::default(), Evidence::with).light();
+        let pooled = agreeing.fold(Pairs::default(), Pairs::with).light();
         pooled.is_plausible().then_some(pooled)
     }
 
@@ -65,7 +65,7 @@ fn median(values: impl Iterator<Item = f32>) -> f32 {
 
 /// Sums, by channel, over pairs of a taught colour and the colour seen in its place.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Evidence {
+pub struct Pairs {
     count: Colour,
     taught: Colour,
     seen: Colour,
@@ -74,9 +74,9 @@ pub struct Evidence {
     product: Colour,
 }
 
-impl Evidence {
-    pub fn of(taught: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> Evidence {
-        let mut sums = Evidence::default();
+impl Pairs {
+    pub fn of(taught: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> Pairs {
+        let mut sums = Pairs::default();
         // Neighbours are much alike, so every third point tells as much as all.
         for index in (0..GRID * GRID).step_by(3) {
             let (taught, seen) = (taught.as_flattened()[index], seen.as_flattened()[index]);
@@ -86,14 +86,14 @@ impl Evidence {
                 .zip(weight, |level, weight| if level < CLIPPED { weight } else { 0.0 });
             let (taught, seen) = (taught * count, seen * count);
             let (taught_squared, seen_squared, product) = (taught * taught, seen * seen, taught * seen);
-            sums = sums.with(&Evidence { count, taught, seen, taught_squared, seen_squared, product });
+            sums = sums.with(&Pairs { count, taught, seen, taught_squared, seen_squared, product });
         }
         sums
     }
 
     #[inline(always)]
-    fn with(self, other: &Evidence) -> Evidence {
-        Evidence {
+    fn with(self, other: &Pairs) -> Pairs {
+        Pairs {
             count: self.count + other.count,
             taught: self.taught + other.taught,
             seen: self.seen + other.seen,

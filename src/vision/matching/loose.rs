@@ -8,11 +8,10 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::fit::Fit;
-use super::leeway::Leeway;
 use super::patch::{CELL, Patch, Pose};
-use super::stencil::Stencil;
-use super::thumbnail::{BOXES, Thumbnail, Windows};
-use super::whole::Whole;
+use super::reference::{Backing, Reference};
+use super::thumbnail::{BOXES, Sums, Thumbnail};
+use super::whole::{Leeway, Whole};
 use crate::vision::Rect;
 use crate::vision::resample::{bounds, resample};
 
@@ -23,9 +22,9 @@ const SIDE_STEP: f32 = 1.13;
 const PLACE_STEP: f32 = 0.11;
 /// Samples by which a crop may stick out of its cell.
 const OVERHANG: f32 = 3.5;
-/// Cells that are this similar in thumbnail are of one kind.
+/// Cells whose thumbnails are this similar are of one kind.
 const SAME_KIND: f32 = 0.97;
-/// A place must be this similar in thumbnail to be looked into.
+/// A place's thumbnail must be this similar to be looked into.
 const PROMISING: f32 = 0.65;
 /// Kinds of cell that are looked into for each crop, if they come this near the likeliest.
 const TRIES: usize = 4;
@@ -37,7 +36,7 @@ const PRESENT: f32 = 0.75;
 #[derive(Clone, Debug)]
 pub struct Loose {
     picture: Arc<RgbImage>,
-    /// At the greatest square in its middle.
+    /// Of the greatest square in its middle.
     thumbnail: Thumbnail,
 }
 
@@ -50,7 +49,7 @@ struct Window {
 }
 
 #[derive(Clone, Copy)]
-struct Sighting<'a> {
+struct Candidate<'a> {
     similarity: f32,
     patch: &'a Patch,
     window: Window,
@@ -73,32 +72,32 @@ impl Loose {
         Loose { thumbnail: Thumbnail::new(&boxes), picture }
     }
 
-    fn place<'a>(&self, Sighting { patch, window, .. }: Sighting<'a>) -> Option<Placement<'a>> {
+    fn place<'a>(&self, Candidate { patch, window, .. }: Candidate<'a>) -> Option<Placement<'a>> {
         let crop = bounds(&self.picture);
         let sample = crop.w.min(crop.h) / window.width;
         let (w, h) = (sample * CELL as f32, sample * CELL as f32 / patch.aspect);
         let centred = Rect { x: (crop.w - w) / 2.0, y: (crop.h - h) / 2.0, w, h };
         let rough = Pose::new(-window.x, -window.y, 1.0).applied_to(centred);
 
-        let first = self.stencil(rough);
+        let first = self.reference(rough);
         let fit = Fit::new(&first, patch, Pose::CENTRED);
-        let (cell, correlation) = (fit.pose.inverse().applied_to(rough), fit.evidence().correlation());
+        let (cell, correlation) = (fit.pose.inverse().applied_to(rough), fit.pairs().correlation());
         let room = cell.scaled(1.0 + 2.0 * (OVERHANG + 1.0) / CELL as f32);
         let is_there = correlation >= PRESENT && Leeway::WIDE.allows(fit.pose) && room.contains(crop);
         is_there.then_some(Placement { correlation, cell, patch })
     }
 
     fn placed(&self, Placement { cell, patch, .. }: Placement) -> Whole {
-        // The crop lacks part of whin thumbnail takes in, so the cell stands in for it.
-        Whole { stencil: self.stencil(cell), thumbnail: Windows::of(patch).tile(Pose::CENTRED) }
+        // The crop lacks part of what a thumbnail shows, so the cell stands in for it.
+        Whole { reference: self.reference(cell), thumbnail: Sums::of(patch).tile(Pose::CENTRED) }
     }
 
-    /// The stencil, given where the whole cell would be in the crop's pixels.
-    fn stencil(&self, cell: Rect) -> Stencil {
+    /// The reference, given where the whole cell would be in the crop's pixels.
+    fn reference(&self, cell: Rect) -> Reference {
         let crop = bounds(&self.picture);
         let (centre_x, centre_y) = cell.centre();
         let (across, down) = (cell.w / CELL as f32, cell.h / CELL as f32);
-        Stencil::partial(&Patch::cut(&self.picture, cell), |x, y| {
+        Reference::new(&Patch::cut(&self.picture, cell), Backing::Card, |x, y| {
             let blurred_over = Rect {
                 x: centre_x + (x - 1.0) * across,
                 y: centre_y + (y - 1.0) * down,
@@ -115,37 +114,37 @@ pub fn place_all(crops: &[&Loose], cells: &[&Patch]) -> Vec<Option<Whole>> {
     if crops.is_empty() {
         return Vec::new();
     }
-    let mut sightings: Vec<Vec<Sighting>> = vec![Vec::new(); crops.len()];
+    let mut candidates: Vec<Vec<Candidate>> = vec![Vec::new(); crops.len()];
     let mut kinds: Vec<Thumbnail> = Vec::new();
     for &patch in cells {
-        let windows = Windows::of(patch);
-        let kind = windows.tile(Pose::CENTRED);
+        let sums = Sums::of(patch);
+        let kind = sums.tile(Pose::CENTRED);
         if kinds.iter().any(|earlier| earlier.similarity(&kind) >= SAME_KIND) {
             continue;
         }
         kinds.push(kind);
-        let mut best: Vec<Option<Sighting>> = vec![None; crops.len()];
+        let mut best: Vec<Option<Candidate>> = vec![None; crops.len()];
         for window in windows_in_a_cell(patch.aspect) {
-            let thumbnail = windows.thumbnail(window.x, window.y, window.width, window.width * patch.aspect);
+            let thumbnail = sums.window(window.x, window.y, window.width, window.width * patch.aspect);
             for (crop, best) in crops.iter().zip(&mut best) {
                 let similarity = crop.thumbnail.similarity(&thumbnail);
                 if similarity > best.map_or(PROMISING, |best| best.similarity) {
-                    *best = Some(Sighting { similarity, patch, window });
+                    *best = Some(Candidate { similarity, patch, window });
                 }
             }
         }
-        sightings.iter_mut().zip(best).for_each(|(all, best)| all.extend(best));
+        candidates.iter_mut().zip(best).for_each(|(all, best)| all.extend(best));
     }
-    let place = |(crop, mut sightings): (&&Loose, Vec<Sighting>)| {
-        sightings.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
-        let least = sightings.first()?.similarity - RIVAL;
-        let rivals = sightings.into_iter().take(TRIES).take_while(|sighting| sighting.similarity >= least);
+    let place = |(crop, mut candidates): (&&Loose, Vec<Candidate>)| {
+        candidates.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        let least = candidates.first()?.similarity - RIVAL;
+        let rivals = candidates.into_iter().take(TRIES).take_while(|candidate| candidate.similarity >= least);
         let best = rivals
-            .filter_map(|sighting| crop.place(sighting))
+            .filter_map(|candidate| crop.place(candidate))
             .max_by(|a, b| a.correlation.total_cmp(&b.correlation))?;
         Some(crop.placed(best))
     };
-    crops.iter().zip(sightings).map(place).collect()
+    crops.iter().zip(candidates).map(place).collect()
 }
 
 fn windows_in_a_cell(aspect: f32) -> impl Iterator<Item = Window> {

@@ -1,50 +1,61 @@
-//! Naming cells by their pictures.
+//! How like each template a cell is, and which of its points disagree.
 //!
 //! 1. Loose crops are placed, so that every template is a picture of a whole cell.
-//! 2. A thumbnail picks the few templates that a cell could be.
-//! 3. Each of those is slid over the cell until it fits.
-//! 4. The cells that fit in shape tell the light of the screen.
-//! 5. A cell takes a name only if it differs little from it, and clearly more from any other.
+//! 2. Thumbnails pick the few templates that a cell could be, and each is slid until it fits.
+//! 3. The cells that fit in shape tell the light of the screen.
+//! 4. A cell that fits nothing whole is compared, point by point, with the families in play.
+//! 5. A cell takes a name only if the points at which the rivals differ side with that name.
 
-mod allowances;
+mod agreement;
 mod difference;
+mod evidence;
 mod fit;
-mod leeway;
+mod grid;
 mod light;
+mod look_alike;
 mod loose;
 mod patch;
-mod stencil;
+mod reference;
+mod search;
 mod thumbnail;
+mod variation;
+mod veil;
 mod whole;
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 pub use difference::SAME;
+use evidence::Trial;
+pub use evidence::{Match, Matches};
 use fit::Fit;
-pub use leeway::Leeway;
+pub use grid::Mask;
 use light::Light;
+pub use look_alike::{has_same_on_it, may_be_own_part};
 pub use loose::Loose;
-pub use patch::{CELL, Patch, Pose};
-use thumbnail::Windows;
-pub use whole::Whole;
+pub use patch::{CELL, Patch};
+pub use reference::Backing;
+use search::Numbered;
+pub use whole::{Leeway, Whole};
 
 use super::cores;
-use crate::game::Cell;
+use crate::game::{Cell, Family};
 
-/// The most templates that are slid over one cell.
-const SHORTLIST: usize = 5;
-/// A template is slid only if it is this similar in thumbnail, and this near the most similar.
-const SHORTLISTED: (f32, f32) = (0.45, 0.15);
-/// Once a template is this similar in thumbnail, no other place in the cell is tried.
-const PLAINLY_THERE: f32 = 0.96;
 /// A fit tells of the light if its correlation is at least this.
 const SAME_SHAPE: f32 = 0.9;
-/// Another name must differ by this factor more than the best, and this much on top.
-const CLEAR_LEAD: (f32, f32) = (1.25, 0.02);
+/// A template that differs by more than this factor of the best one's difference, or of [`SAME`], is
+/// not looked into point by point.
+const NEAR: f32 = 1.5;
+/// Differences that another resolution alone can make.
+const BLURRED: Range<f32> = 0.5 * SAME..2.0 * SAME;
+/// Under a cover, this many templates that are no cards are tried besides those in play.
+const OTHER_GEMS: usize = 4;
 
 /// A template, ready to be matched.
 #[derive(Clone, Debug)]
 pub enum Pattern {
-    Whole(Whole),
-    Loose(Loose),
+    Whole(Box<Whole>),
+    Loose(Box<Loose>),
 }
 
 /// Whether the screen's light may differ from the templates'.
@@ -54,144 +65,139 @@ pub enum Lighting {
     AsTaught,
 }
 
-/// How one template fits one cell.
+/// How far to look under what lies on the cells. That costs about ten times as much as a clear cell.
 #[derive(Clone, Copy, Debug)]
-pub struct Match {
-    /// The template's place in the list that was given.
-    pub template: usize,
-    pub name: Cell,
-    pub difference: f32,
-    pub pose: Pose,
+pub struct Covers<'a> {
+    /// None is looked under if more cells than this have no name.
+    pub most: usize,
+    /// What is known to lie on each cell, as far as the list goes.
+    pub known: &'a [Mask],
 }
 
-/// The templates that come near one cell, the nearest first.
-#[derive(Clone, Debug, Default)]
-pub struct Matches(Vec<Match>);
-
-impl Matches {
-    /// The templates that this cell would pass for.
-    pub fn claims(&self) -> impl Iterator<Item = &Match> {
-        self.0.iter().take_while(|found| found.difference <= SAME)
-    }
-
-    /// The match that names the cell, if there is no doubt.
-    pub fn certain(&self) -> Option<&Match> {
-        let best = self.claims().next()?;
-        let doubt_below = best.difference * CLEAR_LEAD.0 + CLEAR_LEAD.1;
-        self.0.iter().all(|other| other.name == best.name || other.difference > doubt_below).then_some(best)
-    }
-
-    pub fn name(&self) -> Cell {
-        self.certain().map_or(Cell::Unknown, |best| best.name)
-    }
-
-    /// From 1 for an exact match down to 0.5 at the limit; below that for a cell with no name.
-    pub fn confidence(&self) -> f32 {
-        let closeness = self.difference().map_or(0.0, |nearest| (1.0 - nearest / (2.0 * SAME)).max(0.0));
-        if self.certain().is_some() { closeness } else { closeness.min(0.49) }
-    }
-
-    /// From the nearest template.
-    pub fn difference(&self) -> Option<f32> {
-        self.0.first().map(|best| best.difference)
-    }
+impl Covers<'_> {
+    pub const NONE: Covers<'static> = Covers { most: 0, known: &[] };
+    pub const ANY: Covers<'static> = Covers { most: usize::MAX, known: &[] };
 }
 
-/// Holds the cells of one screen against the templates.
+/// Holds the cells of one screen against the templates. Only cells at rest are looked at under covers.
 pub fn match_cells(
     cells: &[(&Patch, Leeway)],
     templates: &[(Cell, &Pattern)],
     lighting: Lighting,
+    covers: Covers,
 ) -> Vec<Matches> {
     let crops: Vec<&Loose> = templates
         .iter()
-        .filter_map(|(_, pattern)| if let Pattern::Loose(crop) = pattern { Some(crop) } else { None })
+        .filter_map(|(_, pattern)| if let Pattern::Loose(crop) = pattern { Some(&**crop) } else { None })
         .collect();
     let placed = loose::place_all(&crops, &cells.iter().map(|cell| cell.0).collect::<Vec<_>>());
     let mut placed = placed.iter();
-    let wholes: Vec<Option<&Whole>> = templates
+    let wholes: Vec<Numbered> = templates
         .iter()
-        .map(|(_, pattern)| match pattern {
-            Pattern::Whole(whole) => Some(whole),
-            Pattern::Loose(_) => placed.next().and_then(Option::as_ref),
+        .enumerate()
+        .filter_map(|(index, (_, pattern))| match pattern {
+            Pattern::Whole(whole) => Some((index, &**whole)),
+            Pattern::Loose(_) => Some((index, placed.next()?.as_ref()?)),
         })
         .collect();
+    let name = |index: usize| templates[index].0;
 
-    let fits = cores::each(cells, |&(patch, leeway)| fit_shortlist(patch, leeway, &wholes));
+    let fits = cores::each(cells, |&(patch, leeway)| search::uncovered(patch, leeway, &wholes));
     let best_in_shape = |fits: &Vec<(usize, Fit)>| {
-        let evidence =
-            fits.iter().map(|(_, fit)| fit.evidence()).filter(|cell| cell.correlation() >= SAME_SHAPE);
-        evidence.max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
+        let pairs = fits.iter().map(|(_, fit)| fit.pairs()).filter(|cell| cell.correlation() >= SAME_SHAPE);
+        pairs.max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
     };
     let light = Light::common_to(&fits.iter().filter_map(best_in_shape).collect::<Vec<_>>())
         .filter(|_| lighting == Lighting::Any);
+    let mut matches = cores::each(&fits, |fits| uncovered(fits, light, name));
 
-    let matches = |fits: &Vec<(usize, Fit)>| {
-        let named = |((template, fit), difference): (&(usize, Fit), f32)| Match {
-            template: *template,
-            name: templates[*template].0,
-            difference,
-            pose: fit.pose,
-        };
-        let mut matches: Vec<Match> = fits.iter().zip(differences(fits, light)).map(named).collect();
-        matches.sort_by(|a, b| a.difference.total_cmp(&b.difference));
-        Matches(matches)
-    };
-    cores::each(&fits, matches)
+    let unnamed =
+        |&index: &usize| cells[index].1 == Leeway::AT_REST && matches[index].claims().next().is_none();
+    let unnamed: Vec<usize> = (0..cells.len()).filter(unnamed).collect();
+    if unnamed.len() <= covers.most {
+        let claims = matches.iter().flat_map(|cell| cell.claims().next());
+        let in_play: BTreeSet<Family> = claims.filter_map(|claim| Some(claim.name.tile()?.family)).collect();
+        let is_in_play =
+            |(index, _): &Numbered| name(*index).tile().is_some_and(|tile| in_play.contains(&tile.family));
+        let (playing, mut others): (Vec<Numbered>, Vec<Numbered>) =
+            wholes.iter().copied().partition(is_in_play);
+        others
+            .retain(|&(index, whole)| name(index) != Cell::Hole && whole.reference.backing == Backing::Board);
+        let found = cores::each(&unnamed, |&index| {
+            let patch = cells[index].0;
+            let likeliest =
+                search::by_thumbnail(patch, Leeway::PULSING, &others).into_iter().take(OTHER_GEMS);
+            let tried: Vec<Numbered> =
+                playing.iter().copied().chain(likeliest.map(|entry| entry.1)).collect();
+            let known = covers.known.get(index).copied().unwrap_or_default();
+            covered(patch, &tried, light.unwrap_or(Light::UNCHANGED), known, name)
+        });
+        unnamed.into_iter().zip(found).for_each(|(index, found)| matches[index] = found);
+    }
+    look_alike::withhold_names(&mut matches, covers.known);
+    matches
 }
 
-/// How far a cell differs from one picture in the same light, if it comes near at all.
-pub fn difference(whole: &Whole, patch: &Patch) -> Option<f32> {
-    differences(&fit_shortlist(patch, Leeway::AT_REST, &[Some(whole)]), None).pop()
+/// How a cell fits one picture in the same light, if it comes near at all.
+pub fn compare(whole: &Whole, patch: &Patch) -> Option<Match> {
+    let fits = search::uncovered(patch, Leeway::AT_REST, &[(0, whole)]);
+    uncovered(&fits, None, |_| Cell::Unknown).all.pop()
 }
 
-/// Allowances are made only if nothing fits without, since they blur what sets near neighbours apart.
-fn differences(fits: &[(usize, Fit)], light: Option<Light>) -> Vec<f32> {
+/// As [`compare`], with part of the cell left out if need be.
+pub fn compare_covered(whole: &Whole, patch: &Patch) -> Option<Match> {
+    compare(whole, patch)
+        .filter(|found| found.accepted)
+        .or_else(|| covered(patch, &[(0, whole)], Light::UNCHANGED, Mask::NONE, |_| Cell::Unknown).all.pop())
+}
+
+/// Variations are allowed only if nothing fits without, since they blur what sets near neighbours apart.
+fn uncovered(fits: &[(usize, Fit)], light: Option<Light>, name: impl Fn(usize) -> Cell) -> Matches {
     // A template may have been taught in this very light, while the others were not.
-    let best_lit = |fit: &Fit| {
+    let best_lit = |(_, fit): &(usize, Fit)| {
         let as_taught = (fit.difference(Light::UNCHANGED), Light::UNCHANGED);
-        light
-            .map(|light| (fit.difference(light), light))
-            .filter(|relit| relit.0 < as_taught.0)
-            .unwrap_or(as_taught)
+        let relit = light.map(|light| (fit.difference(light), light));
+        relit.filter(|relit| relit.0 < as_taught.0).unwrap_or(as_taught)
     };
-    let plain: Vec<(f32, Light)> = fits.iter().map(|(_, fit)| best_lit(fit)).collect();
-    let one_fits = plain.iter().any(|&(difference, _)| difference <= SAME);
-    let judged = |((_, fit), (difference, light)): (&(usize, Fit), (f32, Light))| {
-        if one_fits { difference } else { fit.difference_with_allowances(light, difference) }
-    };
-    fits.iter().zip(plain).map(judged).collect()
-}
-
-fn fit_shortlist<'a>(
-    patch: &'a Patch,
-    leeway: Leeway,
-    templates: &[Option<&'a Whole>],
-) -> Vec<(usize, Fit<'a>)> {
-    let windows = Windows::of(patch);
-    let mut shortlist: Vec<_> = (0..)
-        .zip(templates)
-        .filter_map(|(index, whole)| Some((f32::MIN, index, (*whole)?, Pose::CENTRED)))
+    let mut lit: Vec<(f32, Light)> = fits.iter().map(best_lit).collect();
+    let least = |lit: &[(f32, Light)]| lit.iter().map(|entry| entry.0).fold(f32::INFINITY, f32::min);
+    let nearest = least(&lit);
+    let mut softened: Vec<Option<Fit>> = Vec::new();
+    for ((_, fit), (difference, light)) in fits.iter().zip(&mut lit) {
+        let is_worth_trying = BLURRED.contains(&nearest) && *difference <= NEAR * nearest;
+        let equalised = is_worth_trying.then(|| fit.at_one_sharpness(*light, *difference)).flatten();
+        *difference = equalised.as_ref().map_or(*difference, |equalised| equalised.1);
+        softened.push(equalised.map(|equalised| equalised.0));
+    }
+    let fits: Vec<(usize, &Fit)> = fits
+        .iter()
+        .zip(&softened)
+        .map(|((index, fit), softened)| (*index, softened.as_ref().unwrap_or(fit)))
         .collect();
-    for start in leeway.starting_poses() {
-        let thumbnail = windows.tile(start);
-        for (best, _, whole, best_start) in &mut shortlist {
-            let similarity = whole.thumbnail.similarity(&thumbnail);
-            if similarity > *best {
-                (*best, *best_start) = (similarity, start);
-            }
-        }
-        if shortlist.iter().any(|entry| entry.0 >= PLAINLY_THERE) {
-            break;
+    if least(&lit) > SAME {
+        for ((_, fit), (difference, light)) in fits.iter().zip(&mut lit) {
+            *difference = fit.varied_difference(*light, *difference);
         }
     }
-    shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let least = shortlist.first().map_or(0.0, |best| (best.0 - SHORTLISTED.1).max(SHORTLISTED.0));
-    shortlist
-        .into_iter()
-        .take(SHORTLIST)
-        .take_while(|entry| entry.0 >= least)
-        .map(|(_, index, whole, start)| (index, Fit::new(&whole.stencil, patch, start)))
-        .filter(|(_, fit)| leeway.allows(fit.pose))
-        .collect()
+    let least = least(&lit);
+    let trials = fits.iter().zip(lit).map(|((index, fit), (difference, light))| {
+        let trial = Trial::distant((*index, name(*index)), fit, difference);
+        let is_near = least <= SAME && difference <= SAME.max(NEAR * least);
+        if is_near { trial.close(fit, light, Mask::NONE) } else { trial }
+    });
+    Matches::among(trials.collect())
+}
+
+fn covered(
+    patch: &Patch,
+    templates: &[Numbered],
+    light: Light,
+    known: Mask,
+    name: impl Fn(usize) -> Cell,
+) -> Matches {
+    let fits = search::covered(patch, templates, light);
+    let trials = fits.iter().map(|(index, fit)| {
+        Trial::distant((*index, name(*index)), fit, fit.difference(light)).close(fit, light, known)
+    });
+    Matches::among(trials.collect())
 }

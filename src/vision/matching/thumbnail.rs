@@ -1,11 +1,11 @@
-//! A thumbnail of a tile, cheap enough to hold every template against every cell.
+//! A tile at 6×6, cheap enough to compare every template with every cell.
 
 use super::patch::{Between, CELL, Patch, Pose, SIDE, interpolate};
 use crate::vision::colour::Colour;
 
 /// Boxes across a thumbnail.
 pub const BOXES: usize = 6;
-/// The part of a cell thin thumbnail at a whole tile takes in, in samples.
+/// The part of a cell that a whole tile's thumbnail shows, in samples.
 const TILE_WINDOW: f32 = 0.75 * CELL as f32;
 /// Contrast below this many levels is noise, and is not stretched to look like a shape.
 const NOISE: f32 = 4.0;
@@ -46,11 +46,11 @@ impl Thumbnail {
     }
 }
 
-/// A patch's summed-area table, from which a thumbnail at any window is quick.
-pub struct Windows(Box<[[Colour; SIDE + 1]; SIDE + 1]>);
+/// A patch's summed-area table, from which the thumbnail of any window is quick.
+pub struct Sums(Box<[[Colour; SIDE + 1]; SIDE + 1]>);
 
-impl Windows {
-    pub fn of(patch: &Patch) -> Windows {
+impl Sums {
+    pub fn of(patch: &Patch) -> Sums {
         let mut sums = Box::new([[Colour::BLACK; SIDE + 1]; SIDE + 1]);
         for y in 0..SIDE {
             let mut along = Colour::BLACK;
@@ -59,16 +59,16 @@ impl Windows {
                 sums[y + 1][x + 1] = sums[y][x + 1] + along;
             }
         }
-        Windows(sums)
+        Sums(sums)
     }
 
-    /// A thumbnail at the tile, supposing that it has this pose.
+    /// The tile's thumbnail, supposing that it has this pose.
     pub fn tile(&self, pose: Pose) -> Thumbnail {
-        self.thumbnail(pose.x, pose.y, TILE_WINDOW * pose.width, TILE_WINDOW * pose.height)
+        self.window(pose.x, pose.y, TILE_WINDOW * pose.width, TILE_WINDOW * pose.height)
     }
 
-    /// A thumbnail at the window whose centre is `x` and `y` samples from the cell's.
-    pub fn thumbnail(&self, x: f32, y: f32, width: f32, height: f32) -> Thumbnail {
+    /// The thumbnail of the window whose centre is `x` and `y` samples from the cell's.
+    pub fn window(&self, x: f32, y: f32, width: f32, height: f32) -> Thumbnail {
         let edges = |centre: f32, length: f32| -> [Between<{ SIDE + 1 }>; BOXES + 1] {
             std::array::from_fn(|at| {
                 Between::at(SIDE as f32 / 2.0 + centre + length * (at as f32 / BOXES as f32 - 0.5))

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use image::RgbImage;
 
-use super::{COVERED, Kind};
+use super::kind::{Kind, NEAR_ENOUGH};
 use crate::game::{Board, Cell, Family, Square, Tier};
 use crate::vision::matching::Lighting;
 use crate::vision::{Lattice, Look, Templates};
@@ -65,7 +65,7 @@ pub fn teach_labels(
     let labelled = labels.cells().filter(|&(_, label)| label != Cell::Unknown);
     let kinds =
         Kind::group(labelled.map(|(square, _)| (square, Look::cut(screenshot, lattice.cell(square)))));
-    let mut check = LabelCheck { labels, trust, kinds, contradictions: Vec::new() };
+    let mut check = Check { labels, trust, kinds, contradictions: Vec::new() };
     check.check_twins(templates)?;
     check.check_templates(templates);
     check.check_cards();
@@ -75,7 +75,7 @@ pub fn teach_labels(
     Ok(check.contradictions)
 }
 
-struct LabelCheck<'a> {
+struct Check<'a> {
     labels: &'a Board,
     trust: Trust,
     /// What is still to be taught. After `check_twins`, each has one label.
@@ -83,7 +83,7 @@ struct LabelCheck<'a> {
     contradictions: Vec<Contradiction>,
 }
 
-impl LabelCheck<'_> {
+impl Check<'_> {
     fn label(&self, kind: &Kind) -> Cell {
         self.labels[kind.square()]
     }
@@ -146,7 +146,7 @@ impl LabelCheck<'_> {
     }
 
     fn check_cards(&mut self) {
-        let agrees = |check: &LabelCheck, kind: &Kind| {
+        let agrees = |check: &Check, kind: &Kind| {
             check.label(kind).tile().is_some_and(|tile| kind.tier() == Some(tile.tier))
         };
         let cells =
@@ -180,7 +180,7 @@ impl LabelCheck<'_> {
 
     /// Records each kind's contradiction, if `against` finds one, and drops the kind unless
     /// `against` says to teach it anyway or the labels are trusted.
-    fn check(&mut self, mut against: impl FnMut(&LabelCheck, &Kind) -> Option<(Against, bool)>) {
+    fn check(&mut self, mut against: impl FnMut(&Check, &Kind) -> Option<(Against, bool)>) {
         let verdicts: Vec<_> = self.kinds.iter().map(|kind| against(self, kind)).collect();
         for (kind, verdict) in std::mem::take(&mut self.kinds).into_iter().zip(verdicts) {
             let taught = verdict.as_ref().is_none_or(|(_, anyway)| *anyway) || self.trust == Trust::Labels;
@@ -212,7 +212,7 @@ impl LabelCheck<'_> {
             let label = self.label(kind);
             for (_, look) in &kind.0 {
                 match templates.claims(look, Lighting::AsTaught).into_iter().next() {
-                    Some((entry, difference)) if entry.cell == label && difference <= COVERED => {
+                    Some((entry, difference)) if entry.cell == label && difference <= NEAR_ENOUGH => {
                         templates.confirm_file(&entry.file);
                     }
                     _ => templates.add(label, look, true),

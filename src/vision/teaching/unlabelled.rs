@@ -1,163 +1,241 @@
 //! Working a board out with no labels.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
 
 use image::RgbImage;
 
-use super::{Kind, NewLook};
-use crate::game::{Board, Cell, Family, Tier, Tile};
-use crate::vision::{Found, Look, Reader, Templates};
+use super::families::Families;
+use super::kind::Kind;
+use crate::game::{Board, Cell, Square, Tier, regions};
+use crate::vision::find::Found;
+use crate::vision::look::Look;
+use crate::vision::matching::{Match, has_same_on_it, may_be_own_part};
+use crate::vision::reader::{Reader, Reading};
 
 /// A game has tiered cards if at least this share of a board's cells are cards.
 const CARDS: f32 = 0.5;
-/// The least likeness that links a tile to a family on the board, where most belong.
-const LINK: f32 = 0.45;
-/// The least that links it to a taught family of which the board shows nothing.
-const LINK_OFF_BOARD: f32 = 0.85;
+/// A look in no more cells than this may be an accident of what lies on them.
+const RARE: usize = 2;
+/// Outlines this many levels paler than most cards' are under a veil. The real hen's are 25 paler.
+const PALE: f32 = 45.0;
 
-/// The board with a name for every cell, and the looks that would teach it. Nothing is stored.
+/// A picture that the templates lack.
+#[derive(Clone, Debug)]
+pub struct NewLook {
+    pub cell: Cell,
+    pub look: Look,
+}
+
+/// The board with its unknown tiles named, and the looks that would teach them. Nothing is stored.
 ///
-/// Cells that the reader names keep their names. Only with all 701 families taken does `??` remain.
+/// Cells that the reader names keep their names. `??` remains where something hides the tile.
 pub fn work_out(screenshot: &RgbImage, found: &Found, reader: &Reader) -> (Board, Vec<NewLook>) {
-    let mut board = reader.read(screenshot, found).board;
-    let cut = |(square, _)| (square, Look::cut(screenshot, found.lattice.cell(square)));
-    let cells: Vec<_> = board.cells().filter(|&(_, cell)| cell != Cell::Hole).map(cut).collect();
-    let cards = cells.iter().filter(|(_, look)| look.card_tier().is_some()).count();
-    let has_cards = cards as f32 >= CARDS * cells.len() as f32;
-
-    let (unknown, known): (Vec<_>, Vec<_>) =
-        cells.into_iter().partition(|(square, _)| board[*square] == Cell::Unknown);
-    // A cell that passes for two templates is a doubt to settle, and no new tile.
-    let kinds =
-        Kind::group(unknown.into_iter().filter(|(_, look)| reader.templates().nearest(look).is_none()));
-    let on_board = known.into_iter().filter_map(|(square, look)| Some((board[square].tile()?, look)));
-    let mut families = Families::new(reader.templates(), on_board);
-    let names = if has_cards {
-        families.name_cards(&kinds)
-    } else {
-        kinds.iter().map(|kind| families.found(Tier::White, kind)).collect()
-    };
-
-    let mut new_looks = Vec::new();
-    for (kind, cell) in kinds.iter().zip(names).filter(|(_, name)| *name != Cell::Unknown) {
-        for square in kind.squares() {
-            let badge = cell
-                .tile()
-                .and_then(|_| reader.templates().digits().read_badge(screenshot, found.lattice.cell(square)));
-            board.put(square, cell, badge.unwrap_or(0));
-        }
-        new_looks.extend(kind.looks_to_store().into_iter().map(|look| NewLook { cell, look }));
+    let reading = reader.read(screenshot, found);
+    let looks = Guesser::new(screenshot, found, reader, &reading).new_looks();
+    if looks.is_empty() {
+        return (reading.board, looks);
     }
-    (board, new_looks)
+    (reader.knowing(&looks).read(screenshot, found).board, looks)
 }
 
-/// The families known so far, with a look of each tier that they have.
-struct Families {
-    looks: BTreeMap<Family, BTreeMap<Tier, Look>>,
-    on_board: BTreeSet<Family>,
-    unused: Vec<Family>,
+impl Reader {
+    /// This reader with more looks, on probation.
+    pub fn knowing(&self, looks: &[NewLook]) -> Reader {
+        let mut templates = self.templates().clone();
+        for new in looks {
+            templates.add_on_probation(new.cell, &new.look);
+        }
+        Reader::new(templates, self.layout().clone())
+    }
 }
 
-impl Families {
-    fn new(templates: &Templates, on_board: impl Iterator<Item = (Tile, Look)>) -> Families {
-        let mut families = Families { looks: BTreeMap::new(), on_board: BTreeSet::new(), unused: Vec::new() };
-        for (tile, look) in on_board {
-            families.join(tile, &look);
+struct Guesser<'a> {
+    reader: &'a Reader,
+    reading: &'a Reading,
+    /// Every cell but the holes.
+    cells: Vec<(Square, Look)>,
+    has_cards: bool,
+}
+
+impl<'a> Guesser<'a> {
+    fn new(screenshot: &RgbImage, found: &Found, reader: &'a Reader, reading: &'a Reading) -> Guesser<'a> {
+        let cut = |(square, _)| (square, Look::cut(screenshot, found.lattice.cell(square)));
+        let cells: Vec<_> = reading.board.cells().filter(|&(_, cell)| cell != Cell::Hole).map(cut).collect();
+        let cards = cells.iter().filter(|(_, look)| look.card_tier().is_some()).count();
+        Guesser { reader, reading, has_cards: cards as f32 >= CARDS * cells.len() as f32, cells }
+    }
+
+    fn new_looks(&self) -> Vec<NewLook> {
+        let board = &self.reading.board;
+        // A cell that passes for two templates is a doubt to settle, and no new tile.
+        let is_new =
+            |square: Square| board[square] == Cell::Unknown && !self.reading.evidence_at(square).is_claimed;
+        let mut kinds = Kind::group(self.cells.iter().filter(|(square, _)| is_new(*square)).cloned());
+        let covered = take_covered(&mut kinds, self.has_cards);
+        kinds.retain(|kind| !self.is_hidden_tile(kind, &covered));
+        let mut names = self.names(&kinds);
+        if self.has_cards && self.split_standing_runs(&mut kinds, &names) {
+            names = self.names(&kinds);
         }
-        for entry in templates.entries() {
-            if let Some(Tile { family, tier }) = entry.cell.tile() {
-                families
-                    .looks
-                    .entry(family)
-                    .or_default()
-                    .entry(tier)
-                    .or_insert_with(|| Look::of(&entry.picture));
-            }
+        let named = kinds.iter().zip(names).filter(|(_, name)| *name != Cell::Unknown);
+        named
+            .flat_map(|(kind, cell)| {
+                kind.looks_to_store().into_iter().map(move |look| NewLook { cell, look })
+            })
+            .collect()
+    }
+
+    fn names(&self, kinds: &[Kind]) -> Vec<Cell> {
+        let is_regrouped =
+            |square: Square| kinds.iter().any(|kind| kind.squares().any(|other| other == square));
+        let known = self.cells.iter().filter(|(square, _)| !is_regrouped(*square));
+        let on_board =
+            known.filter_map(|(square, look)| Some((self.reading.board[*square].tile()?, look.clone())));
+        let mut families = Families::new(self.reader.templates(), on_board);
+        if !self.has_cards {
+            return kinds.iter().map(|kind| families.start(Tier::White, kind)).collect();
         }
-        families.unused = Family::all().filter(|family| !families.looks.contains_key(family)).collect();
-        families.unused.reverse();
-        families
+        let names = families.name_cards(kinds).into_iter().zip(kinds);
+        names.map(|(name, kind)| if is_stone(kind) { Cell::Stone } else { name }).collect()
     }
 
-    fn join(&mut self, tile: Tile, look: &Look) {
-        self.looks.entry(tile.family).or_default().entry(tile.tier).or_insert_with(|| look.clone());
-        self.on_board.insert(tile.family);
+    /// Whether what is new about `kind` is more likely something that lies on a tile. `covered` are
+    /// the cells that are other new kinds under something.
+    fn is_hidden_tile(&self, kind: &Kind, covered: &[(Square, Match)]) -> bool {
+        let cover_at = |square: Square| {
+            let new = covered.iter().find(|(other, _)| *other == square).map(|(_, found)| found.cover());
+            new.unwrap_or_else(|| self.reading.evidence_at(square).cover)
+        };
+        let is_under_a_neighbours_cover = |square: Square| {
+            // Each neighbour, in the order of the edge with which it faces this cell.
+            let neighbours = [(0, 1), (0, -1), (1, 0), (-1, 0)].map(|step| square.step(step));
+            neighbours.into_iter().enumerate().any(|(edge, neighbour)| {
+                let neighbour = neighbour.filter(|&other| self.reading.board.size().contains(other));
+                neighbour.is_some_and(|other| cover_at(other).runs_off()[edge])
+            })
+        };
+        let is_glimpsed =
+            |square| self.reading.evidence_at(square).glimpse.is_some_and(|it| it.is_cover(kind.0.len()));
+        let is_rare_and_odd = kind.0.len() <= RARE
+            && kind.tier().is_some()
+            && (kind.look().card().is_flat || self.is_veiled(kind));
+        let is_hidden = self.has_cards
+            && (is_rare_and_odd
+                || kind.squares().all(|square| is_glimpsed(square) || is_under_a_neighbours_cover(square)));
+        if is_hidden {
+            let (square, is_flat) = (kind.square(), kind.look().card().is_flat);
+            tracing::debug!(%square, is_rare_and_odd, is_flat, is_glimpsed = is_glimpsed(square), "no new tile: something hides it");
+        }
+        is_hidden
     }
 
-    /// Starts a new family with this kind.
-    fn found(&mut self, tier: Tier, kind: &Kind) -> Cell {
-        let tile = self.unused.pop().map(|family| Tile { family, tier });
-        tile.into_iter().for_each(|tile| self.join(tile, kind.look()));
-        tile.into()
+    /// Whether its outlines are paler than other cards', or its card is not the shade of its tier's.
+    fn is_veiled(&self, kind: &Kind) -> bool {
+        let card = kind.look().card();
+        let others = self.cells.iter().filter(|(square, _)| kind.squares().all(|own| own != *square));
+        let others = others.map(|(_, look)| look.card()).filter(|other| other.tier.is_some());
+        let mut outlines: Vec<f32> = others.clone().map(|other| other.darkest).collect();
+        outlines.sort_by(f32::total_cmp);
+        let is_pale = outlines.get(outlines.len() * 3 / 4).is_some_and(|usual| card.darkest > usual + PALE);
+        let peers = others.filter(|other| other.tier == card.tier);
+        let alike = peers.clone().filter(|other| other.same_shade(card)).count();
+        is_pale || 3 * alike < peers.count().saturating_sub(1)
     }
 
-    /// Names the kinds tier by tier, so that each tier is compared with those already linked.
-    fn name_cards(&mut self, kinds: &[Kind]) -> Vec<Cell> {
-        let mut names = vec![Cell::Stone; kinds.len()];
-        let tiers: Vec<Option<Tier>> = kinds.iter().map(Kind::tier).collect();
-        for tier in Tier::ALL {
-            let of_tier: Vec<usize> = (0..kinds.len()).filter(|&index| tiers[index] == Some(tier)).collect();
-            let lacking: Vec<Family> = self
-                .looks
+    /// Three equal tiles in a line would have merged. So where some of them have something that the
+    /// others lack, and another cell has it too, those are a kind of their own. Returns whether any is.
+    fn split_standing_runs(&self, kinds: &mut Vec<Kind>, names: &[Cell]) -> bool {
+        let mut board = self.reading.board.clone();
+        for (kind, &name) in kinds.iter().zip(names) {
+            kind.squares().for_each(|square| board.put(square, name, 0));
+        }
+        let count = kinds.len();
+        for region in regions(&board) {
+            let equals: Vec<(Square, Look)> = self
+                .cells
                 .iter()
-                .filter(|(_, looks)| !looks.contains_key(&tier))
-                .map(|(&family, _)| family)
+                .filter(|(square, _)| board[*square] == Cell::Tile(region.tile))
+                .cloned()
                 .collect();
-            let gains = |&index: &usize| {
-                lacking.iter().map(|&family| self.gain(family, kinds[index].look())).collect()
+            let is_as_taught = |square: Square| {
+                self.reading.board[square] != Cell::Unknown && self.reading.evidence_at(square).is_clear()
             };
-            let links = best_links(&of_tier.iter().map(gains).collect::<Vec<Vec<f32>>>());
-            for (index, link) in of_tier.into_iter().zip(links) {
-                names[index] = match link.map(|link| Tile { family: lacking[link], tier }) {
-                    Some(tile) => {
-                        self.join(tile, kinds[index].look());
-                        Cell::Tile(tile)
-                    }
-                    None => self.found(tier, &kinds[index]),
-                };
+            let usual = equals.iter().find(|(square, _)| is_as_taught(*square)).or(equals.first());
+            let Some((_, usual)) = usual else { continue };
+            let is_odd = |look: &Look| usual.compare(look).is_none_or(|found| found.hidden.count() > 0);
+            let odd: Vec<(Square, Look)> = equals.iter().filter(|(_, look)| is_odd(look)).cloned().collect();
+            let are_twins = |first: &Look| {
+                odd.iter().all(|(_, look)| first.compare(look).is_some_and(|it| it.is_clear()))
+            };
+            let in_run = odd.iter().filter(|(square, _)| region.squares.contains(square)).count();
+            if odd.len() >= 2 && (1..region.squares.len()).contains(&in_run) && are_twins(&odd[0].1) {
+                kinds.iter_mut().for_each(|kind| {
+                    kind.0.retain(|(square, _)| odd.iter().all(|(other, _)| other != square))
+                });
+                odd.iter().for_each(|(square, _)| board.put(*square, Cell::Unknown, 0));
+                kinds.push(Kind(odd));
             }
         }
-        names
-    }
-
-    /// By how much `look` is more like `family` than a link needs.
-    fn gain(&self, family: Family, look: &Look) -> f32 {
-        let looks = &self.looks[&family];
-        let likeness = looks.values().map(|other| other.likeness(look)).sum::<f32>() / looks.len() as f32;
-        likeness - if self.on_board.contains(&family) { LINK } else { LINK_OFF_BOARD }
+        let is_split = kinds.len() > count;
+        kinds.retain(|kind| !kind.0.is_empty());
+        is_split
     }
 }
 
-/// For each row of `gains` a column of its own or none, for a high total: the best pairs first,
-/// and then any exchange between two rows that gains.
-fn best_links(gains: &[Vec<f32>]) -> Vec<Option<usize>> {
-    let gain = |row: usize, link: Option<usize>| link.map_or(0.0, |column| gains[row][column].max(0.0));
-    let rows = 0..gains.len();
-    let mut pairs: Vec<(usize, usize)> =
-        rows.clone().flat_map(|row| (0..gains[row].len()).map(move |column| (row, column))).collect();
-    pairs.sort_by(|a, b| gains[b.0][b.1].total_cmp(&gains[a.0][a.1]));
-    let mut links = vec![None; gains.len()];
-    for (row, column) in pairs {
-        if links[row].is_none() && !links.contains(&Some(column)) {
-            links[row] = Some(column);
+/// Takes out the kinds that are another kind with something on it, and gives their cells.
+fn take_covered(kinds: &mut Vec<Kind>, has_cards: bool) -> Vec<(Square, Match)> {
+    // The commonest first, and of equals the one that shows the most of its card.
+    let mut order: Vec<usize> = (0..kinds.len()).collect();
+    order.sort_by_key(|&index| {
+        let card = kinds[index].look().card();
+        Reverse((kinds[index].0.len(), card.tier.is_some(), (card.rim.0 * 1000.0) as u32))
+    });
+    let mut bare: Vec<usize> = Vec::new();
+    let mut under: Vec<(usize, usize, Match)> = Vec::new();
+    let seen = |base: usize, index: usize| {
+        let found = kinds[base].look().seen_in(kinds[index].look());
+        found.filter(|found| found.accepted || (has_cards && kinds[index].0.len() <= RARE))
+    };
+    for index in order {
+        let shown = bare.iter().filter_map(|&base| Some((base, seen(base, index)?)));
+        if let Some((base, found)) = shown.max_by(|a, b| a.1.support.total_cmp(&b.1.support)) {
+            under.push((index, base, found));
+            continue;
         }
+        // A tile can be told through a veil, but not the other way round.
+        bare.retain(|&earlier| {
+            let veiled = seen(index, earlier)
+                .filter(|found| found.accepted && found.veiled.count() > found.hidden.count());
+            under.extend(veiled.map(|found| (earlier, index, found)));
+            veiled.is_none()
+        });
+        bare.push(index);
     }
-    let two_rows = rows.clone().flat_map(|a| (0..a).map(move |b| (a, b)));
-    while let Some((a, b)) = two_rows.clone().find(|&(a, b)| {
-        gain(a, links[b]) + gain(b, links[a]) > gain(a, links[a]) + gain(b, links[b]) + f32::EPSILON
-    }) {
-        links.swap(a, b);
+    let is_look_alike = |&(index, base, ref found): &(usize, usize, Match)| {
+        let is_on_another =
+            under.iter().any(|(_, other, mark)| *other != base && has_same_on_it(found, mark));
+        kinds[index].0.len() >= 2 && may_be_own_part(found) && !is_on_another
+    };
+    let covered: Vec<_> = under.iter().filter(|entry| !is_look_alike(entry)).collect();
+    for &&(index, base, Match { support, difference, accepted, .. }) in &covered {
+        let (square, like) = (kinds[index].square(), kinds[base].square());
+        tracing::debug!(%square, %like, support, difference, accepted, "no new tile: it is another under something");
     }
-    rows.map(|row| links[row].filter(|&column| gains[row][column] > 0.0)).collect()
+    let cells = covered
+        .iter()
+        .flat_map(|&&(index, _, found)| kinds[index].squares().map(move |square| (square, found)))
+        .collect();
+    let mut indices = 0..;
+    kinds.retain(|_| indices.next().is_some_and(|index| covered.iter().all(|entry| entry.0 != index)));
+    cells
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn links_are_chosen_together_and_none_is_forced() {
-        let gains = [vec![0.5, 0.45], vec![0.4, 0.1], vec![-0.1, -0.2]];
-        assert_eq!(best_links(&gains), [Some(1), Some(0), None]);
-    }
+/// To be unlike a card is not enough. A stone is grey, or lies in cells that no one cover could reach.
+fn is_stone(kind: &Kind) -> bool {
+    let is_apart = |a: Square| kind.squares().any(|b| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) > 1);
+    let card = kind.look().card();
+    kind.tier().is_none()
+        && !card.is_plain
+        && !kind.look().shows_a_card()
+        && (card.is_dull || kind.squares().any(is_apart))
 }

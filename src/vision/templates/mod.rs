@@ -8,13 +8,12 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use image::RgbImage;
-
 pub use template::Template;
 
 use super::digits::{DigitLook, Digits};
-use super::matching::{Leeway, Lighting, Matches, Patch, Pattern, match_cells};
+use super::matching::{Covers, Leeway, Lighting, Matches, Patch, Pattern, match_cells};
 use super::{Look, Rect, cores};
-use crate::game::{Cell, Family, fold};
+use crate::game::{Board, Cell, Family, fold};
 
 /// What the files of a hole are called, since its token is no file name.
 const HOLE: &str = "hole";
@@ -33,7 +32,6 @@ impl Templates {
     }
 
     /// The tiles of `practice` and `demo`.
-    #[cfg(test)]
     pub fn builtin() -> Templates {
         Templates { entries: builtin::entries().to_vec(), ..Templates::default() }
     }
@@ -80,6 +78,50 @@ impl Templates {
         }
     }
 
+    /// Adds a look that nothing vouches for yet.
+    pub fn add_on_probation(&mut self, cell: Cell, look: &Look) {
+        if cell != Cell::Unknown {
+            let file = self.free_name(cell, OsStr::new("png"));
+            self.entries.push(Template {
+                on_probation: true,
+                ..Template::whole(file, cell, look.picture().clone(), false)
+            });
+            self.sort();
+        }
+    }
+
+    /// A move has borne the looks of `cell` out.
+    pub fn end_probation(&mut self, cell: Cell) {
+        self.entries
+            .iter_mut()
+            .filter(|entry| entry.cell == cell)
+            .for_each(|entry| entry.on_probation = false);
+    }
+
+    /// Forgets the looks on probation whose names `board` does not have.
+    pub fn drop_probation_but_for(&mut self, board: &Board) {
+        self.entries.retain(|entry| !entry.on_probation || board.cells().any(|(_, cell)| cell == entry.cell));
+    }
+
+    /// Without the looks on probation: what is to be stored.
+    pub fn kept(&self) -> Templates {
+        let mut kept = self.clone();
+        kept.entries.retain(|entry| !entry.on_probation);
+        kept
+    }
+
+    /// With the looks that `earlier` has on probation, where these have nothing of that name or look.
+    pub fn with_probation_of(mut self, earlier: &Templates) -> Templates {
+        let stored = self.clone();
+        for entry in earlier.entries.iter().filter(|entry| entry.on_probation) {
+            let look = Look::of(&entry.picture);
+            if stored.looks_of(entry.cell).is_empty() && stored.nearest(&look).is_none() {
+                self.add_on_probation(entry.cell, &look);
+            }
+        }
+        self
+    }
+
     /// Gives every look of `from` the name `to`, beside any that `to` has already.
     pub fn rename(&mut self, from: Cell, to: Cell) {
         self.move_looks(&self.looks_of(from), to);
@@ -97,7 +139,7 @@ impl Templates {
     }
 
     pub fn confirm(&mut self, cell: Cell) {
-        self.entries.iter_mut().filter(|entry| entry.cell == cell).for_each(|entry| entry.confirmed = true);
+        self.entries.iter_mut().filter(|entry| entry.cell == cell).for_each(Template::confirm);
     }
 
     /// Returns whether there was a template of that name.
@@ -124,7 +166,7 @@ impl Templates {
     }
 
     pub(super) fn confirm_file(&mut self, file: &OsStr) {
-        self.entries.iter_mut().filter(|entry| entry.file == file).for_each(|entry| entry.confirmed = true);
+        self.entries.iter_mut().filter(|entry| entry.file == file).for_each(Template::confirm);
     }
 
     /// The nearest template that `look` would pass for.
@@ -134,7 +176,8 @@ impl Templates {
 
     /// The templates that `look` would pass for, the nearest first, and how far it differs from each.
     pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Template, f32)> {
-        let matches = match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting);
+        let matches =
+            match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting, Covers::NONE);
         matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
 
@@ -142,17 +185,26 @@ impl Templates {
     ///
     /// The fallback names all of a screen or none of it, since its `A` is not the folder's `A`.
     pub(super) fn match_cells(&self, screenshot: &RgbImage, cells: &[(Rect, Leeway)]) -> Vec<Matches> {
+        self.match_under(Covers::NONE, screenshot, cells)
+    }
+
+    pub(super) fn match_under(
+        &self,
+        covers: Covers,
+        screenshot: &RgbImage,
+        cells: &[(Rect, Leeway)],
+    ) -> Vec<Matches> {
         if self.entries.is_empty() && self.fallback.is_empty() {
             return vec![Matches::default(); cells.len()];
         }
         let patches = cores::each(cells, |&(rect, _)| Patch::cut(screenshot, rect));
         let cells: &[_] = &patches.iter().zip(cells).map(|(patch, cell)| (patch, cell.1)).collect::<Vec<_>>();
         let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
-        let own = match_against(&self.entries, cells, Lighting::Any);
-        if self.fallback.is_empty() || named(&own) == cells.len() {
+        let own = match_against(&self.entries, cells, Lighting::Any, covers);
+        if self.fallback.is_empty() || 2 * named(&own) > cells.len() {
             return own;
         }
-        let fallback = match_against(self.fallback, cells, Lighting::Any);
+        let fallback = match_against(self.fallback, cells, Lighting::Any, covers);
         if named(&fallback) > named(&own).max(cells.len() / 2) { fallback } else { own }
     }
 
@@ -194,7 +246,12 @@ pub fn cell_named_by(file: &OsStr) -> Option<Cell> {
     if name.eq_ignore_ascii_case(HOLE) { Some(Cell::Hole) } else { name.parse().ok() }
 }
 
-fn match_against(entries: &[Template], cells: &[(&Patch, Leeway)], lighting: Lighting) -> Vec<Matches> {
+fn match_against(
+    entries: &[Template],
+    cells: &[(&Patch, Leeway)],
+    lighting: Lighting,
+    covers: Covers,
+) -> Vec<Matches> {
     let patterns: Vec<(Cell, &Pattern)> = entries.iter().map(|entry| (entry.cell, &*entry.pattern)).collect();
-    match_cells(cells, &patterns, lighting)
+    match_cells(cells, &patterns, lighting, covers)
 }

@@ -1,4 +1,4 @@
-//! The effects by name.
+//! The effects by name. `docs/practice.md` says what each shows.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {

@@ -1,24 +1,14 @@
-//! Ways in which a tile may differ from its template and still be that tile.
+//! Ways in which an uncovered tile may differ from its template: a swaying sprite, another
+//! backdrop, another resolution.
 
-use std::ops::RangeInclusive;
-
+use super::grid::{GRID, Grid, offset, points};
 use super::patch::{Patch, Pose};
-use super::stencil::{GRID, Grid, offset, points};
 use crate::vision::colour::Colour;
 
-/// Levels that a glow adds. More than this hides a tile.
-const GLOW: RangeInclusive<f32> = 15.0..=95.0;
-/// Samples from the centre that glow with the tile. Further out the board may show behind it.
-const GLOW_RADIUS: f32 = 12.0;
-/// A level above this may have been clipped.
-const CLIPPED: f32 = 235.0;
-/// Points across a part of a sprite that moves as one, and how many samples it may move.
+/// Points across a part of a sprite that moves as one, and how many samples it may move: what the
+/// copies of one creature in the real screenshot need.
 const LIMB: usize = 7;
 const LIMB_REACH: f32 = 1.3;
-/// A mouse pointer's width and height, in points.
-const POINTER: (usize, usize) = (9, 13);
-/// A pointer is black and white, so it fades what it covers, and tints it by no more than this.
-const POINTER_TINT: f32 = 12.0;
 /// A point is the board behind a tile if it is this near the corners' colour, and not if it is that far.
 const GROUND: (f32, f32) = (18.0, 45.0);
 /// The most levels by which scenery that shows through a board changes it.
@@ -57,26 +47,23 @@ pub fn on_other_ground(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &G
     shaded
 }
 
-/// The template with white light added, if the cell is brighter as a glowing tile is.
-pub fn glowing(
-    expected: &Grid<Colour>,
-    seen: &Grid<Colour>,
-    weights: &Grid<f32>,
-) -> Option<(Grid<Colour>, Grid<f32>)> {
-    let mut weights = *weights;
-    points()
-        .filter(|&(row, col)| offset(row).powi(2) + offset(col).powi(2) > GLOW_RADIUS * GLOW_RADIUS)
-        .for_each(|(row, col)| weights[row][col] = 0.0);
-    let (mut added, mut count) = (Colour::BLACK, Colour::BLACK);
-    for (row, col) in points() {
-        let counts = seen[row][col]
-            .zip(Colour::grey(weights[row][col]), |level, weight| f32::from(level < CLIPPED) * weight);
-        added += (seen[row][col] - expected[row][col]) * counts;
-        count += counts;
-    }
-    let glow = added.total() / count.total();
-    GLOW.contains(&glow)
-        .then(|| (expected.map(|line| line.map(|colour| (colour + Colour::grey(glow)).clipped())), weights))
+/// As it would look at half the resolution. Tints spread further, as JPEG and video store fewer.
+pub fn softened(colours: &Grid<Colour>) -> Grid<Colour> {
+    let blurred = |grid: &Grid<Colour>| {
+        let across = |grid: &Grid<Colour>| -> Grid<Colour> {
+            let at = |row: usize, col: usize| {
+                (grid[row][col.saturating_sub(1)] + grid[row][(col + 1).min(GRID - 1)]) * 0.25
+                    + grid[row][col] * 0.5
+            };
+            // Turned over, so that doing this twice does both directions.
+            std::array::from_fn(|col| std::array::from_fn(|row| at(row, col)))
+        };
+        across(&across(grid))
+    };
+    let mut once = blurred(colours);
+    let thrice = blurred(&blurred(&once));
+    points().for_each(|(row, col)| once[row][col] += thrice[row][col].tint() - once[row][col].tint());
+    once
 }
 
 /// The cell with each part slid a little by itself. The real game's sprites nod and sway.
@@ -123,36 +110,4 @@ fn limb_step(
     let (xx, yy) = (xx + STIFFNESS, yy + STIFFNESS);
     let determinant = xx * yy - xy * xy;
     ((yy * pull_x - xy * pull_y) / determinant, (xx * pull_y - xy * pull_x) / determinant)
-}
-
-/// The weights without the pointer-sized spot where a pointer would explain the most.
-pub fn beside_pointer(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> Grid<f32> {
-    let could_be_pointer = |row: usize, col: usize| {
-        let (ours, theirs) = (expected[row][col].tint(), seen[row][col].tint());
-        let faded = ours * (ours.dot(theirs) / ours.energy().max(1.0)).clamp(0.0, 1.0);
-        (theirs - faded).energy() <= POINTER_TINT * POINTER_TINT
-    };
-    let mut errors = [[0f32; GRID]; GRID];
-    for (row, col) in points().filter(|&(row, col)| could_be_pointer(row, col)) {
-        errors[row][col] = weights[row][col] * (seen[row][col] - expected[row][col]).energy();
-    }
-    let (width, height) = POINTER;
-    let mut worst = (0.0, 0, 0);
-    for (top, rows) in errors.windows(height).enumerate() {
-        let columns: [f32; GRID] = std::array::from_fn(|col| rows.iter().map(|row| row[col]).sum());
-        for (left, spot) in columns.windows(width).enumerate() {
-            let error: f32 = spot.iter().sum();
-            if error > worst.0 {
-                worst = (error, top, left);
-            }
-        }
-    }
-    let (_, top, left) = worst;
-    let mut weights = *weights;
-    for (row, col) in (top..top + height).flat_map(|row| (left..left + width).map(move |col| (row, col))) {
-        if could_be_pointer(row, col) {
-            weights[row][col] = 0.0;
-        }
-    }
-    weights
 }

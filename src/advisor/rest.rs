@@ -1,0 +1,226 @@
+//! Telling when the tiles have come to rest, whatever the pixels do, and what they then are.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use image::RgbImage;
+
+use crate::follow::Observation;
+use crate::game::{Cell, Square, regions};
+use crate::vision::{Covers, Found, Look, Mask, Reader, Reading, Recent, Rect, same_pixels};
+
+/// How long a whole reading must hold: two frames of a game at 60 a second.
+const WHOLE: Duration = Duration::from_millis(30);
+/// How long no tile must have changed before the frames since are read as one. A board in mid-cascade
+/// holds still for about a third of this.
+const GATHERED: Duration = Duration::from_millis(280);
+/// With fewer frames than this, a median is no better than any of them.
+const LEAST_FRAMES: usize = 3;
+/// The frames are read as one again after a quarter of the time that the board has stood, within these
+/// limits. The longest is for a believed board with few cells unread: one in this many.
+const GATHER_GAP: (Duration, Duration) = (Duration::from_millis(120), Duration::from_secs(1));
+const FEW_ONE_IN: usize = 6;
+/// An unread cell is in motion if this share of its pixels stray from their medians. A gleam makes 0.1.
+const IN_MOTION: f32 = 0.3;
+
+/// A picture of the board in which no tile has changed for a while.
+#[derive(Clone)]
+pub struct Rest {
+    pub picture: Arc<RgbImage>,
+    pub reading: Reading,
+    /// How long it has read so.
+    pub stood: Duration,
+    /// Its unread cells that hold still for long enough to take a picture of.
+    pub steady: Vec<Square>,
+}
+
+/// What has been seen since a tile last changed.
+#[derive(Default)]
+pub struct RestDetector {
+    since: Duration,
+    /// The name that each cell last had, be it long ago.
+    names: Vec<Cell>,
+    /// The latest frame's reading.
+    latest: Option<Observation>,
+    /// Since when every frame has been read whole, and the same.
+    whole_since: Option<Duration>,
+    recent: Recent,
+    gathered_at: Option<Duration>,
+    /// The rest that was last reported, and since when it has read so.
+    reported: Option<(Rest, Duration)>,
+    /// When to report it again, though nothing has changed.
+    again_at: Option<Duration>,
+    /// Whether the templates have changed since that rest was read.
+    is_renamed: bool,
+}
+
+pub fn observation(reading: &Reading) -> Observation {
+    let preview = reading.drops.clone().unwrap_or_default();
+    Observation { board: reading.board.clone(), counter: reading.steps, preview }
+}
+
+impl RestDetector {
+    /// Forgets the frames so far, but not the names.
+    pub fn restart(&mut self, now: Duration) {
+        let (names, latest) = (std::mem::take(&mut self.names), self.latest.take());
+        let whole_since = self.whole_since.map(|_| now);
+        *self = RestDetector { since: now, names, latest, whole_since, ..RestDetector::default() };
+    }
+
+    /// How long no tile has been seen to change.
+    pub fn calm_for(&self, now: Duration) -> Duration {
+        now.saturating_sub(self.since)
+    }
+
+    /// Takes the reading of one frame, and returns whether a tile or the counter has changed.
+    pub fn note(&mut self, reading: &Reading, now: Duration) -> bool {
+        let seen = observation(reading);
+        let last = self.latest.take().filter(|last| last.board.size() == seen.board.size());
+        self.names.resize(seen.board.size().area(), Cell::Unknown);
+        let mut has_changed = last.is_none();
+        for ((square, cell), name) in seen.board.cells().zip(&mut self.names) {
+            // One frame with something over a tile is too weak a witness against the frames before.
+            let is_sure = reading.evidence_at(square).is_clear()
+                || last.as_ref().is_none_or(|last| last.board[square] == cell);
+            if cell != Cell::Unknown && is_sure {
+                has_changed |= ![cell, Cell::Unknown].contains(&std::mem::replace(name, cell));
+            }
+        }
+        has_changed |= last.as_ref().is_some_and(|last| seen.moved_on_from(last));
+        let is_whole = reading.unread().is_none() && regions(&seen.board).is_empty();
+        let is_as_before = last.as_ref().is_some_and(|last| last.board.same_cells(&seen.board));
+        self.whole_since = is_whole.then(|| self.whole_since.filter(|_| is_as_before).unwrap_or(now));
+        let counter = seen.counter.or(last.and_then(|last| last.counter));
+        self.latest = Some(Observation { counter, ..seen });
+        if has_changed {
+            self.restart(now);
+        }
+        has_changed
+    }
+
+    /// Takes the same frame's reading under other names.
+    pub fn rename(&mut self, reading: &Reading, now: Duration) {
+        let mut renamed = RestDetector::default();
+        renamed.note(reading, now);
+        (self.names, self.latest, self.whole_since) = (renamed.names, renamed.latest, renamed.whole_since);
+        self.is_renamed = true;
+    }
+
+    /// Has the last rest reported again once it has `stood` so long.
+    pub fn report_again(&mut self, stood: Duration) {
+        self.again_at = self.reported.as_ref().map(|(_, since)| *since + stood);
+    }
+
+    pub fn last_picture(&self) -> Option<&Arc<RgbImage>> {
+        self.reported.as_ref().map(|(rest, _)| &rest.picture)
+    }
+
+    /// The board at rest, if it has not been reported so. `frame` is on the screen, and reads as `quick`.
+    pub fn poll(&mut self, screen: Screen, now: Duration) -> Option<&Rest> {
+        self.recent.push(now, screen.frame);
+        let is_due = self.again_at.is_some_and(|at| now >= at);
+        let (rest, since) = match self.whole_since {
+            _ if screen.is_still => {
+                (self.reported.is_none().then(|| screen.as_one_picture())?, Duration::ZERO)
+            }
+            Some(since) if now < since + WHOLE || !screen.is_read => return None,
+            Some(since) => {
+                let is_news = |(last, _): &(Rest, Duration)| {
+                    !observation(&last.reading).reads_as(&observation(screen.quick))
+                };
+                if !is_due && !self.reported.as_ref().is_none_or(is_news) {
+                    return None;
+                }
+                let (picture, reading) = (screen.frame.clone(), screen.quick.clone());
+                (Rest { picture, reading, stood: Duration::ZERO, steady: Vec::new() }, since)
+            }
+            None => (self.gather(&screen, is_due, now)?, now.saturating_sub(GATHERED).max(self.since)),
+        };
+        let earlier = self.reported.take_if(|(last, _)| last.is_like(&rest, screen.found));
+        let is_news = earlier.as_ref().is_none_or(|(last, _)| {
+            last.steady != rest.steady || !observation(&last.reading).reads_as(&observation(&rest.reading))
+        });
+        let since = earlier.map_or(since, |(_, since)| since);
+        let stood = if screen.is_still { Duration::MAX } else { now.saturating_sub(since) };
+        let (rest, _) = self.reported.insert((Rest { stood, ..rest }, since));
+        self.again_at.take_if(|_| is_news || is_due);
+        (is_news || is_due).then_some(rest)
+    }
+
+    fn gather(&mut self, screen: &Screen, is_due: bool, now: Duration) -> Option<Rest> {
+        let calm = self.calm_for(now);
+        let is_mostly_read =
+            screen.quick.board.unknown().len() * FEW_ONE_IN <= screen.quick.board.size().area();
+        let gap = if screen.is_believed && is_mostly_read {
+            GATHER_GAP.1
+        } else {
+            (calm / 4).clamp(GATHER_GAP.0, GATHER_GAP.1 / 2)
+        };
+        let is_early = self.gathered_at.is_some_and(|then| now < then + gap) && !is_due;
+        if calm < GATHERED || self.recent.len() < LEAST_FRAMES || is_early {
+            return None;
+        }
+        self.gathered_at = Some(now);
+        let lattice = screen.found.lattice;
+        let picture = self.recent.median(lattice.rect)?;
+        let reading = match &self.reported {
+            Some((last, _))
+                if !self.is_renamed
+                    && screen.watched().iter().all(|&rect| same_pixels(&last.picture, &picture, rect)) =>
+            {
+                last.reading.clone()
+            }
+            _ => tracing::debug_span!("gather").in_scope(|| screen.read(&picture)),
+        };
+        self.is_renamed = false;
+        let motion = |square: Square| self.recent.motion(&picture, lattice.cell(square));
+        let is_steady = |&square: &Square| {
+            if self.recent.is_full() { motion(square) <= IN_MOTION } else { motion(square) == 0.0 }
+        };
+        let steady = reading.board.unknown().into_iter().filter(is_steady).collect();
+        Some(Rest { picture, reading, stood: Duration::ZERO, steady })
+    }
+}
+
+/// The frame on the screen, and how to read it.
+pub struct Screen<'a> {
+    pub frame: &'a Arc<RgbImage>,
+    /// The latest reading of one frame, and whether it is of this one.
+    pub quick: &'a Reading,
+    pub is_read: bool,
+    /// Whether it is a screenshot, which need not stand to be judged.
+    pub is_still: bool,
+    /// Whether all of its board is believed already.
+    pub is_believed: bool,
+    pub found: &'a Found,
+    pub reader: &'a Reader,
+    pub covers: &'a [Mask],
+}
+
+impl Screen<'_> {
+    fn read(&self, picture: &RgbImage) -> Reading {
+        self.reader.read_under(Covers { known: self.covers, ..Covers::ANY }, picture, self.found)
+    }
+
+    fn watched(&self) -> [Rect; 3] {
+        self.reader.watched(self.found)
+    }
+
+    fn as_one_picture(&self) -> Rest {
+        let reading = if self.quick.unread().is_some() { self.read(self.frame) } else { self.quick.clone() };
+        Rest { picture: self.frame.clone(), steady: reading.board.unknown(), reading, stood: Duration::MAX }
+    }
+}
+
+impl Rest {
+    /// Whether the two have the same names, and their steady unread cells show the same things.
+    fn is_like(&self, other: &Rest, found: &Found) -> bool {
+        let looks_the_same = |&square: &Square| {
+            let cell = found.lattice.cell(square);
+            same_pixels(&self.picture, &other.picture, cell)
+                || Look::cut(&self.picture, cell).same_tile(&Look::cut(&other.picture, cell))
+        };
+        self.reading.board.same_cells(&other.reading.board)
+            && self.steady.iter().filter(|square| other.steady.contains(square)).all(looks_the_same)
+    }
+}

@@ -1,0 +1,63 @@
+//! What the pixels of one cell say, beyond its name.
+
+use super::matching::{Mask, Match, Matches, may_be_own_part};
+use crate::game::Cell;
+
+/// How like each tile a cell is, and what lies on it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Evidence {
+    /// The names that were tried, the best first, each with the share of its detail that the cell shows.
+    pub likenesses: Vec<(Cell, f32)>,
+    /// The place among the templates of the look that names it.
+    pub template: Option<usize>,
+    /// The points that disagree with that look, or agree only through a veil.
+    pub cover: Mask,
+    /// Whether it would pass for some look. If it has no name, it would pass for two.
+    pub is_claimed: bool,
+    /// Whether part of a known look shows in it, and if so whether the rest could be another creature's
+    /// own, as a hat is.
+    pub glimpse: Option<Glimpse>,
+}
+
+/// Part of a known look, and something else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Glimpse {
+    UnderCover,
+    MaybeLookAlike,
+}
+
+impl Glimpse {
+    pub(super) fn of(found: &Match) -> Option<Glimpse> {
+        found
+            .is_glimpsed
+            .then(|| if may_be_own_part(found) { Glimpse::MaybeLookAlike } else { Glimpse::UnderCover })
+    }
+
+    /// Whether `twins` cells that all look so are more likely a covered tile than a new one.
+    pub fn is_cover(self, twins: usize) -> bool {
+        twins < if self == Glimpse::UnderCover { 3 } else { 2 }
+    }
+}
+
+impl Evidence {
+    pub(super) fn of(matches: &Matches) -> Evidence {
+        let mut likenesses: Vec<(Cell, f32)> = Vec::new();
+        for found in matches.tried() {
+            if likenesses.iter().all(|&(name, _)| name != found.name) {
+                likenesses.push((found.name, found.support));
+            }
+        }
+        Evidence {
+            likenesses,
+            template: matches.certain().map(|found| found.template),
+            cover: matches.certain().map_or(Mask::NONE, |found| found.cover()),
+            is_claimed: matches.claims().next().is_some(),
+            glimpse: matches.tried().first().and_then(Glimpse::of),
+        }
+    }
+
+    /// Whether it is named, with nothing on it.
+    pub fn is_clear(&self) -> bool {
+        self.template.is_some() && self.cover == Mask::NONE
+    }
+}
