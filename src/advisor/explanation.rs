@@ -23,7 +23,7 @@ pub fn explain(
     let _span = tracing::debug_span!("follow").entered();
     let as_named = Explanation { transition: as_named(game, seen), renames: Vec::new() };
     let change = game.follower.change_to(seen, game.planner.plan());
-    if as_named.is_plain_move() || change.has_unread() || game.follower.move_behind(&change).is_some() {
+    if as_named.is_plain_move() || change.has_unread() || game.follower.is_a_move(&change) != Some(false) {
         return as_named;
     }
     let Some(renames) = renames::explain(&game.follower, &change, templates, new) else { return as_named };

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::rest::Rest;
 use crate::game::{Board, Cell, MAX_FAMILIES, Square, Tier, Tile};
-use crate::vision::{Found, Look, NewLook, Reader, Templates, work_out};
+use crate::vision::{Found, Look, NewLook, Reader, Template, Templates, work_out};
 
 /// A look in this many cells is a tile: no cover shows one picture in so many, each well inside its card.
 const COMMON: usize = 3;
@@ -83,7 +83,7 @@ pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context)
         None => it.squares.len() >= 2 && (it.has_stayed(context) || *is_fresh),
     });
     if !(context.is_still && *is_fresh) {
-        keep_within_families(&mut candidates, read, context, templates);
+        other_looks.extend(keep_within_families(&mut candidates, read, context, templates));
     }
     let looks = candidates
         .into_iter()
@@ -147,13 +147,14 @@ fn lone_whites_are_due(board: &Board) -> bool {
     Tier::ALL[1..].iter().any(|&tier| kinds(tier) >= kinds(Tier::White))
 }
 
-/// A tier has one kind for each family of whites. Past that, its rare looks are something on a tile.
+/// A tier has one kind for each family of whites. Past that, its rare looks are something on a tile,
+/// and its common ones are better looks of a guess that they resemble. Gives those.
 fn keep_within_families(
     candidates: &mut Vec<Candidate>,
     read: &Board,
     context: &Context,
     templates: &Templates,
-) {
+) -> Vec<NewLook> {
     let is_same_game = 2 * read.unknown().len() < read.size().area();
     let boards = [Some(read), context.last.filter(|_| is_same_game)];
     let known = boards.into_iter().flatten().flat_map(|board| board.tiles().map(|(_, tile)| tile));
@@ -167,6 +168,21 @@ fn keep_within_families(
             .filter_map(|entry| entry.cell.tile())
             .filter(|tile| whites.contains(&tile.family)),
     );
+    let mut better_looks = Vec::new();
+    candidates.retain(|it| {
+        let Some(new) = it.cell.tile().filter(|new| new.tier > Tier::White && it.squares.len() > 1) else {
+            return true;
+        };
+        let is_crowded = tiles.iter().filter(|tile| tile.tier == new.tier).count() > whites.len();
+        let is_resembled = |entry: &&Template| {
+            entry.cell.tile().is_some_and(|tile| tile.tier == new.tier && tiles.contains(&tile))
+                && it.looks[0].resembles(&Look::of(&entry.picture))
+        };
+        let Some(known) = templates.entries().iter().filter(|_| is_crowded).find(is_resembled) else { return true };
+        better_looks.push(NewLook { cell: known.cell, look: it.looks[0].clone() });
+        tiles.remove(&new);
+        false
+    });
     for rare in 1..COMMON {
         let is_crowded = |tier: Tier| tiles.iter().filter(|tile| tile.tier == tier).count() > whites.len();
         let is_doubtful = |it: &mut Candidate| {
@@ -175,6 +191,7 @@ fn keep_within_families(
         let dropped: Vec<Candidate> = candidates.extract_if(.., is_doubtful).collect();
         tiles.retain(|&tile| dropped.iter().all(|it| it.cell != Cell::Tile(tile)));
     }
+    better_looks
 }
 
 impl Candidate {

@@ -189,7 +189,7 @@ impl Case<'_> {
             match self.reconsider(reading, &seen, &learning.looks) {
                 Some(SecondThought::Withdraw { file, last }) => {
                     *learning = Learning { withdrawn: Some(file), ..Learning::default() };
-                    return Verdict::Misread(last);
+                    return self.after(UNEXPLAINED_AND_UNCLEAR, Verdict::Misread(last));
                 }
                 Some(SecondThought::Overrule { board, looks }) => {
                     seen.board = board;

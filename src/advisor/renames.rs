@@ -4,12 +4,16 @@ use std::collections::{BTreeSet, VecDeque};
 
 use crate::follow::{Change, Follower};
 use crate::game::{Board, Cell, Square, Tier, Tile, Turn};
-use crate::vision::{NewLook, Templates};
+use crate::vision::{Look, NewLook, Templates};
 
 /// The most names that one move can put right at once.
 const DEEPEST: usize = 3;
 /// Keeps a change that no naming explains from delaying the hint.
 const MOST_TRIES: usize = 120;
+/// So does this limit on the tries that use up their whole search.
+const MOST_UNDECIDED: usize = 2;
+/// The likeness of their colours from which a new look may be another of a tile that has one.
+const MAY_BE_ONE_KIND: f32 = 0.75;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rename {
@@ -52,11 +56,14 @@ pub fn explain(
 ) -> Option<Vec<Rename>> {
     let candidates = candidates(change, templates, new);
     let mut queue: VecDeque<Vec<usize>> = (0..candidates.len()).map(|first| vec![first]).collect();
+    let mut undecided = MOST_UNDECIDED;
     for _ in 0..MOST_TRIES {
         let chosen = queue.pop_front()?;
         let renames: Vec<Rename> = chosen.iter().map(|&index| candidates[index]).collect();
-        if follower.move_behind(&change.renamed(&|cell| renamed(&renames, cell))).is_some() {
-            return Some(renames);
+        match follower.is_a_move(&change.renamed(&|cell| renamed(&renames, cell))) {
+            Some(true) => return Some(renames),
+            Some(false) => {}
+            None => undecided = undecided.checked_sub(1)?,
         }
         if chosen.len() < DEEPEST {
             let is_about_another =
@@ -95,8 +102,15 @@ fn candidates(change: &Change, templates: &Templates, new: &[NewLook]) -> Vec<Re
         if is_new(from) && was.is_empty() && tier != Some(Tier::White) {
             let products = Tier::ALL.into_iter().skip(1).flat_map(of_tier);
             let is_next = |to: &Cell| before.tiles().any(|(_, tile)| Cell::from(tile.merged()) == *to);
-            unlikely
-                .extend(products.filter(|to| *to != from && is_next(to)).map(|to| Rename::Join { from, to }));
+            let may_look_so = |to: &Cell| {
+                let is_unlike = |known: Look| {
+                    new.iter().all(|it| it.cell != from || it.look.likeness(&known) < MAY_BE_ONE_KIND)
+                };
+                let known = templates.entries().iter().find(|entry| entry.cell == *to);
+                !known.is_some_and(|entry| is_unlike(Look::of(&entry.picture)))
+            };
+            let products = products.filter(|to| *to != from && is_next(to) && may_look_so(to));
+            unlikely.extend(products.map(|to| Rename::Join { from, to }));
         }
     }
     [likely, unlikely].concat()

@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use crate::follow::Observation;
 use crate::game::{Cell, Square, regions};
-use crate::vision::{Covers, Found, Look, Mask, Reader, Reading, Recent, Rect, same_pixels};
+use crate::vision::{Covers, Found, Mask, Reader, Reading, Recent, Rect, moved_share, same_pixels};
 
 /// How long a whole reading must hold: two frames of a game at 60 a second.
 const WHOLE: Duration = Duration::from_millis(30);
@@ -22,6 +22,12 @@ const GATHER_GAP: (Duration, Duration) = (Duration::from_millis(120), Duration::
 const FEW_ONE_IN: usize = 6;
 /// An unread cell is in motion if this share of its pixels stray from their medians. A gleam makes 0.1.
 const IN_MOTION: f32 = 0.3;
+/// A cell shows something else if this share of its pixels has changed. Two white cards differ in about as many.
+const REPLACED: f32 = 0.25;
+/// So many more unread cells than in the frame before may be a move.
+const STIRRED: usize = 2;
+/// While cells are unread and the median still changes, the rest is judged anew for this long.
+const IMPROVING: Duration = Duration::from_secs(4);
 
 /// A picture of the board in which no tile has changed for a while.
 #[derive(Clone)]
@@ -44,6 +50,8 @@ pub struct RestDetector {
     latest: Option<Observation>,
     /// Since when every frame has been read whole, and the same.
     whole_since: Option<Duration>,
+    /// Whether the latest frame has what may be the start of a move: another name, or more cells unread.
+    is_stirring: bool,
     recent: Recent,
     gathered_at: Option<Duration>,
     /// The rest that was last reported, and since when it has read so.
@@ -67,8 +75,12 @@ impl RestDetector {
         *self = RestDetector { since: now, names, latest, whole_since, ..RestDetector::default() };
     }
 
-    /// How long no tile has been seen to change.
-    pub fn calm_for(&self, now: Duration) -> Duration {
+    /// Whether no tile has been seen to change for so long, nor seems about to.
+    pub fn is_calm_for(&self, time: Duration, now: Duration) -> bool {
+        !self.is_stirring && self.calm_for(now) >= time
+    }
+
+    fn calm_for(&self, now: Duration) -> Duration {
         now.saturating_sub(self.since)
     }
 
@@ -78,12 +90,16 @@ impl RestDetector {
         let last = self.latest.take().filter(|last| last.board.size() == seen.board.size());
         self.names.resize(seen.board.size().area(), Cell::Unknown);
         let mut has_changed = last.is_none();
+        let unread = |seen: &Observation| seen.board.unknown().len();
+        self.is_stirring = last.as_ref().is_some_and(|last| unread(&seen) >= unread(last) + STIRRED);
         for ((square, cell), name) in seen.board.cells().zip(&mut self.names) {
             // One frame with something over a tile is too weak a witness against the frames before.
             let is_sure = reading.evidence_at(square).is_clear()
                 || last.as_ref().is_none_or(|last| last.board[square] == cell);
+            let is_another = cell != Cell::Unknown && ![cell, Cell::Unknown].contains(name);
+            (has_changed, self.is_stirring) = (has_changed | (is_another & is_sure), self.is_stirring | is_another);
             if cell != Cell::Unknown && is_sure {
-                has_changed |= ![cell, Cell::Unknown].contains(&std::mem::replace(name, cell));
+                *name = cell;
             }
         }
         has_changed |= last.as_ref().is_some_and(|last| seen.moved_on_from(last));
@@ -118,8 +134,8 @@ impl RestDetector {
     /// The board at rest, if it has not been reported so. `frame` is on the screen, and reads as `quick`.
     pub fn poll(&mut self, screen: Screen, now: Duration) -> Option<&Rest> {
         self.recent.push(now, screen.frame);
-        let is_due = self.again_at.is_some_and(|at| now >= at);
-        let (rest, since) = match self.whole_since {
+        let (is_due, is_renamed) = (self.again_at.is_some_and(|at| now >= at), self.is_renamed);
+        let (mut rest, since) = match self.whole_since {
             _ if screen.is_still => {
                 (self.reported.is_none().then(|| screen.as_one_picture())?, Duration::ZERO)
             }
@@ -137,8 +153,16 @@ impl RestDetector {
             None => (self.gather(&screen, is_due, now)?, now.saturating_sub(GATHERED).max(self.since)),
         };
         let earlier = self.reported.take_if(|(last, _)| last.is_like(&rest, screen.found));
+        if let Some((last, _)) = earlier.as_ref().filter(|_| !is_renamed) {
+            rest.complete_from(last);
+        }
         let is_news = earlier.as_ref().is_none_or(|(last, _)| {
-            last.steady != rest.steady || !observation(&last.reading).reads_as(&observation(&rest.reading))
+            let may_be_clearer = !rest.steady.is_empty()
+                && self.calm_for(now) < IMPROVING
+                && !Arc::ptr_eq(&last.picture, &rest.picture);
+            may_be_clearer
+                || last.steady != rest.steady
+                || !observation(&last.reading).reads_as(&observation(&rest.reading))
         });
         let since = earlier.map_or(since, |(_, since)| since);
         let stood = if screen.is_still { Duration::MAX } else { now.saturating_sub(since) };
@@ -172,6 +196,17 @@ impl RestDetector {
             }
             _ => tracing::debug_span!("gather").in_scope(|| screen.read(&picture)),
         };
+        // A move that has just begun is not in the median yet, or only half.
+        let is_overtaken = |(square, cell): (Square, Cell)| {
+            let shown = screen.quick.board[square];
+            let is_named_alike = shown == cell && cell != Cell::Unknown;
+            let clashes = shown != cell && ![shown, cell].contains(&Cell::Unknown);
+            clashes || !is_named_alike && moved_share(&picture, screen.frame, lattice.cell(square)) > 2.0 * REPLACED
+        };
+        if reading.board.cells().filter(|&it| is_overtaken(it)).count() >= STIRRED {
+            self.gathered_at = Some(now.saturating_sub(gap - GATHER_GAP.0));
+            return None;
+        }
         self.is_renamed = false;
         let motion = |square: Square| self.recent.motion(&picture, lattice.cell(square));
         let is_steady = |&square: &Square| {
@@ -213,14 +248,26 @@ impl Screen<'_> {
 }
 
 impl Rest {
-    /// Whether the two have the same names, and their steady unread cells show the same things.
+    /// Whether no cell has two names in the two, and what is unread in one is in place in the other.
     fn is_like(&self, other: &Rest, found: &Found) -> bool {
-        let looks_the_same = |&square: &Square| {
-            let cell = found.lattice.cell(square);
-            same_pixels(&self.picture, &other.picture, cell)
-                || Look::cut(&self.picture, cell).same_tile(&Look::cut(&other.picture, cell))
+        let is_alike = |(square, cell): (Square, Cell)| match [cell, other.reading.board[square]] {
+            [Cell::Unknown, Cell::Unknown] if !(self.steady.contains(&square) && other.steady.contains(&square)) => true,
+            [Cell::Unknown, _] | [_, Cell::Unknown] => {
+                moved_share(&self.picture, &other.picture, found.lattice.cell(square)) <= REPLACED
+            }
+            [ours, theirs] => ours == theirs,
         };
-        self.reading.board.same_cells(&other.reading.board)
-            && self.steady.iter().filter(|square| other.steady.contains(square)).all(looks_the_same)
+        self.reading.board.size() == other.reading.board.size() && self.reading.board.cells().all(is_alike)
+    }
+
+    /// Takes the names that an `earlier` picture of the same rest gave to cells that this one leaves unread.
+    fn complete_from(&mut self, earlier: &Rest) {
+        let (reading, known) = (&mut self.reading, &earlier.reading);
+        for square in reading.board.unknown().into_iter().filter(|&square| known.board[square] != Cell::Unknown) {
+            let index = reading.board.size().index(square);
+            reading.board.put(square, known.board[square], known.board.bonus(square));
+            (reading.confidence[index], reading.evidence[index]) = (known.confidence[index], known.evidence[index].clone());
+            self.steady.retain(|&other| other != square);
+        }
     }
 }

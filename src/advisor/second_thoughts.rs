@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use super::game::Game;
 use super::rest::Rest;
 use crate::follow::{Account, Inference, Observation};
-use crate::game::{Board, Cell, Square};
+use crate::game::{Board, Cell, Square, Tier};
 use crate::vision::{Found, Look, NewLook, Reader, Reading};
 
 /// Junk names a cell or two. With more left out, some move fits anything.
@@ -107,8 +107,12 @@ impl Doubts<'_> {
                 with(&self.seen.board, &after, Cell::Unknown),
             )?;
             let were = before.iter().map(|&square| account.before[square]);
+            // A cover can make a card look white, but gives it no other tier's colour.
+            let shown = Look::of(&entries[template].picture).tier_among_cards().filter(|&it| it > Tier::White);
             let is_another = |cell: Cell| {
-                cell != name && cell.tile().is_some() && entries.iter().any(|entry| entry.cell == cell)
+                cell != name
+                    && cell.tile().is_some_and(|tile| shown.is_none_or(|tier| tier == tile.tier))
+                    && entries.iter().any(|entry| entry.cell == cell)
             };
             let is_contradicted = name == Cell::Stone
                 || were.chain(after.iter().map(|&square| account.after[square])).any(is_another);

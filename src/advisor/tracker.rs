@@ -9,7 +9,7 @@ use super::locator::{Locator, same_place};
 use super::rest::{self, Rest, RestDetector, Screen};
 use crate::follow::Observation;
 use crate::game::{Board, Cell, Square};
-use crate::vision::{Covers, FindError, Found, Guide, Mask, Orientation, Reader, Reading, same_pixels};
+use crate::vision::{Covers, FindError, Found, Guide, Mask, Memo, Orientation, Reader, Reading, same_pixels};
 
 /// Searching a frame takes some 100 ms, so with no board in view it is done at most this often.
 const SEARCH_GAP: Duration = Duration::from_millis(400);
@@ -41,6 +41,7 @@ pub struct BoardTracker {
     view: Result<View, FindError>,
     /// The last frame that was read, when, and as what.
     quick: Option<(Arc<RgbImage>, Duration, Reading)>,
+    memo: Memo,
     rest: RestDetector,
     /// Whether the view holds a believed board, which a frame does not change by failing to read it.
     is_believed: bool,
@@ -78,6 +79,7 @@ impl BoardTracker {
             still: false,
             view: Err(FindError::NoBoard),
             quick: None,
+            memo: Memo::default(),
             rest: RestDetector::default(),
             is_believed: false,
             restless_frames: 0,
@@ -144,7 +146,7 @@ impl BoardTracker {
         else {
             return false;
         };
-        if Arc::ptr_eq(frame, last) || (self.rest.calm_for(now) >= IDLE.0 && now < *then + IDLE.1) {
+        if Arc::ptr_eq(frame, last) || (self.rest.is_calm_for(IDLE.0, now) && now < *then + IDLE.1) {
             return false;
         }
         if self.reader.watched(&view.found).iter().all(|&rect| same_pixels(last, frame, rect)) {
@@ -157,7 +159,7 @@ impl BoardTracker {
 
     fn read(&mut self, now: Duration) -> bool {
         let (Some(frame), Ok(view)) = (&self.frame, &mut self.view) else { return false };
-        let reading = quick_reading(&self.reader, &self.covers, frame, &view.found);
+        let reading = quick_reading(&self.reader, &self.covers, frame, &view.found, &mut self.memo);
         let mut has_changed = self.rest.note(&reading, now);
         let is_in_a_row = self.quick.as_ref().is_some_and(|(_, then, _)| now < *then + RESTLESS.1);
         self.restless_frames = if is_in_a_row { self.restless_frames + usize::from(!has_changed) } else { 0 };
@@ -209,7 +211,7 @@ impl BoardTracker {
     /// The templates have changed by what the rest itself taught, so it need not be waited for again.
     pub fn relearn(&mut self, now: Duration) {
         let (Some(frame), Ok(view)) = (&self.frame, &self.view) else { return };
-        let reading = quick_reading(&self.reader, &self.covers, frame, &view.found);
+        let reading = quick_reading(&self.reader, &self.covers, frame, &view.found, &mut self.memo);
         self.rest.rename(&reading, now);
         self.quick = Some((frame.clone(), now, reading));
     }
@@ -221,6 +223,7 @@ impl BoardTracker {
 
     fn restart(&mut self, now: Duration) {
         (self.rest, self.is_believed, self.reported) = (RestDetector::default(), false, false);
+        self.memo = Memo::default();
         self.read(now);
     }
 
@@ -294,7 +297,7 @@ impl BoardTracker {
     }
 }
 
-fn quick_reading(reader: &Reader, known: &[Mask], frame: &RgbImage, found: &Found) -> Reading {
+fn quick_reading(reader: &Reader, known: &[Mask], frame: &Arc<RgbImage>, found: &Found, memo: &mut Memo) -> Reading {
     tracing::debug_span!("read")
-        .in_scope(|| reader.read_under(Covers { most: FEW_COVERS, known }, frame, found))
+        .in_scope(|| reader.read_next(Covers { most: FEW_COVERS, known }, frame, found, memo))
 }

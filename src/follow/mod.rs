@@ -27,7 +27,7 @@ pub use infer::{Account, Inference};
 pub use mode::ModeTaken;
 pub use observation::{Change, Observation};
 pub use retrace::Cause;
-use retrace::any_drops;
+use retrace::{any_drops, with_any_drops};
 pub use saved::{SavedFollower, Spelt};
 pub use settings::GameSettings;
 pub use theory::Theory;
@@ -260,6 +260,15 @@ impl Follower {
     /// A move that gives `change` under the present rules, whatever dropped.
     pub fn move_behind(&self, change: &Change) -> Option<Turn> {
         any_drops(self.theory(), change)
+    }
+
+    /// Whether one move gives `change`, whatever dropped. `None` if there were too many ways to try.
+    pub fn is_a_move(&self, change: &Change) -> Option<bool> {
+        match with_any_drops(self.theory(), change) {
+            Finding::Explained(..) => Some(true),
+            Finding::Unsure(_) => None,
+            Finding::Impossible => Some(false),
+        }
     }
 
     /// Takes in the board it already has, where more was read beside it or the counter caught up late.

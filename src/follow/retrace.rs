@@ -117,10 +117,14 @@ impl Belief {
 
 /// A move that gives `change` under the theory's rules, if the drops may be anything.
 pub fn any_drops(theory: Theory, change: &Change) -> Option<Turn> {
-    let mut blind = change.clone();
-    blind.before.preview.clear();
-    match Belief::fresh(theory.without_cycle(), &blind.before, 0, None).explain(&blind) {
+    match with_any_drops(theory, change) {
         Finding::Explained(_, mut turns) => turns.pop(),
         Finding::Unsure(_) | Finding::Impossible => None,
     }
+}
+
+pub fn with_any_drops(theory: Theory, change: &Change) -> Finding {
+    let mut blind = change.clone();
+    blind.before.preview.clear();
+    Belief::fresh(theory.without_cycle(), &blind.before, 0, None).explain(&blind)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Board, Square, Tile};
+use super::{Board, Cell, Square, Tile};
 
 /// The ways that a run can lie, in the order in which `highest` breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,13 +59,12 @@ pub(crate) fn regions(board: &Board) -> Vec<Region> {
 fn runs(board: &Board) -> Vec<(Tile, Run)> {
     let mut runs = Vec::new();
     for (start, tile) in board.tiles().filter(|(_, tile)| tile.merged().is_some()) {
-        let is_same = |square: &Square| board.get(*square) == Some(board[start]);
+        let is_same = |square: &Square| board.get(*square) == Some(Cell::Tile(tile));
         for (direction, (down, right)) in DIRECTIONS {
-            let starts_earlier = start.step((-down, -right)).is_some_and(|before| is_same(&before));
-            let along =
-                std::iter::successors(Some(start), |square| square.step((down, right))).take_while(is_same);
-            if !starts_earlier && along.clone().count() >= SHORTEST_RUN {
-                runs.push((tile, Run { direction, squares: along.collect() }));
+            let has_same = |far: isize| start.step((far * down, far * right)).is_some_and(|at| is_same(&at));
+            if has_same(1) && has_same(2) && !has_same(-1) {
+                let along = std::iter::successors(Some(start), |square| square.step((down, right)));
+                runs.push((tile, Run { direction, squares: along.take_while(is_same).collect() }));
             }
         }
     }

@@ -64,7 +64,9 @@ impl Size {
 
     /// Every square, in reading order.
     pub fn squares(self) -> impl DoubleEndedIterator<Item = Square> + Clone {
-        (0..self.area()).map(move |index| Square::new(index / self.cols, index % self.cols))
+        // Bytes divide several times faster than words, and searches ask for every square of every board.
+        let cols = self.cols as u8;
+        (0..self.area() as u8).map(move |index| Square::new((index / cols).into(), (index % cols).into()))
     }
 
     /// A square's place in reading order.

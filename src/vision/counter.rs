@@ -44,6 +44,12 @@ pub fn read(digits: &Digits, picture: &RgbImage, layout: &Layout, board: Rect) -
     read_at(digits, picture, layout.counter.beside(board)).or_else(|| is_default.then(in_corner)?)
 }
 
+/// All of the picture that [`read`] looks at.
+pub fn searched(layout: &Layout, board: Rect) -> [Rect; 2] {
+    let area = layout.counter.beside(board);
+    [area.grown(2.5 * area.h, area.h), CORNER.beside(board)]
+}
+
 /// The number in `area`, or one that has slipped partly out of it. An area that is measured from
 /// the board is off by more the further away it is, and a number moves as it gains a digit.
 pub fn read_at(digits: &Digits, picture: &RgbImage, area: Rect) -> Option<Number> {

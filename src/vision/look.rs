@@ -83,6 +83,11 @@ impl Look {
         self.0.card.likeness(&other.0.card)
     }
 
+    /// Whether the two have one card and much the same drawing on it, whatever else lies on either.
+    pub fn resembles(&self, other: &Look) -> bool {
+        [(self, other), (other, self)].iter().any(|(a, b)| matching::compare_lines(&a.0.whole, b.patch()).is_some())
+    }
+
     pub fn picture(&self) -> &RgbImage {
         &self.0.picture
     }
@@ -101,6 +106,7 @@ impl Look {
     pub(super) fn seen_in(&self, cell: &Look) -> Option<Match> {
         matching::compare_covered(&self.0.whole, cell.patch())
             .filter(|found| found.accepted || found.is_glimpsed)
+            .or_else(|| matching::compare_lines(&self.0.whole, cell.patch()))
     }
 
     /// How far the two differ, if they are one kind.

@@ -1,10 +1,13 @@
 //! From a screenshot to what it shows, doubts included.
 
+use std::sync::Arc;
+
 use image::RgbImage;
 
 use super::evidence::Evidence;
 use super::find::Found;
 use super::matching::{Covers, Leeway, Matches};
+use super::memo::Memo;
 use super::{Lattice, Layout, Look, Rect, Templates, cores, counter, preview};
 use crate::game::{Board, Cell, MAX_STEPS, Square, Tile};
 
@@ -90,11 +93,24 @@ impl Reader {
     }
 
     pub fn read_under(&self, covers: Covers, screenshot: &RgbImage, found: &Found) -> Reading {
+        self.read_with(covers, screenshot, found, &mut Memo::default())
+    }
+
+    /// As [`Reader::read_under`], for one frame after another.
+    pub fn read_next(&self, covers: Covers, frame: &Arc<RgbImage>, found: &Found, memo: &mut Memo) -> Reading {
+        memo.check_counter(frame, counter::searched(&self.layout, found.lattice.rect));
+        let reading = self.read_with(covers, frame, found, memo);
+        memo.keep(frame);
+        reading
+    }
+
+    fn read_with(&self, covers: Covers, screenshot: &RgbImage, found: &Found, memo: &mut Memo) -> Reading {
         let lattice = found.lattice;
         let previews = preview::divisions(screenshot, &self.layout, lattice.rect);
         let cells = lattice.size.squares().map(|square| (lattice.cell(square), Leeway::AT_REST));
         let slots = previews.iter().flatten().map(|&slot| (slot, Leeway::WIDE));
-        let matches = self.templates.match_under(covers, screenshot, &cells.chain(slots).collect::<Vec<_>>());
+        let places: Vec<_> = cells.chain(slots).collect();
+        let matches = self.templates.match_under(covers, screenshot, &places, memo);
         let (on_board, in_previews) = matches.split_at(lattice.size.area());
 
         let mut board = Board::from_fn(lattice.size, |square| on_board[lattice.size.index(square)].name());
@@ -107,12 +123,19 @@ impl Reader {
             }
         }
         let digits = self.templates.digits();
-        let tiles: Vec<(Square, Tile)> = board.tiles().collect();
-        let badges = cores::each(&tiles, |&(square, _)| digits.read_badge(screenshot, lattice.cell(square)));
+        // A frame that is only glanced at for what has changed needs no badges.
+        let is_wanted = covers.most == usize::MAX || board.unknown().is_empty();
+        let tiles: Vec<(Square, Tile)> = board.tiles().filter(|_| is_wanted).collect();
+        let badges = cores::each(&tiles, |&(square, _)| {
+            let known = memo.badges[lattice.size.index(square)];
+            known.unwrap_or_else(|| digits.read_badge(screenshot, lattice.cell(square)).unwrap_or(0))
+        });
         for ((square, tile), badge) in tiles.into_iter().zip(badges) {
-            board.put(square, Cell::Tile(tile), badge.unwrap_or(0));
+            board.put(square, Cell::Tile(tile), badge);
+            memo.badges[lattice.size.index(square)] = Some(badge);
         }
-        let steps = counter::read(digits, screenshot, &self.layout, lattice.rect).map(|number| number.value);
+        let read_counter = || counter::read(digits, screenshot, &self.layout, lattice.rect);
+        let steps = memo.counter.get_or_insert_with(read_counter).map(|number| number.value);
         Reading {
             lattice,
             board,

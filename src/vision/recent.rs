@@ -12,7 +12,8 @@ use super::geometry::Rect;
 
 /// Seven frames over 0.3 s or more clear a gleam or a spark that is on a pixel for less than half that time.
 const FRAMES: usize = 7;
-const FRAME_GAP: Duration = Duration::from_millis(45);
+/// The longer a board stands, the further apart they are, within these limits, so that slow ones go too.
+const FRAME_GAP: (Duration, Duration) = (Duration::from_millis(45), Duration::from_millis(170));
 /// A pixel has moved if a channel is this many levels from its median.
 const MOVED: u8 = 40;
 
@@ -21,13 +22,16 @@ const MOVED: u8 = 40;
 pub struct Recent {
     /// The oldest first, each with its time.
     frames: VecDeque<(Duration, Arc<RgbImage>)>,
+    began: Option<Duration>,
 }
 
 impl Recent {
     /// Notes that `frame` is on the screen at `now`, be it new or not.
     pub fn push(&mut self, now: Duration, frame: &Arc<RgbImage>) {
         self.frames.retain(|(_, earlier)| earlier.dimensions() == frame.dimensions());
-        if self.frames.back().is_none_or(|(then, _)| now.saturating_sub(*then) >= FRAME_GAP) {
+        let age = now.saturating_sub(*self.began.get_or_insert(now));
+        let gap = (age / (FRAMES as u32 - 1)).clamp(FRAME_GAP.0, FRAME_GAP.1);
+        if self.frames.back().is_none_or(|(then, _)| now.saturating_sub(*then) >= gap) {
             self.frames.push_back((now, frame.clone()));
             self.frames.drain(..self.frames.len().saturating_sub(FRAMES));
         }
@@ -55,18 +59,25 @@ impl Recent {
 
     /// The share of the pixels within `rect` that are far from `median`, over all the frames.
     pub fn motion(&self, median: &RgbImage, rect: Rect) -> f32 {
-        let (mut moved, mut all) = (0, 1);
-        for picture in self.pictures().into_iter().filter(|it| it.dimensions() == median.dimensions()) {
-            for bytes in rows(median, rect).step_by(2) {
-                let pixels = picture.as_raw()[bytes.clone()].chunks(3).zip(median.as_raw()[bytes].chunks(3));
-                for (ours, usual) in pixels.step_by(2) {
-                    moved += usize::from(ours.iter().zip(usual).any(|(a, b)| a.abs_diff(*b) > MOVED));
-                    all += 1;
-                }
-            }
-        }
-        moved as f32 / all as f32
+        let shares = self.frames.iter().map(|(_, frame)| moved_share(median, frame, rect));
+        shares.sum::<f32>() / self.len().max(1) as f32
     }
+}
+
+/// The share of the pixels within `rect` that are far apart in two pictures.
+pub fn moved_share(a: &RgbImage, b: &RgbImage, rect: Rect) -> f32 {
+    if a.dimensions() != b.dimensions() {
+        return 1.0;
+    }
+    let (mut moved, mut all) = (0, 1);
+    for bytes in rows(a, rect).step_by(2) {
+        let pixels = a.as_raw()[bytes.clone()].chunks(3).zip(b.as_raw()[bytes].chunks(3));
+        for (ours, theirs) in pixels.step_by(2) {
+            moved += usize::from(ours.iter().zip(theirs).any(|(a, b)| a.abs_diff(*b) > MOVED));
+            all += 1;
+        }
+    }
+    moved as f32 / all as f32
 }
 
 /// The last of `pictures`, with each level within `rect` the median of those of its size.
@@ -129,7 +140,7 @@ mod tests {
         for step in 0..20u32 {
             let mut frame = still.clone();
             (0..8).for_each(|y| (0..4).for_each(|x| frame.put_pixel((2 * step + x) % 40, y, Rgb([255; 3]))));
-            recent.push(Duration::from_millis(60) * step, &Arc::new(frame));
+            recent.push(Duration::from_millis(200) * step, &Arc::new(frame));
         }
         assert!(recent.is_full());
         let median = recent.median(bounds(&still)).unwrap();

@@ -67,6 +67,8 @@ pub struct Match {
     pub is_glimpsed: bool,
     /// Whether what disagrees is the sprite's own parts, moved.
     pub is_another_pose: bool,
+    /// Whether it is the sprite itself, in other colours.
+    pub(super) is_recoloured: bool,
     pub(super) backing: Backing,
     pub(super) cover_colour: Colour,
 }
@@ -163,6 +165,7 @@ impl<'a> Trial<'a> {
             accepted: false,
             is_glimpsed: false,
             is_another_pose: false,
+            is_recoloured: false,
             backing: fit.reference.backing,
             cover_colour: Colour::BLACK,
         };
@@ -198,6 +201,7 @@ impl<'a> Trial<'a> {
             cover_colour,
             accepted: true,
             is_another_pose: agreement.is_another_pose,
+            is_recoloured: recoloured,
             is_glimpsed: true,
             ..self.found
         };

@@ -47,6 +47,12 @@ impl Light {
         pooled.is_plausible().then_some(pooled)
     }
 
+    /// Whether the two differ too little to change how any cell reads.
+    pub fn is_near(self, other: Light) -> bool {
+        const LEVELS: f32 = 8.0;
+        [60.0, 220.0].map(Colour::grey).into_iter().all(|grey| self.on(grey).is_near(other.on(grey), LEVELS))
+    }
+
     fn is_plausible(self) -> bool {
         let [red, green, blue] = (self.gain + self.offset / MID_TONE).channels();
         let brightness = if blue < red { red } else { red.max(blue.min(1.0)) };

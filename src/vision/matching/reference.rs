@@ -21,17 +21,25 @@ const STIFFNESS: f32 = 50.0;
 const GROUND: f32 = 32.0;
 /// A flat point of a sprite tells as much as a step of this many levels.
 const FLAT_DETAIL: f32 = 20.0;
+/// A change of this many levels a sample is a line.
+const LINE: f32 = 20.0;
 
 /// A point, and how its colour changes as it moves right and down.
 #[derive(Clone, Copy, Debug)]
-struct Slope {
-    row: usize,
-    col: usize,
+pub struct Slope {
+    pub row: usize,
+    pub col: usize,
     x: f32,
     y: f32,
     colour: Colour,
-    right: Colour,
-    down: Colour,
+    pub right: Colour,
+    pub down: Colour,
+}
+
+impl Slope {
+    pub fn energy(&self) -> f32 {
+        (self.right * self.right + self.down * self.down).total()
+    }
 }
 
 /// What lies behind a tile's sprite.
@@ -59,6 +67,8 @@ pub struct Reference {
     detail: Box<Grid<f32>>,
     /// A quarter of the points that count, which is enough to slide by.
     slopes: Vec<Slope>,
+    /// The points that count and lie on a line.
+    pub lines: Vec<Slope>,
 }
 
 impl Reference {
@@ -71,7 +81,7 @@ impl Reference {
         });
         let mut colours = Box::new([[Colour::BLACK; GRID]; GRID]);
         let mut steepness = Box::new([[[0.0; 2]; GRID]; GRID]);
-        let mut slopes = Vec::new();
+        let (mut slopes, mut lines) = (Vec::new(), Vec::new());
         for (row, col) in points() {
             let near = |right: usize, down: usize| patch.at(col + INSET + right - 1, row + INSET + down - 1);
             let colour = near(1, 1);
@@ -82,9 +92,11 @@ impl Reference {
             };
             colours[row][col] = colour;
             steepness[row][col] = [steepest(|step| step), steepest(Colour::tint)];
-            if counted.has(row, col) && row % 2 == 0 && (col + row / 2) % 2 == 0 {
+            if counted.has(row, col) {
                 let (right, down) = ((steps[1] - steps[0]) * 0.5, (steps[3] - steps[2]) * 0.5);
-                slopes.push(Slope { row, col, x: offset(col), y: offset(row), colour, right, down });
+                let slope = Slope { row, col, x: offset(col), y: offset(row), colour, right, down };
+                slopes.extend((row % 2 == 0 && (col + row / 2) % 2 == 0).then_some(slope));
+                lines.extend((slope.energy() > LINE * LINE).then_some(slope));
             }
         }
         let ground = ground_of(&colours, counted);
@@ -95,7 +107,7 @@ impl Reference {
         let total = detail.as_flattened().iter().sum::<f32>().max(1.0);
         detail.as_flattened_mut().iter_mut().for_each(|share| *share /= total);
         let weights = Box::new(counted.weights());
-        Reference { backing, colours, counted, weights, ground, steepness, detail, slopes }
+        Reference { backing, colours, counted, weights, ground, steepness, detail, slopes, lines }
     }
 
     /// The ground within three points of the edge.

@@ -6,13 +6,15 @@ mod template;
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
+use std::sync::Arc;
 
 use image::RgbImage;
 pub use template::Template;
 
 use super::digits::{DigitLook, Digits};
-use super::matching::{Covers, Leeway, Lighting, Matches, Patch, Pattern, match_cells};
-use super::{Look, Rect, cores};
+use super::matching::{Covers, Leeway, Lighting, Matched, Matches, Patch, Pattern, match_cells};
+use super::memo::Memo;
+use super::{Look, Rect};
 use crate::game::{Board, Cell, Family, fold};
 
 /// What the files of a hole are called, since its token is no file name.
@@ -176,8 +178,8 @@ impl Templates {
 
     /// The templates that `look` would pass for, the nearest first, and how far it differs from each.
     pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Template, f32)> {
-        let matches =
-            match_against(&self.entries, &[(look.patch(), Leeway::AT_REST)], lighting, Covers::NONE);
+        let cell = [(look.patch(), Leeway::AT_REST)];
+        let matches = match_against(&self.entries, &cell, lighting, Covers::NONE, &mut Matched::default());
         matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
 
@@ -185,7 +187,7 @@ impl Templates {
     ///
     /// The fallback names all of a screen or none of it, since its `A` is not the folder's `A`.
     pub(super) fn match_cells(&self, screenshot: &RgbImage, cells: &[(Rect, Leeway)]) -> Vec<Matches> {
-        self.match_under(Covers::NONE, screenshot, cells)
+        self.match_under(Covers::NONE, screenshot, cells, &mut Memo::default())
     }
 
     pub(super) fn match_under(
@@ -193,18 +195,22 @@ impl Templates {
         covers: Covers,
         screenshot: &RgbImage,
         cells: &[(Rect, Leeway)],
+        memo: &mut Memo,
     ) -> Vec<Matches> {
         if self.entries.is_empty() && self.fallback.is_empty() {
+            memo.patches.clear();
             return vec![Matches::default(); cells.len()];
         }
-        let patches = cores::each(cells, |&(rect, _)| Patch::cut(screenshot, rect));
+        memo.take(screenshot, cells.to_vec());
+        let Memo { patches, matched: [own, fallback], .. } = memo;
         let cells: &[_] = &patches.iter().zip(cells).map(|(patch, cell)| (patch, cell.1)).collect::<Vec<_>>();
         let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
-        let own = match_against(&self.entries, cells, Lighting::Any, covers);
+        let own = match_against(&self.entries, cells, Lighting::Any, covers, own.against(patterns(&self.entries)));
         if self.fallback.is_empty() || 2 * named(&own) > cells.len() {
             return own;
         }
-        let fallback = match_against(self.fallback, cells, Lighting::Any, covers);
+        let fallback =
+            match_against(self.fallback, cells, Lighting::Any, covers, fallback.against(patterns(self.fallback)));
         if named(&fallback) > named(&own).max(cells.len() / 2) { fallback } else { own }
     }
 
@@ -246,12 +252,17 @@ pub fn cell_named_by(file: &OsStr) -> Option<Cell> {
     if name.eq_ignore_ascii_case(HOLE) { Some(Cell::Hole) } else { name.parse().ok() }
 }
 
+fn patterns(entries: &[Template]) -> Vec<(Cell, Arc<Pattern>)> {
+    entries.iter().map(|entry| (entry.cell, entry.pattern.clone())).collect()
+}
+
 fn match_against(
     entries: &[Template],
     cells: &[(&Patch, Leeway)],
     lighting: Lighting,
     covers: Covers,
+    earlier: &mut Matched,
 ) -> Vec<Matches> {
     let patterns: Vec<(Cell, &Pattern)> = entries.iter().map(|entry| (entry.cell, &*entry.pattern)).collect();
-    match_cells(cells, &patterns, lighting, covers)
+    match_cells(cells, &patterns, lighting, covers, earlier)
 }
