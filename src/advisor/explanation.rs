@@ -3,6 +3,7 @@
 use super::game::{Game, Transition};
 use super::renames::{self, Rename};
 use crate::follow::{Cause, Follower, Observation};
+use crate::game::Tile;
 use crate::vision::{NewLook, Templates};
 
 #[derive(Default)]
@@ -59,6 +60,16 @@ impl Explanation {
 
     pub fn is_surprise(&self) -> bool {
         self.transition.as_ref().is_some_and(|transition| transition.followed.cause == Cause::Surprise)
+    }
+
+    /// Whether the board has a merged tile of a family that was not in play. That is more often a
+    /// known tile with something passing over it.
+    pub fn has_tile_from_nowhere(&self) -> bool {
+        self.transition.as_ref().is_some_and(|Transition { before, after, .. }| {
+            let (known, board) = (before.observation().families(), &after.observation().board);
+            let has_white = |tile: Tile| board.tiles().any(|(_, other)| other == Tile::white(tile.family));
+            board.tiles().any(|(_, tile)| !known.contains(&tile.family) && !has_white(tile))
+        })
     }
 
     /// Whether the counter has yet to show a step that the board says was spent.

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::rest::Rest;
 use crate::game::{Board, Cell, MAX_FAMILIES, Square, Tier, Tile};
-use crate::vision::{Found, Look, NewLook, Reader, Template, Templates, work_out};
+use crate::vision::{Found, Look, NewLook, Reader, Template, Templates, work_out_from};
 
 /// A look in this many cells is a tile: no cover shows one picture in so many, each well inside its card.
 const COMMON: usize = 3;
@@ -39,8 +39,13 @@ struct Candidate {
 
 /// The looks to put on probation.
 pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context) -> Vec<NewLook> {
-    let (board, looks) = work_out(&rest.picture, found, reader);
     let (read, templates) = (&rest.reading.board, reader.templates());
+    let has_no_look = |&square: &Square| {
+        let expected = context.expected.map_or(Cell::Unknown, |board| board[square]);
+        expected.tile().is_some() && templates.entries().iter().all(|entry| entry.cell != expected)
+    };
+    let foretold: Vec<Square> = read.unknown().into_iter().filter(has_no_look).collect();
+    let (board, looks) = work_out_from(rest.reading.clone(), &foretold, &rest.picture, found, reader);
     let mut by_name: BTreeMap<Cell, Vec<Look>> = BTreeMap::new();
     looks.into_iter().for_each(|new| by_name.entry(new.cell).or_default().push(new.look));
     let candidate = |(cell, looks)| {
@@ -85,6 +90,9 @@ pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context)
     if !(context.is_still && *is_fresh) {
         other_looks.extend(keep_within_families(&mut candidates, read, context, templates));
     }
+    if !context.is_still {
+        drop_doubtful_look_alikes(&mut candidates, &foretold, &board, context, templates);
+    }
     let looks = candidates
         .into_iter()
         .flat_map(|it| it.looks.into_iter().map(move |look| NewLook { cell: it.cell, look }));
@@ -92,7 +100,7 @@ pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context)
 }
 
 /// Where the rules name a candidate's cells, it takes that name, or is dropped if that tile has a look
-/// already. Gives the dropped looks that may be better ones of a tile on probation.
+/// already. Gives the dropped looks that may be better ones of that tile.
 fn obey_the_rules(
     candidates: &mut Vec<Candidate>,
     expected: &Board,
@@ -123,10 +131,15 @@ fn obey_the_rules(
                 candidates[index].cell = cell;
             }
             Some(cell) if is_sure(cell) && candidate.squares.len() < COMMON => {
-                if is_of_its_tier(cell)
-                    && looks_of(cell).count() == 1
-                    && looks_of(cell).all(|entry| entry.on_probation)
-                {
+                let is_first_guess =
+                    looks_of(cell).count() == 1 && looks_of(cell).all(|entry| entry.on_probation);
+                // The same in two cells is no cover, so it is the look in hand that has something on it.
+                let is_cleaner = || {
+                    candidate.squares.len() > 1
+                        && candidate.squares.iter().all(|&square| expected[square] == cell)
+                        && looks_of(cell).any(|entry| candidate.looks[0].resembles(&Look::of(&entry.picture)))
+                };
+                if is_of_its_tier(cell) && (is_first_guess || is_cleaner()) {
                     other_looks.push(NewLook { cell, look: candidate.looks[0].clone() });
                 }
                 candidates.remove(index);
@@ -137,6 +150,35 @@ fn obey_the_rules(
         index += 1;
     }
     other_looks
+}
+
+/// Two cells with the same thing on them may be look-alikes, or under two covers. Play will tell.
+fn drop_doubtful_look_alikes(
+    candidates: &mut Vec<Candidate>,
+    foretold: &[Square],
+    board: &Board,
+    context: &Context,
+    templates: &Templates,
+) {
+    let on_board = |entry: &&Template| board.cells().any(|(_, cell)| cell == entry.cell);
+    let known = std::cell::LazyCell::new(|| {
+        let entries = templates.entries().iter().filter(on_board);
+        entries.map(|entry| (entry.cell, Look::of(&entry.picture))).collect::<Vec<_>>()
+    });
+    let tier = |cell: Cell| cell.tile().map(|tile| tile.tier);
+    let is_doubtful = |it: &Candidate| {
+        let is_borne_out = it.squares.len() >= COMMON
+            || it.has_moved(context)
+            || it.squares.iter().any(|square| foretold.contains(square));
+        let rank = |it: &Candidate| (it.squares.len(), std::cmp::Reverse(it.cell));
+        let commoner = candidates.iter().filter(|other| rank(other) > rank(it));
+        let is_like = |(cell, look): (Cell, &Look)| tier(cell) == tier(it.cell) && look.may_be(&it.looks[0]);
+        !is_borne_out
+            && (commoner.map(|other| (other.cell, &other.looks[0])).any(is_like)
+                || known.iter().map(|(cell, look)| (*cell, look)).any(is_like))
+    };
+    let doubtful: Vec<Cell> = candidates.iter().filter(|it| is_doubtful(it)).map(|it| it.cell).collect();
+    candidates.retain(|it| !doubtful.contains(&it.cell));
 }
 
 /// Whether some higher tier has as many kinds as there are whites, those in one cell only included.
@@ -178,7 +220,9 @@ fn keep_within_families(
             entry.cell.tile().is_some_and(|tile| tile.tier == new.tier && tiles.contains(&tile))
                 && it.looks[0].resembles(&Look::of(&entry.picture))
         };
-        let Some(known) = templates.entries().iter().filter(|_| is_crowded).find(is_resembled) else { return true };
+        let Some(known) = templates.entries().iter().filter(|_| is_crowded).find(is_resembled) else {
+            return true;
+        };
         better_looks.push(NewLook { cell: known.cell, look: it.looks[0].clone() });
         tiles.remove(&new);
         false

@@ -200,7 +200,10 @@ impl Case<'_> {
                 None => {}
             }
         }
-        let wait = self.wait_for(&explanation, reading, &seen, !learning.looks.is_empty());
+        let mut wait = self.wait_for(&explanation, reading, &seen, !learning.looks.is_empty());
+        if explanation.has_tile_from_nowhere() {
+            wait = wait.max(PARTIAL_AND_UNEXPLAINED);
+        }
         learning.renames = explanation.renames;
         self.after(
             wait,
@@ -340,7 +343,16 @@ impl Case<'_> {
             return Inference::Unexplained;
         }
         let _span = tracing::debug_span!("infer").entered();
-        game.follower.infer(&last.board, &seen, &self.blank(reading), game.planner.plan())
+        let (blank, plan) = (self.blank(reading), game.planner.plan());
+        match game.follower.infer(&last.board, &seen, &blank, plan) {
+            Inference::Unexplained if blank.is_empty() => {
+                let shown = |square| Some((square, self.look_at(square).tier_among_cards()?));
+                let shown: Vec<_> = seen.board.unknown().into_iter().filter_map(shown).collect();
+                let account = game.follower.infer_by_trial(&seen, &shown, plan);
+                account.map_or(Inference::Unexplained, |account| Inference::Move(Box::new(account)))
+            }
+            inference => inference,
+        }
     }
 
     /// The account's board, without the cells that plainly show a card of another tier.

@@ -182,6 +182,7 @@ impl Advisor {
             }
             (Verdict::Misread(board), Some(game)) => {
                 game.follower.withdraw(lost_name, board);
+                game.advise(GameChange::Updated, settings, effects);
                 return tracker.reread(false, now);
             }
             (Verdict::Same(observation), Some(game)) => game.stay(observation, settings, effects),

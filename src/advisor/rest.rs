@@ -97,7 +97,8 @@ impl RestDetector {
             let is_sure = reading.evidence_at(square).is_clear()
                 || last.as_ref().is_none_or(|last| last.board[square] == cell);
             let is_another = cell != Cell::Unknown && ![cell, Cell::Unknown].contains(name);
-            (has_changed, self.is_stirring) = (has_changed | (is_another & is_sure), self.is_stirring | is_another);
+            (has_changed, self.is_stirring) =
+                (has_changed | (is_another & is_sure), self.is_stirring | is_another);
             if cell != Cell::Unknown && is_sure {
                 *name = cell;
             }
@@ -201,7 +202,9 @@ impl RestDetector {
             let shown = screen.quick.board[square];
             let is_named_alike = shown == cell && cell != Cell::Unknown;
             let clashes = shown != cell && ![shown, cell].contains(&Cell::Unknown);
-            clashes || !is_named_alike && moved_share(&picture, screen.frame, lattice.cell(square)) > 2.0 * REPLACED
+            clashes
+                || !is_named_alike
+                    && moved_share(&picture, screen.frame, lattice.cell(square)) > 2.0 * REPLACED
         };
         if reading.board.cells().filter(|&it| is_overtaken(it)).count() >= STIRRED {
             self.gathered_at = Some(now.saturating_sub(gap - GATHER_GAP.0));
@@ -251,7 +254,11 @@ impl Rest {
     /// Whether no cell has two names in the two, and what is unread in one is in place in the other.
     fn is_like(&self, other: &Rest, found: &Found) -> bool {
         let is_alike = |(square, cell): (Square, Cell)| match [cell, other.reading.board[square]] {
-            [Cell::Unknown, Cell::Unknown] if !(self.steady.contains(&square) && other.steady.contains(&square)) => true,
+            [Cell::Unknown, Cell::Unknown]
+                if !(self.steady.contains(&square) && other.steady.contains(&square)) =>
+            {
+                true
+            }
             [Cell::Unknown, _] | [_, Cell::Unknown] => {
                 moved_share(&self.picture, &other.picture, found.lattice.cell(square)) <= REPLACED
             }
@@ -263,10 +270,13 @@ impl Rest {
     /// Takes the names that an `earlier` picture of the same rest gave to cells that this one leaves unread.
     fn complete_from(&mut self, earlier: &Rest) {
         let (reading, known) = (&mut self.reading, &earlier.reading);
-        for square in reading.board.unknown().into_iter().filter(|&square| known.board[square] != Cell::Unknown) {
+        for square in
+            reading.board.unknown().into_iter().filter(|&square| known.board[square] != Cell::Unknown)
+        {
             let index = reading.board.size().index(square);
             reading.board.put(square, known.board[square], known.board.bonus(square));
-            (reading.confidence[index], reading.evidence[index]) = (known.confidence[index], known.evidence[index].clone());
+            (reading.confidence[index], reading.evidence[index]) =
+                (known.confidence[index], known.evidence[index].clone());
             self.steady.retain(|&other| other != square);
         }
     }

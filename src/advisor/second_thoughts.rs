@@ -108,7 +108,8 @@ impl Doubts<'_> {
             )?;
             let were = before.iter().map(|&square| account.before[square]);
             // A cover can make a card look white, but gives it no other tier's colour.
-            let shown = Look::of(&entries[template].picture).tier_among_cards().filter(|&it| it > Tier::White);
+            let shown =
+                Look::of(&entries[template].picture).tier_among_cards().filter(|&it| it > Tier::White);
             let is_another = |cell: Cell| {
                 cell != name
                     && cell.tile().is_some_and(|tile| shown.is_none_or(|tier| tier == tile.tier))

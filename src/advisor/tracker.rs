@@ -5,11 +5,14 @@ use std::time::Duration;
 
 use image::RgbImage;
 
+use super::hidden::agree;
 use super::locator::{Locator, same_place};
 use super::rest::{self, Rest, RestDetector, Screen};
 use crate::follow::Observation;
 use crate::game::{Board, Cell, Square};
-use crate::vision::{Covers, FindError, Found, Guide, Mask, Memo, Orientation, Reader, Reading, same_pixels};
+use crate::vision::{
+    Covers, FindError, Found, Guide, Mask, Memo, Orientation, Reader, Reading, cells_in_motion, same_pixels,
+};
 
 /// Searching a frame takes some 100 ms, so with no board in view it is done at most this often.
 const SEARCH_GAP: Duration = Duration::from_millis(400);
@@ -21,8 +24,12 @@ const FEW_COVERS: usize = 3;
 const IDLE: (Duration, Duration) = (Duration::from_millis(400), Duration::from_millis(150));
 /// A screen is restless after this many such frames, each within so long of the last.
 const RESTLESS: (usize, Duration) = (4, Duration::from_millis(400));
+/// While so many cells change from frame to frame, one is read only this often.
+const IN_MOTION: (usize, Duration) = (2, Duration::from_millis(200));
+/// For so long after a close reading, a believed board on a restless screen is only glanced at.
+const GLANCING: Duration = Duration::from_secs(1);
 /// A gathered reading rests on the frames of about so long.
-const EVIDENCE: Duration = Duration::from_millis(450);
+const EVIDENCE: Duration = Duration::from_millis(1100);
 
 /// What a frame that has stood long enough comes to.
 pub enum Settled {
@@ -41,7 +48,10 @@ pub struct BoardTracker {
     view: Result<View, FindError>,
     /// The last frame that was read, when, and as what.
     quick: Option<(Arc<RgbImage>, Duration, Reading)>,
+    arrived: Arrival,
     memo: Memo,
+    /// When every cell that had changed at all was last matched.
+    read_closely: Duration,
     rest: RestDetector,
     /// Whether the view holds a believed board, which a frame does not change by failing to read it.
     is_believed: bool,
@@ -53,6 +63,13 @@ pub struct BoardTracker {
     checked: Duration,
     /// Whether the picture is the one that was last searched.
     searched: bool,
+}
+
+/// When the frame in hand came, and whether its tiles had moved since the one before.
+#[derive(Default)]
+struct Arrival {
+    at: Duration,
+    is_in_motion: bool,
 }
 
 /// A board in the present frame.
@@ -79,7 +96,9 @@ impl BoardTracker {
             still: false,
             view: Err(FindError::NoBoard),
             quick: None,
+            arrived: Arrival::default(),
             memo: Memo::default(),
+            read_closely: Duration::ZERO,
             rest: RestDetector::default(),
             is_believed: false,
             restless_frames: 0,
@@ -137,6 +156,13 @@ impl BoardTracker {
             return true;
         }
         self.searched &= self.view.is_ok();
+        let in_motion = |(last, view): (&Arc<RgbImage>, &View)| {
+            let lattice = view.found.lattice;
+            cells_in_motion(last, &frame, lattice.size.squares().map(|square| lattice.cell(square)))
+        };
+        let is_in_motion =
+            !self.is_believed && last.as_ref().zip(self.view()).map_or(0, in_motion) >= IN_MOTION.0;
+        self.arrived = Arrival { at: now, is_in_motion };
         self.catch_up(now)
     }
 
@@ -149,18 +175,36 @@ impl BoardTracker {
         if Arc::ptr_eq(frame, last) || (self.rest.is_calm_for(IDLE.0, now) && now < *then + IDLE.1) {
             return false;
         }
+        // Tiles in flight are no position. If the frame stands, it is read at the next look.
+        if self.arrived.is_in_motion && now == self.arrived.at && now < *then + IN_MOTION.1 {
+            return false;
+        }
         if self.reader.watched(&view.found).iter().all(|&rect| same_pixels(last, frame, rect)) {
             *last = frame.clone();
             return false;
         }
         self.searched = false;
-        self.read(now)
+        self.read(now, self.arrived.at)
     }
 
-    fn read(&mut self, now: Duration) -> bool {
+    /// The frame has been on the screen `since` this time.
+    fn read(&mut self, now: Duration, since: Duration) -> bool {
         let (Some(frame), Ok(view)) = (&self.frame, &mut self.view) else { return false };
-        let reading = quick_reading(&self.reader, &self.covers, frame, &view.found, &mut self.memo);
-        let mut has_changed = self.rest.note(&reading, now);
+        let mut read = |is_glancing: bool| {
+            self.memo.is_glancing = is_glancing;
+            quick_reading(&self.reader, &self.covers, frame, &view.found, &mut self.memo)
+        };
+        let may_glance =
+            self.is_believed && self.restless_frames >= RESTLESS.0 && now < self.read_closely + GLANCING;
+        let is_as_believed = |reading: &Reading| {
+            agree(&reading.board, &view.reading.board)
+                && !rest::observation(reading).moved_on_from(&view.observation())
+        };
+        let reading = may_glance.then(|| read(true)).filter(is_as_believed).unwrap_or_else(|| {
+            self.read_closely = now;
+            read(false)
+        });
+        let mut has_changed = self.rest.note(&reading, since);
         let is_in_a_row = self.quick.as_ref().is_some_and(|(_, then, _)| now < *then + RESTLESS.1);
         self.restless_frames = if is_in_a_row { self.restless_frames + usize::from(!has_changed) } else { 0 };
         // On a calm screen an unread cell is a move beginning, or a dialog. On a restless one it is glitter.
@@ -211,6 +255,7 @@ impl BoardTracker {
     /// The templates have changed by what the rest itself taught, so it need not be waited for again.
     pub fn relearn(&mut self, now: Duration) {
         let (Some(frame), Ok(view)) = (&self.frame, &self.view) else { return };
+        self.memo.is_glancing = false;
         let reading = quick_reading(&self.reader, &self.covers, frame, &view.found, &mut self.memo);
         self.rest.rename(&reading, now);
         self.quick = Some((frame.clone(), now, reading));
@@ -224,7 +269,7 @@ impl BoardTracker {
     fn restart(&mut self, now: Duration) {
         (self.rest, self.is_believed, self.reported) = (RestDetector::default(), false, false);
         self.memo = Memo::default();
-        self.read(now);
+        self.read(now, now);
     }
 
     /// Says what the screen comes to, whenever it has come to rest and reads otherwise than before.
@@ -297,7 +342,13 @@ impl BoardTracker {
     }
 }
 
-fn quick_reading(reader: &Reader, known: &[Mask], frame: &Arc<RgbImage>, found: &Found, memo: &mut Memo) -> Reading {
+fn quick_reading(
+    reader: &Reader,
+    known: &[Mask],
+    frame: &Arc<RgbImage>,
+    found: &Found,
+    memo: &mut Memo,
+) -> Reading {
     tracing::debug_span!("read")
         .in_scope(|| reader.read_next(Covers { most: FEW_COVERS, known }, frame, found, memo))
 }

@@ -14,7 +14,7 @@ use super::search_worker::{SearchHandle, Solver};
 use super::settings::for_watching;
 use super::snapshot::{News, Screen, Snapshot};
 use super::watcher::FileWatcher;
-use crate::advisor::{Advisor, CommandError, Effect, Event, Input, Purpose};
+use crate::advisor::{Advisor, CommandError, Effect, Input, Purpose};
 use crate::capture::{SourceSpec, WayInUse};
 use crate::config::{Setting, Settings};
 use crate::lang::{Lang, Say, Text};
@@ -200,9 +200,9 @@ impl Daemon {
                 if is_new || self.screen.way.as_ref().is_none_or(|told| way.is_news_after(told)) =>
             {
                 self.screen.way = Some(way.clone());
-                self.say(News::Way(way));
+                self.tell(News::Way(way));
             }
-            (None, Some(named)) if is_new => self.notify(Notice::Watching(named)),
+            (None, Some(named)) if is_new => self.tell(News::Daemon(Notice::Watching(named).say())),
             _ => {}
         }
     }
@@ -351,17 +351,13 @@ impl Daemon {
     }
 
     fn say(&mut self, news: News) {
-        let notice = match &news {
-            News::Advisor(Event::Notice(notice)) => Some(notice.say()),
-            News::Advisor(_) => None,
-            News::Daemon(words) => Some(words.clone()),
-            News::Way(way) => Some(way.say()),
-        };
-        // A way is named by its window's title, which must stay out of reports.
-        if let Some(words) = notice.as_ref().filter(|_| !matches!(news, News::Way(_))) {
-            tracing::info!(notice = words.en);
-        }
-        self.notices.splice(..0, notice);
+        news.notice().into_iter().for_each(|words| tracing::info!(notice = words.en));
+        self.tell(news);
+    }
+
+    /// Without logging it: a source is named by a window's title or a path, which must stay out of reports.
+    fn tell(&mut self, news: News) {
+        self.notices.splice(..0, news.notice());
         self.notices.truncate(NOTICES_KEPT);
         self.news.push(news);
     }

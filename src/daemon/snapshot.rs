@@ -8,7 +8,7 @@ use crate::capture::{Frame, SourceSpec, WayInUse};
 use crate::config::Settings;
 use crate::follow::Follower;
 use crate::game::{Drops, Preset};
-use crate::lang::Text;
+use crate::lang::{Say, Text};
 use crate::vision::{Layout, Orientation, Templates};
 
 pub struct Snapshot {
@@ -71,6 +71,17 @@ pub enum News {
     Daemon(Text),
     /// With no source named, another way has been taken.
     Way(WayInUse),
+}
+
+impl News {
+    pub(super) fn notice(&self) -> Option<Text> {
+        match self {
+            News::Advisor(Event::Notice(notice)) => Some(notice.say()),
+            News::Advisor(_) => None,
+            News::Daemon(words) => Some(words.clone()),
+            News::Way(way) => Some(way.say()),
+        }
+    }
 }
 
 pub struct GameSummary {

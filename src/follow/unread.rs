@@ -1,9 +1,13 @@
 //! Following a game through boards that have unread cells.
 
-use super::belief::{Belief, World};
+use super::belief::{Belief, Finding, World};
 use super::infer::{Account, Inference, Question};
+use super::retrace::with_any_drops;
 use super::{Cause, Followed, Follower, Observation};
-use crate::game::{Board, Cell, Drops, Move, Square};
+use crate::game::{Board, Cell, Drops, Move, Square, Tier, Tile, regions};
+
+/// Two cells among five families, or three among three.
+const MOST_TRIALS: usize = 27;
 
 impl Follower {
     /// What the rules make of a change from `before`, which is the present board but for what is in
@@ -29,6 +33,43 @@ impl Follower {
             Inference::Unexplained if known.listed().flatten().next().is_some() => ask(&Drops::default()),
             answer => answer,
         }
+    }
+
+    /// For a move too long for [`Follower::infer`]: tries each family in the unread cells, whose tiers
+    /// are `shown`, and gives the account of the only choice that some move leads to.
+    pub fn infer_by_trial(
+        &self,
+        after: &Observation,
+        shown: &[(Square, Tier)],
+        plan: &[Move],
+    ) -> Option<Account> {
+        let change = self.change_to(after, plan);
+        let choices =
+            change.families.len().checked_pow(shown.len() as u32).filter(|&count| count <= MOST_TRIALS)?;
+        if !change.before.board.unknown().is_empty() || after.board.unknown().len() != shown.len() {
+            return None;
+        }
+        let mut only = None;
+        for mut choice in 0..choices {
+            let mut tried = change.clone();
+            for &(square, tier) in shown {
+                let family = change.families[choice % change.families.len()];
+                tried.after.board.put(square, Cell::Tile(Tile { family, tier }), 0);
+                choice /= change.families.len();
+            }
+            match with_any_drops(self.theory(), &tried) {
+                _ if !regions(&tried.after.board).is_empty() => {}
+                Finding::Impossible => {}
+                Finding::Explained(_, mut turns) if only.is_none() => {
+                    only = Some((tried.after.board, turns.pop()?))
+                }
+                Finding::Explained(..) | Finding::Unsure(_) => return None,
+            }
+        }
+        let (after, turn) = only?;
+        let (played, points, free) = (turn.played, turn.points(), turn.free);
+        let drawn = turn.drops().map(Cell::tile).collect();
+        Some(Account { played, before: change.before.board, after, drawn, points, free })
     }
 
     /// Takes the present board to have been `board` all along.

@@ -85,7 +85,14 @@ impl Look {
 
     /// Whether the two have one card and much the same drawing on it, whatever else lies on either.
     pub fn resembles(&self, other: &Look) -> bool {
-        [(self, other), (other, self)].iter().any(|(a, b)| matching::compare_lines(&a.0.whole, b.patch()).is_some())
+        [(self, other), (other, self)]
+            .iter()
+            .any(|(a, b)| matching::compare_lines(&a.0.whole, b.patch()).is_some())
+    }
+
+    /// As [`Look::resembles`], on less evidence: enough to doubt that they are two kinds.
+    pub fn may_be(&self, other: &Look) -> bool {
+        [(self, other), (other, self)].iter().any(|(a, b)| matching::may_be_same(&a.0.whole, b.patch()))
     }
 
     pub fn picture(&self) -> &RgbImage {

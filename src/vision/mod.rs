@@ -39,12 +39,14 @@ pub use layout::{Layout, Slots};
 pub use locate::{FindError, Upright, missing_side};
 pub use look::Look;
 pub use matching::{Covers, Mask};
-pub use memo::Memo;
+pub use memo::{Memo, cells_in_motion};
 pub use naming::Naming;
 pub use orientation::Orientation;
 pub use reader::{Reader, Reading, Unread};
 pub use recent::{Recent, moved_share, same_pixels};
 pub use resample::{bounds, cut};
 pub use rests::{Rest, Rests};
-pub use teaching::{Against, Contradiction, LabelsError, NewLook, Trust, teach_labels, work_out};
+pub use teaching::{
+    Against, Contradiction, LabelsError, NewLook, Trust, teach_labels, work_out, work_out_from,
+};
 pub use templates::{Template, Templates, cell_named_by};

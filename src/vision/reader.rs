@@ -97,7 +97,13 @@ impl Reader {
     }
 
     /// As [`Reader::read_under`], for one frame after another.
-    pub fn read_next(&self, covers: Covers, frame: &Arc<RgbImage>, found: &Found, memo: &mut Memo) -> Reading {
+    pub fn read_next(
+        &self,
+        covers: Covers,
+        frame: &Arc<RgbImage>,
+        found: &Found,
+        memo: &mut Memo,
+    ) -> Reading {
         memo.check_counter(frame, counter::searched(&self.layout, found.lattice.rect));
         let reading = self.read_with(covers, frame, found, memo);
         memo.keep(frame);

@@ -64,6 +64,11 @@ impl Recent {
     }
 }
 
+/// Whether two pixels differ by more than noise.
+pub fn has_moved(a: &[u8], b: &[u8]) -> bool {
+    a.iter().zip(b).any(|(a, b)| a.abs_diff(*b) > MOVED)
+}
+
 /// The share of the pixels within `rect` that are far apart in two pictures.
 pub fn moved_share(a: &RgbImage, b: &RgbImage, rect: Rect) -> f32 {
     if a.dimensions() != b.dimensions() {
@@ -73,7 +78,7 @@ pub fn moved_share(a: &RgbImage, b: &RgbImage, rect: Rect) -> f32 {
     for bytes in rows(a, rect).step_by(2) {
         let pixels = a.as_raw()[bytes.clone()].chunks(3).zip(b.as_raw()[bytes].chunks(3));
         for (ours, theirs) in pixels.step_by(2) {
-            moved += usize::from(ours.iter().zip(theirs).any(|(a, b)| a.abs_diff(*b) > MOVED));
+            moved += usize::from(has_moved(ours, theirs));
             all += 1;
         }
     }

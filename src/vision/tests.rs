@@ -1,12 +1,14 @@
 //! The reader on our own art, under covers and beside look-alikes.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use image::{Rgb, RgbImage};
 
 use crate::draw::{self, Colour, Pen, Shape};
 use crate::game::{Board, Cell, Deal, Preset, Square, Tier};
 use crate::practice::{Scene, Skin};
-use crate::vision::{Found, Lattice, Layout, Look, Reader, Rect, Templates, work_out};
+use crate::vision::{Covers, Found, Lattice, Layout, Look, Memo, Reader, Rect, Templates, work_out};
 
 struct Shot {
     picture: RgbImage,
@@ -140,4 +142,51 @@ fn a_purple_card_that_its_sprite_nearly_fills_is_no_stone() {
     let cell: Rect = shot.found.lattice.cell(square);
     assert_eq!(Look::cut(&shot.picture, cell).tier_among_cards(), Some(Tier::Purple));
     assert_eq!(shot.worked_out(Templates::empty())[square].tile().map(|tile| tile.tier), Some(Tier::Purple));
+}
+
+#[test]
+fn a_card_under_writing_or_a_key_is_named_by_its_lines_and_never_as_another() {
+    let (mut named, mut all) = (0, 0);
+    for seed in 0..12 {
+        let (mut shot, mut rng) = (Shot::dealt(seed), Rng::with_seed(seed));
+        for square in rng.choose_multiple(shot.truth.size().squares(), 3) {
+            let (x, y) = (0.35 + 0.3 * rng.f32(), 0.45 + 0.2 * rng.f32());
+            shot.paint(square, &Shape::circle((x, y), 0.22), Colour::hex(0x101010).faded(0.55));
+            shot.paint(square, &Shape::star((x, y), 4, 0.2, 0.05), Colour::WHITE);
+            shot.paint(square, &Shape::rounded([0.1, y - 0.2, 0.8, 0.05], 0.0), Colour::WHITE);
+            all += 1;
+        }
+        let read = shot.read();
+        assert!(
+            read.cells().all(|(at, cell)| [shot.truth[at], Cell::Unknown].contains(&cell)),
+            "seed {seed}"
+        );
+        named += 3 - read.unknown().len();
+    }
+    assert!(10 * named >= 9 * all, "{named} of {all}");
+}
+
+#[test]
+fn frames_read_with_a_memo_read_as_they_do_alone() {
+    let (reader, mut memo) = (Reader::new(Templates::builtin(), Layout::default()), Memo::default());
+    let mut shot = Shot::dealt(0);
+    for step in 0..6 {
+        match step {
+            1 | 4 => {
+                shot.paint(Square::new(step, 2), &Shape::circle((0.5, 0.5), 0.47), Colour::hex(0x203040))
+            }
+            2 => shot = Shot::dealt(1),
+            3 => shot.picture.iter_mut().for_each(|level| *level = (f32::from(*level) * 0.8) as u8),
+            _ => {}
+        }
+        let frame = Arc::new(shot.picture.clone());
+        let (next, alone) =
+            (reader.read_next(Covers::ANY, &frame, &shot.found, &mut memo), reader.read(&frame, &shot.found));
+        assert_eq!(
+            (&next.board, next.steps, &next.drops),
+            (&alone.board, alone.steps, &alone.drops),
+            "step {step}"
+        );
+        assert_eq!(next.board.unknown().len(), usize::from([1, 4, 5].contains(&step)), "step {step}");
+    }
 }

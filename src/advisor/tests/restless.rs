@@ -7,7 +7,7 @@ use image::{Rgb, RgbImage};
 use super::player::Player;
 use super::rig::{dealt, paint, settings};
 use crate::advisor::{Input, Notice, Waiting};
-use crate::game::{Cell, Move, Size, Square};
+use crate::game::{Cell, Move, Position, Size, Square};
 use crate::practice::{Effect, Effects, Skin};
 use crate::vision::{Lattice, Look, Rect, Templates};
 
@@ -51,13 +51,31 @@ fn a_cell_that_a_button_hides_for_a_whole_game_is_known_from_the_rules_and_the_d
         told.game.drops = player.table.position().drops().listed().collect();
         player.rig.give(Input::Settings(told));
         let (button, mut hint) = (tiles(&player)[25], player.hint());
+        // Every way that the game can have gone, for all that shows.
+        let mut possible = vec![player.table.position().clone()];
         while player.table.position().steps() > 1 {
             player.play(hint.turn.played);
             hint = player.show(hiding(&player, &[button]), 1500).pop().expect("a hint");
             let truth = player.table.position();
+            let shows_the_same = |other: &Position| {
+                other.steps() == truth.steps()
+                    && truth.board().cells().all(|(at, cell)| at == button || other.board()[at] == cell)
+            };
+            let after = |before: &Position, played| {
+                let mut after = before.clone();
+                after.play(played).ok().map(|_| after).filter(shows_the_same)
+            };
+            possible = possible
+                .iter()
+                .flat_map(|it| it.legal_moves().into_iter().filter_map(|played| after(it, played)))
+                .collect();
+            let mut known = truth.board().clone();
+            if possible.iter().any(|other| other.board()[button] != known[button]) {
+                known.put(button, Cell::Unknown, 0);
+            }
             assert_eq!(
                 (hint.position.board().rows(), hint.score),
-                (truth.board().rows(), truth.score()),
+                (known.rows(), truth.score()),
                 "seed {seed}"
             );
         }

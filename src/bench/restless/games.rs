@@ -138,7 +138,6 @@ fn play(session: &mut Session, obeys: bool, rng: &mut Rng) -> Outcome {
                 } else if !last.as_ref().is_some_and(|last| agrees(hint.position.board(), last.board())) {
                     tracing::warn!("misread:\n{}as\n{}", truth.board(), hint.position.board());
                     outcome.misread += 1;
-#[cfg(lab)] crate::dump("mis", &session.table.frame());
                 }
             }
             rested = rested.or(session.table.at_rest().then_some(session.now));
@@ -164,7 +163,6 @@ fn play(session: &mut Session, obeys: bool, rng: &mut Rng) -> Outcome {
             return outcome;
         }
         if best.as_ref().is_none_or(Hint::is_partial) {
-#[cfg(lab)] crate::dump("no", &session.table.frame());
             let read = session.advisor.view().map(|view| view.reading.board.to_string()).unwrap_or_default();
             tracing::debug!(waiting = ?session.advisor.state().waiting(), "no whole hint for:\n{}read as\n{read}", truth.board());
         }

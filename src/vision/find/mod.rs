@@ -95,7 +95,7 @@ fn put_the_played_grid_first(candidates: &mut [Candidate]) {
             && other.evidence.strength() >= RIVAL_STRENGTH * first.evidence.strength()
     };
     let rivals = (0..candidates.len()).filter(|&rank| rank == 0 || is_rival(&candidates[rank]));
-    let room = |&rank: &usize| candidates[rank].grid.pitch() * candidates[rank].grid.rect().w;
+    let room = |&rank: &usize| candidates[rank].grid.rect().h * candidates[rank].grid.rect().w;
     if let Some(rank) = scoring::best(rivals, room) {
         candidates[..=rank].rotate_right(1);
     }

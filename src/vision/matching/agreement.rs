@@ -30,8 +30,8 @@ const GREY_VEIL: f32 = 25.0;
 const ON_SPRITE: f32 = 0.85;
 /// ... its lines there still follow the template's with this correlation, ...
 const SAME_LINES: f32 = 0.6;
-/// ... and this share of the error is in the tint.
-const IN_TINT: f32 = 0.4;
+/// ... and this share of the error is another tint.
+const IN_TINT: f32 = 0.3;
 
 /// A sprite is in another pose if at most this many points disagree, ...
 const POSE_POINTS: usize = 60;
@@ -276,7 +276,9 @@ fn is_recoloured(reference: &Reference, expected: &Grid<Colour>, seen: &Grid<Col
     for (row, col) in part.points() {
         let off = seen[row][col] - expected[row][col];
         error += off.energy();
-        tint_error += off.tint().energy();
+        // Grey laid over a colour weakens its tint, and brings no other.
+        let (own, shown) = (expected[row][col].tint(), seen[row][col].tint());
+        tint_error += (shown - own * (shown.dot(own) / own.energy().max(1.0)).clamp(0.0, 1.0)).energy();
         for (next_row, next_col) in [(row, col + 1), (row + 1, col)] {
             if next_row < GRID && next_col < GRID && part.has(next_row, next_col) {
                 let step = |grid: &Grid<Colour>| (grid[next_row][next_col] - grid[row][col]).total();

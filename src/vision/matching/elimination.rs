@@ -23,10 +23,14 @@ use crate::game::{Cell, Family, Tier, Tile};
 const AMONG_KNOWN: (f32, f32) = (0.2, 0.1);
 /// ... and where the cell may be a kind that has none.
 const AMONG_UNKNOWN: (f32, f32) = (0.36, 0.15);
+/// The most of its lines that another creature shows.
+const BY_CHANCE: f32 = 0.27;
 /// The share of a template's ground that must show in its own colour, to within so many levels.
 const GROUND_SHOWN: (f32, f32) = (0.25, 26.0);
 /// With fewer points of ground, a template shows next to nothing of its card.
 const LEAST_GROUND: usize = 60;
+/// In one cell alone, fewer points of another colour than this are more likely a badge or a mark.
+const LEAST_RECOLOURED: usize = 36;
 /// Cells whose thumbnails are this similar show the same thing, which a cover seldom makes.
 const TWINS: f32 = 0.96;
 
@@ -45,9 +49,12 @@ impl Among<'_> {
         let possible = self.templates.iter().filter(|(index, whole)| {
             self.names[*index] != Cell::Hole && may_have_card_of(&whole.reference, patch, self.light)
         });
-        let mut shown: Vec<_> =
-            possible.map(|&(index, whole)| (lines.shown(&whole.reference), index, &whole.reference)).collect();
+        let mut shown: Vec<_> = possible
+            .map(|&(index, whole)| (lines.shown(&whole.reference), index, &whole.reference))
+            .collect();
         shown.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
+        let most = shown.first()?.0.0;
+        shown.retain(|it| self.names[it.1].tile().is_none_or(|tile| self.in_play.contains(&tile.family)));
         let &((share, pose), index, reference) = shown.first()?;
         let name = self.names[index];
         let next = shown.iter().find(|other| self.names[other.1] != name).map_or(0.0, |other| other.0.0);
@@ -59,11 +66,13 @@ impl Among<'_> {
             && reference.backing == Backing::Card
             && name.tile().is_some_and(|tile| self.are_all_known(tile.tier));
         let (least, lead) = if is_closed { AMONG_KNOWN } else { AMONG_UNKNOWN };
-        let is_in_play = name.tile().is_none_or(|tile| self.in_play.contains(&tile.family));
-        let found = (is_in_play && share >= least && share - next >= lead)
+        let found = (share >= least && share - next >= lead && most - share < lead)
             .then(|| laid(reference, patch, pose, (index, name), self.light))?;
-        (!found.is_recoloured && !(has_twin && may_be_own_part(&found)))
-            .then_some(Match { accepted: true, support: share, ..found })
+        let is_look_alike = match has_twin {
+            true => found.is_recoloured || may_be_own_part(&found),
+            false => found.is_recoloured && found.cover().count() >= LEAST_RECOLOURED,
+        };
+        (!is_look_alike).then_some(Match { accepted: true, support: share, ..found })
     }
 
     fn are_all_known(&self, tier: Tier) -> bool {
@@ -75,9 +84,14 @@ impl Among<'_> {
 pub fn same_drawing(reference: &Reference, patch: &Patch) -> Option<Match> {
     let is_possible = may_have_card_of(reference, patch, Light::UNCHANGED);
     let (share, pose) = is_possible.then(|| Lines::of(patch).shown(reference))?;
-    let found =
-        (share >= AMONG_UNKNOWN.0).then(|| laid(reference, patch, pose, (0, Cell::Unknown), Light::UNCHANGED))?;
+    let found = (share >= AMONG_UNKNOWN.0)
+        .then(|| laid(reference, patch, pose, (0, Cell::Unknown), Light::UNCHANGED))?;
     (!found.is_recoloured).then_some(Match { accepted: false, is_glimpsed: true, support: share, ..found })
+}
+
+/// Whether `patch` has the reference's card, and more of its lines than another creature would.
+pub fn may_be_same(reference: &Reference, patch: &Patch) -> bool {
+    may_have_card_of(reference, patch, Light::UNCHANGED) && Lines::of(patch).shown(reference).0 > BY_CHANCE
 }
 
 impl Matches {

@@ -28,6 +28,8 @@ const LEAST_SUPPORT_WITHIN_CARD: (f32, f32) = (0.37, 0.45);
 const LEAST_SUPPORT_OF_GEM: f32 = 0.62;
 /// A cover comes from outside if it hides this share of the ground at the card's edge.
 const FROM_OUTSIDE: f32 = 0.15;
+/// A hat that only touches the edge does so with fewer points than this.
+const AT_THE_EDGE: usize = 6;
 /// How far the visible points may differ with half of the detail or less, and with all of it. Leaving
 /// points out helps a wrong template too, while a cover's blurred edge spoils a right one.
 const VISIBLE_SAME: (f32, f32) = (0.9 * SAME, 1.25 * SAME);
@@ -67,6 +69,8 @@ pub struct Match {
     pub is_glimpsed: bool,
     /// Whether what disagrees is the sprite's own parts, moved.
     pub is_another_pose: bool,
+    /// Whether what disagrees comes in over the bare edge of the card.
+    pub(super) is_from_outside: bool,
     /// Whether it is the sprite itself, in other colours.
     pub(super) is_recoloured: bool,
     pub(super) backing: Backing,
@@ -166,6 +170,7 @@ impl<'a> Trial<'a> {
             is_glimpsed: false,
             is_another_pose: false,
             is_recoloured: false,
+            is_from_outside: false,
             backing: fit.reference.backing,
             cover_colour: Colour::BLACK,
         };
@@ -202,6 +207,8 @@ impl<'a> Trial<'a> {
             accepted: true,
             is_another_pose: agreement.is_another_pose,
             is_recoloured: recoloured,
+            is_from_outside: ((reference.ground - reference.counted.shrunk()) & hidden).count()
+                >= AT_THE_EDGE,
             is_glimpsed: true,
             ..self.found
         };

@@ -122,12 +122,12 @@ impl Mask {
         [columns & 1 != 0, columns >> (GRID - 1) != 0, self.0[0] != 0, self.0[GRID - 1] != 0]
     }
 
-    /// For each edge in that order, whether it seems to go on into the next cell: it lies along that
-    /// edge, and deeper than a frame does.
+    /// For each edge in that order, whether it seems to go on into the next cell: it lies along much of
+    /// that edge, and deeper than a frame does.
     pub fn runs_off(self) -> [bool; 4] {
         const DEPTH: usize = 3;
         let (near, far) = (DEPTH, GRID - 1 - DEPTH);
-        let along = |has: &dyn Fn(usize) -> bool| (0..GRID).filter(|&at| has(at)).count() >= GRID / 4;
+        let along = |has: &dyn Fn(usize) -> bool| (0..GRID).filter(|&at| has(at)).count() >= GRID * 2 / 5;
         [
             along(&|row| self.has(row, 0) && self.has(row, near)),
             along(&|row| self.has(row, GRID - 1) && self.has(row, far)),

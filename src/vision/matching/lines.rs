@@ -12,6 +12,8 @@ const SAME_DIRECTION: f32 = 0.9;
 const STRENGTH: (f32, f32) = (0.04, 2.5);
 /// How many samples a sprite may be from where it was taught.
 const REACH: i8 = 2;
+/// One point in so many is enough to tell roughly where it is.
+const QUICK: usize = 3;
 
 type Table = Box<[[Colour; SIDE]; SIDE]>;
 
@@ -35,18 +37,19 @@ impl Lines {
 
     /// The greatest share of the reference's lines that the cell shows, and the pose in which it does.
     pub fn shown(&self, reference: &Reference) -> (f32, Pose) {
-        let best = |around: Pose, reach: i8, step: f32| {
+        let best = |around: Pose, reach: i8, step: f32, every: usize| {
             let shifts = || (-reach..=reach).map(move |count| f32::from(count) * step);
-            let poses = shifts().flat_map(|y| shifts().map(move |x| Pose::new(around.x + x, around.y + y, 1.0)));
-            let shares = poses.map(|pose| (self.shown_at(reference, pose), pose));
+            let poses =
+                shifts().flat_map(|y| shifts().map(move |x| Pose::new(around.x + x, around.y + y, 1.0)));
+            let shares = poses.map(|pose| (self.shown_at(reference, pose, every), pose));
             shares.fold((0.0, around), |best, next| if next.0 > best.0 { next } else { best })
         };
-        best(best(Pose::CENTRED, REACH, 1.0).1, 1, 0.5)
+        best(best(Pose::CENTRED, REACH, 1.0, QUICK).1, 1, 0.5, 1)
     }
 
-    fn shown_at(&self, reference: &Reference, pose: Pose) -> f32 {
+    fn shown_at(&self, reference: &Reference, pose: Pose, every: usize) -> f32 {
         let mut shown = 0;
-        for line in &reference.lines {
+        for line in reference.lines.iter().step_by(every) {
             let x = Between::at(CENTRE + pose.x + offset(line.col));
             let y = Between::at(CENTRE + pose.y + offset(line.row));
             let (right, down) = (interpolate(&self.right, x, y), interpolate(&self.down, x, y));
@@ -58,6 +61,6 @@ impl Lines {
                     && (STRENGTH.0 * ours..STRENGTH.1 * ours).contains(&theirs),
             );
         }
-        shown as f32 / reference.lines.len().max(1) as f32
+        shown as f32 / reference.lines.len().div_ceil(every).max(1) as f32
     }
 }

@@ -25,6 +25,7 @@ pub fn may_be_own_part(found: &Match) -> bool {
     let ((x, y), [left, right, top, bottom]) = (found.hidden.centre(), found.hidden.edges());
     found.backing == Backing::Card
         && !found.is_another_pose
+        && !found.is_from_outside
         && found.hidden.count() >= SMALLEST_HAT
         && found.veiled.count() < found.hidden.count()
         && !(x.abs() > CORNER && y.abs() > CORNER)
@@ -44,7 +45,9 @@ pub fn withhold_names(cells: &mut [Matches], known: &[Mask]) {
         }
         let alike: Vec<&Match> =
             named.iter().flatten().filter(|other| has_same_on_it(&found, other)).collect();
-        let is_a_kind = alike.len() >= 2 && alike.iter().all(|other| family(other) == family(&found));
+        let has_twin = |one: &&Match| alike.iter().filter(|other| other.name == one.name).count() >= 2;
+        let is_a_kind =
+            alike.iter().any(has_twin) && alike.iter().all(|other| family(other) == family(&found));
         if is_a_kind || family(&found).is_some_and(|family| !in_play.contains(&family)) {
             cell.winner = None;
             cell.all.iter_mut().for_each(|found| found.accepted = false);

@@ -198,16 +198,23 @@ pub fn match_cells(
             matches[index] = found;
         }
     }
-    let is_left_over = |&index: &usize| cells[index].1 == Leeway::AT_REST && matches[index].certain().is_none();
+    let is_left_over =
+        |&index: &usize| cells[index].1 == Leeway::AT_REST && matches[index].certain().is_none();
     let left_over: Vec<usize> = (0..cells.len()).filter(is_left_over).collect();
     look_alike::withhold_names(&mut matches, covers.known);
     let cards = matches.iter().filter(|cell| cell.certain().is_some_and(|it| it.backing == Backing::Card));
     if covers.most == usize::MAX && cards.count() >= left_over.len().max(cells.len() / CARDS_ONE_IN) {
         let names: Vec<Cell> = templates.iter().map(|template| template.0).collect();
-        let among =
-            Among { templates: &wholes, names: &names, in_play: &in_play, light: light.unwrap_or(Light::UNCHANGED) };
+        let among = Among {
+            templates: &wholes,
+            names: &names,
+            in_play: &in_play,
+            light: light.unwrap_or(Light::UNCHANGED),
+        };
         let patches: Vec<&Patch> = left_over.iter().map(|&index| cells[index].0).collect();
-        for (index, found) in left_over.into_iter().zip(cores::each(&patches, |it| among.only_possible(it, &patches))) {
+        for (index, found) in
+            left_over.into_iter().zip(cores::each(&patches, |it| among.only_possible(it, &patches)))
+        {
             found.into_iter().for_each(|found| matches[index].name_by(found));
         }
     }
@@ -230,6 +237,11 @@ pub fn compare_covered(whole: &Whole, patch: &Patch) -> Option<Match> {
 /// How a cell that shows too little of a picture to pass for it shows its card and its lines, if it does.
 pub fn compare_lines(whole: &Whole, patch: &Patch) -> Option<Match> {
     elimination::same_drawing(&whole.reference, patch)
+}
+
+/// Whether a cell shows more of a picture than chance would have it.
+pub fn may_be_same(whole: &Whole, patch: &Patch) -> bool {
+    elimination::may_be_same(&whole.reference, patch)
 }
 
 /// Variations are allowed only if nothing fits without, since they blur what sets near neighbours apart.

@@ -3,6 +3,7 @@
 //! A cell that is not read may be moving or only covered. It was only covered if it shows the same
 //! tile before and after, so a rest lies between each cell's first naming and its last.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -17,6 +18,8 @@ pub struct Stretch {
     board: Board,
     /// For each cell in reading order, from its first naming to the end of its last.
     named: Vec<Option<Range<Duration>>>,
+    /// The cells that have looked empty.
+    gaps: BTreeSet<Square>,
     /// When the rest began, and its board.
     rest: Option<(Duration, Board)>,
 }
@@ -24,7 +27,12 @@ pub struct Stretch {
 impl Stretch {
     pub fn new(like: &Board) -> Stretch {
         let size = like.size();
-        Stretch { board: Board::from_fn(size, |_| Cell::Unknown), named: vec![None; size.area()], rest: None }
+        Stretch {
+            board: Board::from_fn(size, |_| Cell::Unknown),
+            named: vec![None; size.area()],
+            gaps: BTreeSet::new(),
+            rest: None,
+        }
     }
 
     pub fn goes_on_with(&self, board: &Board) -> bool {
@@ -44,7 +52,11 @@ impl Stretch {
         let start = self.named.iter().flatten().map(|span| span.start).max().unwrap_or(during.end);
         let end = self.named.iter().flatten().map(|span| span.end).min().unwrap_or(during.start);
         // A cell that is first named late in a rest has come out from under something.
-        let begins = || end >= start + SHORTEST_REST && !self.board.unknown().into_iter().any(&is_gap);
+        // What drifts over a gap can make it pass for a tile in some frames.
+        self.gaps
+            .extend(self.board.unknown().into_iter().filter(|&square| self.rest.is_none() && is_gap(square)));
+        let begins =
+            || end >= start + SHORTEST_REST && self.gaps.iter().all(|&gap| self.board[gap] != Cell::Unknown);
         let began = self.rest.as_ref().map(|(began, _)| *began).or_else(|| begins().then_some(start));
         if end > start {
             self.rest = began.map(|began| (began, self.board.clone()));

@@ -47,7 +47,8 @@ fn each_rest_of_a_restless_game_is_given_once_taught_or_not() {
         given.extend(rests.finish().ok().unwrap());
         // A stall also holds a board with its match on it for long enough to be a rest.
         given.retain(|rest| !is_taught || crate::game::regions(&rest.reading.board).is_empty());
-        assert_eq!(given.len(), truths.len(), "{effects:?}");
+        let listed: Vec<_> = given.iter().map(|rest| (rest.at, rest.reading.board.rows())).collect();
+        assert_eq!(given.len(), truths.len(), "{effects:?}: {listed:?}");
         for (rest, (during, board)) in given.iter().zip(&truths) {
             assert!(
                 during.contains(&rest.at) && is_renaming(&rest.reading.board, board),

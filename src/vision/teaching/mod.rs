@@ -6,4 +6,4 @@ mod labelled;
 mod unlabelled;
 
 pub use labelled::{Against, Contradiction, LabelsError, Trust, teach_labels};
-pub use unlabelled::{NewLook, work_out};
+pub use unlabelled::{NewLook, work_out, work_out_from};

@@ -18,6 +18,10 @@ const CARDS: f32 = 0.5;
 const RARE: usize = 2;
 /// Outlines this many levels paler than most cards' are under a veil. The real hen's are 25 paler.
 const PALE: f32 = 45.0;
+/// With this share of its rim in one colour, no neighbour's cover reaches far onto a card.
+const BARE: f32 = 0.85;
+/// With this share, a picture of it is worth having.
+const MOSTLY_BARE: f32 = 0.5;
 
 /// A picture that the templates lack.
 #[derive(Clone, Debug)]
@@ -30,8 +34,19 @@ pub struct NewLook {
 ///
 /// Cells that the reader names keep their names. `??` remains where something hides the tile.
 pub fn work_out(screenshot: &RgbImage, found: &Found, reader: &Reader) -> (Board, Vec<NewLook>) {
-    let reading = reader.read(screenshot, found);
-    let looks = Guesser::new(screenshot, found, reader, &reading).new_looks();
+    work_out_from(reader.read(screenshot, found), &[], screenshot, found, reader)
+}
+
+/// As [`work_out`], from what the reader made of the screenshot. The `foretold` cells are known to
+/// hold a kind that has no look yet, whatever lies on them.
+pub fn work_out_from(
+    reading: Reading,
+    foretold: &[Square],
+    screenshot: &RgbImage,
+    found: &Found,
+    reader: &Reader,
+) -> (Board, Vec<NewLook>) {
+    let looks = Guesser::new(screenshot, found, reader, &reading).new_looks(foretold);
     if looks.is_empty() {
         return (reading.board, looks);
     }
@@ -65,14 +80,19 @@ impl<'a> Guesser<'a> {
         Guesser { reader, reading, has_cards: cards as f32 >= CARDS * cells.len() as f32, cells }
     }
 
-    fn new_looks(&self) -> Vec<NewLook> {
+    fn new_looks(&self, foretold: &[Square]) -> Vec<NewLook> {
         let board = &self.reading.board;
         // A cell that passes for two templates is a doubt to settle, and no new tile.
         let is_new =
             |square: Square| board[square] == Cell::Unknown && !self.reading.evidence_at(square).is_claimed;
         let mut kinds = Kind::group(self.cells.iter().filter(|(square, _)| is_new(*square)).cloned());
         let covered = take_covered(&mut kinds, self.has_cards);
-        kinds.retain(|kind| !self.is_hidden_tile(kind, &covered));
+        let is_foretold = |kind: &Kind| {
+            kind.look().is_drawn_card()
+                && kind.look().card().rim.0 >= MOSTLY_BARE
+                && kind.squares().any(|square| foretold.contains(&square))
+        };
+        kinds.retain(|kind| is_foretold(kind) || !self.is_hidden_tile(kind, &covered));
         let mut names = self.names(&kinds);
         if self.has_cards && self.split_standing_runs(&mut kinds, &names) {
             names = self.names(&kinds);
@@ -114,14 +134,14 @@ impl<'a> Guesser<'a> {
                 neighbour.is_some_and(|other| cover_at(other).runs_off()[edge])
             })
         };
+        let is_reached = |square| kind.look().card().rim.0 < BARE && is_under_a_neighbours_cover(square);
         let is_glimpsed =
             |square| self.reading.evidence_at(square).glimpse.is_some_and(|it| it.is_cover(kind.0.len()));
         let is_rare_and_odd = kind.0.len() <= RARE
             && kind.tier().is_some()
             && (kind.look().card().is_flat || self.is_veiled(kind));
         let is_hidden = self.has_cards
-            && (is_rare_and_odd
-                || kind.squares().all(|square| is_glimpsed(square) || is_under_a_neighbours_cover(square)));
+            && (is_rare_and_odd || kind.squares().all(|square| is_glimpsed(square) || is_reached(square)));
         if is_hidden {
             let (square, is_flat) = (kind.square(), kind.look().card().is_flat);
             tracing::debug!(%square, is_rare_and_odd, is_flat, is_glimpsed = is_glimpsed(square), "no new tile: something hides it");

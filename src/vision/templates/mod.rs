@@ -198,19 +198,25 @@ impl Templates {
         memo: &mut Memo,
     ) -> Vec<Matches> {
         if self.entries.is_empty() && self.fallback.is_empty() {
-            memo.patches.clear();
+            memo.pass_over();
             return vec![Matches::default(); cells.len()];
         }
         memo.take(screenshot, cells.to_vec());
         let Memo { patches, matched: [own, fallback], .. } = memo;
         let cells: &[_] = &patches.iter().zip(cells).map(|(patch, cell)| (patch, cell.1)).collect::<Vec<_>>();
         let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
-        let own = match_against(&self.entries, cells, Lighting::Any, covers, own.against(patterns(&self.entries)));
+        let own =
+            match_against(&self.entries, cells, Lighting::Any, covers, own.against(patterns(&self.entries)));
         if self.fallback.is_empty() || 2 * named(&own) > cells.len() {
             return own;
         }
-        let fallback =
-            match_against(self.fallback, cells, Lighting::Any, covers, fallback.against(patterns(self.fallback)));
+        let fallback = match_against(
+            self.fallback,
+            cells,
+            Lighting::Any,
+            covers,
+            fallback.against(patterns(self.fallback)),
+        );
         if named(&fallback) > named(&own).max(cells.len() / 2) { fallback } else { own }
     }
 
