@@ -62,6 +62,10 @@ impl Explanation {
         self.transition.as_ref().is_some_and(|transition| transition.followed.cause == Cause::Surprise)
     }
 
+    pub fn has_odd_drops(&self) -> bool {
+        self.transition.as_ref().is_some_and(|transition| transition.followed.cause == Cause::OddDrops)
+    }
+
     /// Whether the board has a merged tile of a family that was not in play. That is more often a
     /// known tile with something passing over it.
     pub fn has_tile_from_nowhere(&self) -> bool {

@@ -5,12 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::candidate::{Candidate, InPlay};
 use super::rest::Rest;
 use crate::game::{Board, Cell, MAX_FAMILIES, Square, Tier, Tile};
-use crate::vision::{Found, Look, NewLook, Reader, Template, Templates, work_out_from};
+use crate::vision::{Found, Look, NewLook, Reader, Templates, work_out_from};
 
 /// A look in this many cells is a tile: no cover shows one picture in so many, each well inside its card.
-const COMMON: usize = 3;
+pub const COMMON: usize = 3;
 /// The share of cells in which a dimmed board repeats the pattern of the board beneath.
 const SAME_PATTERN: f32 = 0.8;
 
@@ -30,13 +31,6 @@ pub struct Context<'a> {
     pub is_still: bool,
 }
 
-/// A new name, with its looks and the cells that it reads.
-struct Candidate {
-    cell: Cell,
-    looks: Vec<Look>,
-    squares: Vec<Square>,
-}
-
 /// The looks to put on probation.
 pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context) -> Vec<NewLook> {
     let (read, templates) = (&rest.reading.board, reader.templates());
@@ -50,7 +44,8 @@ pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context)
     looks.into_iter().for_each(|new| by_name.entry(new.cell).or_default().push(new.look));
     let candidate = |(cell, looks)| {
         let squares = board.size().squares().filter(|&at| board[at] == cell && read[at] != cell).collect();
-        Candidate { cell, looks, squares }
+        let is_foretold = foretold.iter().any(|&square| board[square] == cell);
+        Candidate { cell, looks, squares, is_foretold }
     };
     let mut candidates: Vec<Candidate> = by_name.into_iter().map(candidate).collect();
     candidates.retain(|it| {
@@ -87,11 +82,13 @@ pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context)
         }
         None => it.squares.len() >= 2 && (it.has_stayed(context) || *is_fresh),
     });
-    if !(context.is_still && *is_fresh) {
-        other_looks.extend(keep_within_families(&mut candidates, read, context, templates));
-    }
     if !context.is_still {
-        drop_doubtful_look_alikes(&mut candidates, &foretold, &board, context, templates);
+        let known = InPlay::on(&board, templates);
+        other_looks.extend(known.take_other_looks(&mut candidates));
+        known.drop_doubtful(&mut candidates, &|it| it.is_borne_out(read, context, *is_fresh));
+    }
+    if !(context.is_still && *is_fresh) {
+        keep_within_families(&mut candidates, read, context, templates);
     }
     let looks = candidates
         .into_iter()
@@ -152,35 +149,6 @@ fn obey_the_rules(
     other_looks
 }
 
-/// Two cells with the same thing on them may be look-alikes, or under two covers. Play will tell.
-fn drop_doubtful_look_alikes(
-    candidates: &mut Vec<Candidate>,
-    foretold: &[Square],
-    board: &Board,
-    context: &Context,
-    templates: &Templates,
-) {
-    let on_board = |entry: &&Template| board.cells().any(|(_, cell)| cell == entry.cell);
-    let known = std::cell::LazyCell::new(|| {
-        let entries = templates.entries().iter().filter(on_board);
-        entries.map(|entry| (entry.cell, Look::of(&entry.picture))).collect::<Vec<_>>()
-    });
-    let tier = |cell: Cell| cell.tile().map(|tile| tile.tier);
-    let is_doubtful = |it: &Candidate| {
-        let is_borne_out = it.squares.len() >= COMMON
-            || it.has_moved(context)
-            || it.squares.iter().any(|square| foretold.contains(square));
-        let rank = |it: &Candidate| (it.squares.len(), std::cmp::Reverse(it.cell));
-        let commoner = candidates.iter().filter(|other| rank(other) > rank(it));
-        let is_like = |(cell, look): (Cell, &Look)| tier(cell) == tier(it.cell) && look.may_be(&it.looks[0]);
-        !is_borne_out
-            && (commoner.map(|other| (other.cell, &other.looks[0])).any(is_like)
-                || known.iter().map(|(cell, look)| (*cell, look)).any(is_like))
-    };
-    let doubtful: Vec<Cell> = candidates.iter().filter(|it| is_doubtful(it)).map(|it| it.cell).collect();
-    candidates.retain(|it| !doubtful.contains(&it.cell));
-}
-
 /// Whether some higher tier has as many kinds as there are whites, those in one cell only included.
 /// Then each of those is a family's, and not something that lies on a tile.
 fn lone_whites_are_due(board: &Board) -> bool {
@@ -189,14 +157,13 @@ fn lone_whites_are_due(board: &Board) -> bool {
     Tier::ALL[1..].iter().any(|&tier| kinds(tier) >= kinds(Tier::White))
 }
 
-/// A tier has one kind for each family of whites. Past that, its rare looks are something on a tile,
-/// and its common ones are better looks of a guess that they resemble. Gives those.
+/// A tier has one kind for each family of whites. Past that, its rare looks are something on a tile.
 fn keep_within_families(
     candidates: &mut Vec<Candidate>,
     read: &Board,
     context: &Context,
     templates: &Templates,
-) -> Vec<NewLook> {
+) {
     let is_same_game = 2 * read.unknown().len() < read.size().area();
     let boards = [Some(read), context.last.filter(|_| is_same_game)];
     let known = boards.into_iter().flatten().flat_map(|board| board.tiles().map(|(_, tile)| tile));
@@ -210,23 +177,6 @@ fn keep_within_families(
             .filter_map(|entry| entry.cell.tile())
             .filter(|tile| whites.contains(&tile.family)),
     );
-    let mut better_looks = Vec::new();
-    candidates.retain(|it| {
-        let Some(new) = it.cell.tile().filter(|new| new.tier > Tier::White && it.squares.len() > 1) else {
-            return true;
-        };
-        let is_crowded = tiles.iter().filter(|tile| tile.tier == new.tier).count() > whites.len();
-        let is_resembled = |entry: &&Template| {
-            entry.cell.tile().is_some_and(|tile| tile.tier == new.tier && tiles.contains(&tile))
-                && it.looks[0].resembles(&Look::of(&entry.picture))
-        };
-        let Some(known) = templates.entries().iter().filter(|_| is_crowded).find(is_resembled) else {
-            return true;
-        };
-        better_looks.push(NewLook { cell: known.cell, look: it.looks[0].clone() });
-        tiles.remove(&new);
-        false
-    });
     for rare in 1..COMMON {
         let is_crowded = |tier: Tier| tiles.iter().filter(|tile| tile.tier == tier).count() > whites.len();
         let is_doubtful = |it: &mut Candidate| {
@@ -235,10 +185,19 @@ fn keep_within_families(
         let dropped: Vec<Candidate> = candidates.extract_if(.., is_doubtful).collect();
         tiles.retain(|&tile| dropped.iter().all(|it| it.cell != Cell::Tile(tile)));
     }
-    better_looks
 }
 
 impl Candidate {
+    /// Whether it is a kind of its own, though it looks much like another.
+    fn is_borne_out(&self, read: &Board, context: &Context, is_fresh: bool) -> bool {
+        // A banner puts one thing on several cells, but in a row or two.
+        let rows: BTreeSet<usize> = self.squares.iter().map(|square| square.row).collect();
+        let is_split_from_a_run = self.squares.iter().any(|&square| read[square] != Cell::Unknown);
+        self.is_foretold
+            || (self.squares.len() >= 2 && (is_split_from_a_run || self.has_moved(context)))
+            || (rows.len() >= COMMON && (is_fresh || self.was_unread(context)))
+    }
+
     fn seen_before<'a>(&'a self, context: &'a Context) -> impl Iterator<Item = Square> + 'a {
         let same = context.unread_before.iter().filter(|(_, look)| look.same_tile(&self.looks[0]));
         same.map(|(square, _)| *square)

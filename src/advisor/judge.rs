@@ -6,35 +6,24 @@
 use std::time::Duration;
 
 use super::covers::Covers;
-use super::explanation::{self, Explanation};
+use super::explanation;
 use super::game::{Game, Transition};
 use super::guess::{self, Context};
 use super::hidden::{agree, fill, is_under_a_dialog, keep_unmoved};
+use super::holes;
 use super::learning::Learning;
 use super::rest::{Rest, observation};
 use super::second_thoughts::{Doubts, SecondThought};
 use super::settings::Guessing;
 use super::state::Waiting;
 use super::tracker::BoardTracker;
+use super::waits::{COUNTER_AT_ODDS, Grounds, UNEXPLAINED_AND_UNCLEAR};
 use crate::follow::{Account, Cause, Inference, Observation};
-use crate::game::{Board, Cell, Position, Setup, Square};
+use crate::game::{Board, Cell, Move, Position, Setup, Square, Tier};
 use crate::vision::{self, Found, Look, NewLook, Reader, Reading};
 
 /// No advice is given with more than one cell in this many unknown.
 const UNKNOWN_ONE_IN: usize = 9;
-
-/// How long a board must have stood. In recordings of other games, one in mid-cascade holds still for 0.1 s.
-const UNEXPLAINED: Duration = Duration::from_millis(150);
-/// If it was also read through covers, or has new looks.
-const UNEXPLAINED_AND_UNCLEAR: Duration = Duration::from_millis(450);
-/// If the counter and the board disagree on whether a move was made. One of them may be late.
-const COUNTER_AT_ODDS: Duration = Duration::from_millis(600);
-/// If it has unknown cells. Pop-ups over settled tiles last about as long.
-const PARTIAL: Duration = Duration::from_millis(650);
-/// If those are still in motion, or no move explains it.
-const PARTIAL_AND_UNEXPLAINED: Duration = Duration::from_millis(1100);
-/// If they also show no card, so that they may be the gaps of a cascade too long to retrace.
-const PERHAPS_GAPS: Duration = Duration::from_secs(5);
 
 pub enum Verdict {
     Same(Observation),
@@ -114,17 +103,37 @@ impl Judge {
 
 impl Case<'_> {
     fn judge(&self) -> Judgement {
+        let judgement = self.judge_with(&|_| true);
+        // Drops bring no new family. One that leaves the change unexplained is something on a tile.
+        let is_a_surprise =
+            matches!(&judgement.verdict, Verdict::Next(next) if next.followed.cause == Cause::Surprise);
+        let is_rare_white = |new: &NewLook| {
+            let cells = judgement.reading.board.cells().filter(|&(_, cell)| cell == new.cell);
+            new.cell.tile().is_some_and(|tile| tile.tier == Tier::White)
+                && cells.count() < guess::COMMON
+                && self.reader.templates().entries().iter().all(|entry| entry.cell != new.cell)
+        };
+        let suspects: Vec<Cell> =
+            judgement.learning.looks.iter().filter(|new| is_rare_white(new)).map(|new| new.cell).collect();
+        if is_a_surprise && !suspects.is_empty() && self.rest.stood < Duration::MAX {
+            return self.judge_with(&|new| !suspects.contains(&new.cell));
+        }
+        judgement
+    }
+
+    fn judge_with(&self, may_learn: &dyn Fn(&NewLook) -> bool) -> Judgement {
         let mut reading = self.rest.reading.clone();
-        self.refill_holes(&mut reading);
+        holes::correct(&mut reading, self.game);
         let mut learning = Learning::default();
         let mut inference = self.infer(&reading);
         if inference != Inference::MidCascade && self.may_guess(&reading) {
             learning.looks = self.guess(&reading, &inference);
+            learning.looks.retain(may_learn);
             if !learning.looks.is_empty() {
                 let covers = vision::Covers { known: &self.covers.lasting(), ..vision::Covers::ANY };
                 reading =
                     self.reader.knowing(&learning.looks).read_under(covers, &self.rest.picture, self.found);
-                self.refill_holes(&mut reading);
+                holes::correct(&mut reading, self.game);
                 inference = self.infer(&reading);
             }
         }
@@ -200,10 +209,18 @@ impl Case<'_> {
                 None => {}
             }
         }
-        let mut wait = self.wait_for(&explanation, reading, &seen, !learning.looks.is_empty());
-        if explanation.has_tile_from_nowhere() {
-            wait = wait.max(PARTIAL_AND_UNEXPLAINED);
+        let is_new = |&square: &Square| !self.covers.has_lasted(square, &self.look_at(square));
+        let wait = Grounds {
+            game: self.game,
+            explanation: &explanation,
+            rest: self.rest,
+            reading,
+            unknown: &seen.board.unknown(),
+            has_blank_cells: !self.blank(reading).is_empty(),
+            newly_unread: reading.board.unknown().into_iter().filter(is_new).count(),
+            has_new_looks: !learning.looks.is_empty(),
         }
+        .wait();
         learning.renames = explanation.renames;
         self.after(
             wait,
@@ -225,45 +242,6 @@ impl Case<'_> {
         (!matches!(&thought, SecondThought::Withdraw { file, .. } if !is_kept(file))).then_some(thought)
     }
 
-    /// How long `seen` must have stood.
-    fn wait_for(
-        &self,
-        explanation: &Explanation,
-        reading: &Reading,
-        seen: &Observation,
-        has_new_looks: bool,
-    ) -> Duration {
-        let unknown = seen.board.unknown();
-        let is_clear = !has_new_looks
-            && reading
-                .board
-                .cells()
-                .all(|(at, cell)| cell == Cell::Hole || reading.evidence_at(at).is_clear());
-        let for_the_counter = if explanation.counter_is_late() { COUNTER_AT_ODDS } else { Duration::ZERO };
-        let is_steady = unknown.iter().all(|square| self.rest.steady.contains(square));
-        for_the_counter.max(match (explanation.is_a_move(), unknown.is_empty()) {
-            (true, true) if self.blank(reading).is_empty() => Duration::ZERO,
-            (true, true) => PARTIAL,
-            (true, false) if is_steady => PARTIAL,
-            (false, true) if is_clear => {
-                if self.game.is_some() {
-                    UNEXPLAINED
-                } else {
-                    Duration::ZERO
-                }
-            }
-            (false, true) => UNEXPLAINED_AND_UNCLEAR,
-            (false, false)
-                if self.game.is_some_and(|game| game.is_seen)
-                    && explanation.transition.is_some()
-                    && !self.blank(reading).is_empty() =>
-            {
-                PERHAPS_GAPS
-            }
-            (_, false) => PARTIAL_AND_UNEXPLAINED,
-        })
-    }
-
     fn after(&self, wait: Duration, verdict: Verdict) -> Verdict {
         if self.rest.stood >= wait { verdict } else { Verdict::TooSoon(wait) }
     }
@@ -275,39 +253,6 @@ impl Case<'_> {
 
     fn is_another_game(&self, seen: &Observation) -> bool {
         self.game.is_none_or(|game| explanation::as_named(game, seen).is_none())
-    }
-
-    /// A card in the hand, or in mid-fall, leaves scenery behind, which the finder takes for a hole.
-    fn refill_holes(&self, reading: &mut Reading) {
-        if let Some(emptied) = self.with_emptied_cells(reading) {
-            return *reading = emptied;
-        }
-        let Some(last) = self.last().filter(|last| last.board.size() == reading.board.size()) else { return };
-        let is_lost =
-            |&square: &Square| reading.board[square] == Cell::Hole && last.board[square] != Cell::Hole;
-        let lost: Vec<Square> = reading.board.size().squares().filter(is_lost).collect();
-        if !lost.is_empty() && !self.is_another_game(&observation(reading)) {
-            lost.into_iter().for_each(|square| reading.board.put(square, Cell::Unknown, 0));
-        }
-    }
-
-    /// In a game without a refill, `reading` with holes for the unread cells on top of each column, if
-    /// that is the last board or a move's result.
-    fn with_emptied_cells(&self, reading: &Reading) -> Option<Reading> {
-        let game = self.game.filter(|game| !game.follower.theory().rules.refill)?;
-        let (mut emptied, size) = (reading.clone(), reading.board.size());
-        for col in 0..size.cols() {
-            let downward = (0..size.rows()).map(|row| Square::new(row, col));
-            for square in downward.take_while(|&square| reading.board[square].tile().is_none()) {
-                if reading.board[square] == Cell::Unknown {
-                    emptied.board.put(square, Cell::Hole, 0);
-                }
-            }
-        }
-        let seen = observation(&emptied);
-        let is_a_move =
-            || explanation::as_named(game, &seen).is_some_and(|next| !next.followed.turns.is_empty());
-        (seen.board.same_cells(&game.follower.observation().board) || is_a_move()).then_some(emptied)
     }
 
     fn look_at(&self, square: Square) -> Look {
@@ -350,6 +295,12 @@ impl Case<'_> {
                 let shown: Vec<_> = seen.board.unknown().into_iter().filter_map(shown).collect();
                 let account = game.follower.infer_by_trial(&seen, &shown, plan);
                 account.map_or(Inference::Unexplained, |account| Inference::Move(Box::new(account)))
+            }
+            // Two cells that cannot be seen can always have been swapped.
+            Inference::Move(account)
+                if matches!(account.played, Move::Swap(..)) && agree(&last.board, &seen.board) =>
+            {
+                Inference::Unexplained
             }
             inference => inference,
         }

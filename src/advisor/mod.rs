@@ -6,6 +6,7 @@
 //! `objective` (what is it played for?) and
 //! `planner` (what to advise). `machine` holds them together.
 
+mod candidate;
 mod command;
 mod covers;
 mod effect;
@@ -15,6 +16,7 @@ mod game;
 mod guess;
 mod hidden;
 mod hint;
+mod holes;
 mod input;
 mod judge;
 mod kept_plan;
@@ -33,6 +35,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tracker;
+mod waits;
 mod whole_game;
 mod wording;
 

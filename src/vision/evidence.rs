@@ -1,7 +1,10 @@
 //! What the pixels of one cell say, beyond its name.
 
-use super::matching::{Mask, Match, Matches, may_be_own_part};
+use super::matching::{Mask, Match, Matches, SAME, may_be_own_part};
 use crate::game::Cell;
+
+/// What two pictures of one kind differ by on a clean screen.
+const NEARLY_EXACT: f32 = 0.4 * SAME;
 
 /// How like each tile a cell is, and what lies on it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +17,8 @@ pub struct Evidence {
     pub cover: Mask,
     /// Whether it would pass for some look. If it has no name, it would pass for two.
     pub is_claimed: bool,
+    /// Whether it is so near one that a look of its own would be no nearer.
+    pub is_nearly_exact: bool,
     /// Whether part of a known look shows in it, and if so whether the rest could be another creature's
     /// own, as a hat is.
     pub glimpse: Option<Glimpse>,
@@ -52,6 +57,9 @@ impl Evidence {
             template: matches.certain().map(|found| found.template),
             cover: matches.certain().map_or(Mask::NONE, |found| found.cover()),
             is_claimed: matches.claims().next().is_some(),
+            is_nearly_exact: matches
+                .claims()
+                .any(|found| found.is_clear() && found.difference <= NEARLY_EXACT),
             glimpse: matches.tried().first().and_then(Glimpse::of),
         }
     }

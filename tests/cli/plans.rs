@@ -1,6 +1,7 @@
 //! Plan files, kept plans, goals and `--first`, through the binary.
 
 use std::fs;
+use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
@@ -243,5 +244,25 @@ impl Scratch {
         let plan = running.next_where(|_| true);
         assert!(running.child.wait().unwrap().success());
         (shown, plan)
+    }
+}
+
+#[test]
+fn of_programs_that_keep_plans_at_once_the_best_one_wins() {
+    let scratch = with_board(BOARD);
+    let efforts = ["--strategy greedy", "--width 300", "--width 1", "--strategy article", "--width 3"];
+    let solve = |(number, effort)| {
+        score(&scratch.line(&format!("solve b.yaml {effort} --json --out {number}.yaml")).json())
+    };
+    let best = efforts.iter().enumerate().map(solve).max().unwrap();
+    for _ in 0..4 {
+        let import = |number| {
+            let mut command = scratch.command(&["plans", "import", &format!("{number}.yaml")]);
+            command.stdout(Stdio::null()).spawn().unwrap()
+        };
+        let importing: Vec<Child> = (0..efforts.len()).map(import).collect();
+        assert!(importing.into_iter().all(|mut child| child.wait().unwrap().success()));
+        assert_eq!(score(&scratch.line("plans --json").json()), best);
+        fs::remove_dir_all(scratch.path("home/plans")).unwrap();
     }
 }

@@ -82,9 +82,14 @@ impl<'a> Guesser<'a> {
 
     fn new_looks(&self, foretold: &[Square]) -> Vec<NewLook> {
         let board = &self.reading.board;
-        // A cell that passes for two templates is a doubt to settle, and no new tile.
-        let is_new =
-            |square: Square| board[square] == Cell::Unknown && !self.reading.evidence_at(square).is_claimed;
+        // A cell that passes for two kinds in play is a doubt to settle, and no new tile. To be somewhat
+        // like the creatures of other games is no such doubt.
+        let is_new = |square: Square| {
+            let evidence = self.reading.evidence_at(square);
+            let are_in_play = evidence.likenesses.iter().take(2).all(|&(name, _)| self.is_in_play(name));
+            board[square] == Cell::Unknown
+                && !(evidence.is_nearly_exact || evidence.is_claimed && are_in_play)
+        };
         let mut kinds = Kind::group(self.cells.iter().filter(|(square, _)| is_new(*square)).cloned());
         let covered = take_covered(&mut kinds, self.has_cards);
         let is_foretold = |kind: &Kind| {
@@ -103,6 +108,11 @@ impl<'a> Guesser<'a> {
                 kind.looks_to_store().into_iter().map(move |look| NewLook { cell, look })
             })
             .collect()
+    }
+
+    fn is_in_play(&self, name: Cell) -> bool {
+        name.tile()
+            .is_none_or(|tile| self.reading.board.tiles().any(|(_, other)| other.family == tile.family))
     }
 
     fn names(&self, kinds: &[Kind]) -> Vec<Cell> {
@@ -135,8 +145,11 @@ impl<'a> Guesser<'a> {
             })
         };
         let is_reached = |square| kind.look().card().rim.0 < BARE && is_under_a_neighbours_cover(square);
-        let is_glimpsed =
-            |square| self.reading.evidence_at(square).glimpse.is_some_and(|it| it.is_cover(kind.0.len()));
+        let is_glimpsed = |square| {
+            let evidence = self.reading.evidence_at(square);
+            evidence.glimpse.is_some_and(|it| it.is_cover(kind.0.len()))
+                && evidence.likenesses.first().is_some_and(|&(name, _)| self.is_in_play(name))
+        };
         let is_rare_and_odd = kind.0.len() <= RARE
             && kind.tier().is_some()
             && (kind.look().card().is_flat || self.is_veiled(kind));
