@@ -4,6 +4,7 @@
 
 mod belief;
 mod cycles;
+mod estimates;
 mod history;
 mod infer;
 mod missed;
@@ -22,6 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use belief::{Belief, CONFIRMING_DROPS, Finding};
 pub use cycles::Cycles;
+use estimates::Estimates;
 use history::History;
 pub use infer::{Account, Inference};
 pub use mode::ModeTaken;
@@ -56,6 +58,7 @@ pub struct Follower {
     steps_are_given: bool,
     belief: Belief,
     history: History,
+    estimates: Estimates,
     families: BTreeSet<Family>,
     dropped: BTreeMap<Tile, u32>,
 }
@@ -80,6 +83,7 @@ impl Follower {
             steps_are_sure: observation.counter.is_some(),
             belief: Belief::told(theory, &observation, &game.drops),
             history: History::default(),
+            estimates: Estimates::default(),
             families: observation.families(),
             dropped: BTreeMap::new(),
             observation,
@@ -333,7 +337,18 @@ impl Follower {
             self.set_steps(counter);
         }
         self.reconsider_mode(self.is_mode_check_due());
+        self.correct_estimates();
         Some(Followed { cause: retraced.cause, turns: retraced.turns })
+    }
+
+    fn correct_estimates(&mut self) {
+        let Some(cycle) = self.confirmed_cycle() else { return };
+        let families: Vec<Family> = self.families.iter().copied().collect();
+        let shortfall = self.estimates.take_shortfall(&cycle, self.theory().rules, &families);
+        let worlds = self.belief.worlds.iter_mut().map(|world| &mut world.score);
+        for score in worlds.chain(self.history.changes.iter_mut().map(|(_, score)| score)) {
+            *score = score.saturating_add_signed(shortfall);
+        }
     }
 
     /// Whether a change that no one move explains is a new deal, and not a skill or missed moves.
@@ -365,6 +380,7 @@ impl Follower {
             Observation { board: self.first.clone(), counter: None, preview: Vec::new() }.renamed(name).board;
         self.observation = self.observation.renamed(name);
         self.history.rename(name);
+        self.estimates.rename(name);
         self.families = &observation::renamed_families(self.families.iter().copied(), name)
             | &self.observation.families();
         self.dropped = self

@@ -161,6 +161,7 @@ impl SavedFollower {
                 changes: self.history.iter().map(change).collect(),
                 shortened: self.history_is_shortened,
             },
+            estimates: Default::default(),
             families: families(&self.whites).collect(),
             dropped: self.dropped.iter().filter_map(|(cell, count)| Some((cell.0.tile()?, *count))).collect(),
         };

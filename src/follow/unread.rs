@@ -117,6 +117,7 @@ impl Follower {
             }
             None => {
                 let points = change.estimated_points(&rules);
+                self.estimates.note(&change, points);
                 self.belief = self.belief.out_of_phase(seen, points);
                 (Followed { cause: Cause::Surprise, turns: Vec::new() }, points > 0)
             }

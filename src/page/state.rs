@@ -11,6 +11,7 @@ use crate::follow::Cause;
 use crate::game::{Board, Move, Position, Turn};
 use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
+use crate::show::plan::goal_standing;
 use crate::store::journal::JournalEntry;
 use crate::vision::{FindError, Reading, Template};
 
@@ -137,6 +138,7 @@ pub fn of_hint(hint: &Hint) -> Value {
         "projected": hint.projected(),
         "exact": hint.advice.exact,
         "projection": projection(position, hint.projected(), hint.advice.exact),
+        "goal": position.goal().map(goal_standing),
         "alternatives": hint.advice.alternatives.iter().map(alternative).collect::<Vec<_>>(),
         "plan": hint.plan().skip(1).take(PLAN_SHOWN).map(planned).collect::<Vec<_>>(),
     })

@@ -6,6 +6,7 @@ import { number, say, word } from './words.js';
 export const verdict = (hint) => [
   el('p', { class: 'action', 'data-move': hint.move.name }, say(hint.move.words)),
   el('p', {}, say(hint.gain)),
+  hint.goal && el('p', { id: 'goal' }, say(hint.goal)),
 ];
 
 const folded = new Set(['plan', 'notices']);

@@ -84,9 +84,11 @@ impl<'a> Guesser<'a> {
         let board = &self.reading.board;
         // A cell that passes for two kinds in play is a doubt to settle, and no new tile. To be somewhat
         // like the creatures of other games is no such doubt.
+        let is_this_game = board.tiles().count() > board.unknown().len();
         let is_new = |square: Square| {
             let evidence = self.reading.evidence_at(square);
-            let are_in_play = evidence.likenesses.iter().take(2).all(|&(name, _)| self.is_in_play(name));
+            let are_in_play =
+                is_this_game && evidence.likenesses.iter().take(2).all(|&(name, _)| self.is_in_play(name));
             board[square] == Cell::Unknown
                 && !(evidence.is_nearly_exact || evidence.is_claimed && are_in_play)
         };
