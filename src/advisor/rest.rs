@@ -182,7 +182,8 @@ impl RestDetector {
             (calm / 4).clamp(GATHER_GAP.0, GATHER_GAP.1 / 2)
         };
         let is_early = self.gathered_at.is_some_and(|then| now < then + gap) && !is_due;
-        if calm < GATHERED || self.recent.len() < LEAST_FRAMES || is_early {
+        // Only a frame that has been read can say that the median is not out of date.
+        if calm < GATHERED || self.recent.len() < LEAST_FRAMES || is_early || !screen.is_read {
             return None;
         }
         self.gathered_at = Some(now);
@@ -206,7 +207,12 @@ impl RestDetector {
                 || !is_named_alike
                     && moved_share(&picture, screen.frame, lattice.cell(square)) > 2.0 * REPLACED
         };
-        if reading.board.cells().filter(|&it| is_overtaken(it)).count() >= STIRRED {
+        let is_contradicted = |(square, cell): (Square, Cell)| {
+            screen.quick.evidence_at(square).is_clear()
+                && ![screen.quick.board[square], Cell::Unknown].contains(&cell)
+        };
+        let overtaken = reading.board.cells().filter(|&it| is_overtaken(it)).count();
+        if overtaken >= STIRRED || reading.board.cells().any(is_contradicted) {
             self.gathered_at = Some(now.saturating_sub(gap - GATHER_GAP.0));
             return None;
         }
