@@ -34,6 +34,8 @@ const ASSETS: &[(&str, &str)] = assets![
     "main.js",
     "dom.js",
     "words.js",
+    "tile.js",
+    "tile.css",
     "board.js",
     "advice.js",
     "live.js",

@@ -46,6 +46,7 @@ pub fn of(snapshot: &Snapshot) -> Value {
         })),
         "hint": snapshot.state.hint().map(|hint| of_hint(hint)),
         "notices": snapshot.notices,
+        "pictures": snapshot.templates.entries().iter().rev().map(|entry| (entry.cell.to_string(), tile_id(entry).into())).collect::<serde_json::Map<_, _>>(),
         "tiles": snapshot.templates.entries().iter().map(tile).collect::<Vec<_>>(),
     })
 }

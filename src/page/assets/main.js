@@ -3,6 +3,7 @@
 import { $, ask, el, fill, mend, update } from './dom.js';
 import { loadGames, showGames } from './games.js';
 import { showLive } from './live.js';
+import { setTiles } from './tile.js';
 import { showTiles } from './tiles.js';
 import { showUpload, upload } from './upload.js';
 import { currentLanguage, setLanguage, word } from './words.js';
@@ -20,6 +21,7 @@ let stopped = false;
 function show() {
   if (!state || stopped) return;
   update($('pause'), state.status === 'paused', () => word(state.status === 'paused' ? 'resume' : 'pause'));
+  setTiles(state);
   TABS[tab](state);
 }
 

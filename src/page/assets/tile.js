@@ -1,0 +1,75 @@
+// A tile as the player knows it: its picture and its name.
+
+import { el, fill } from './dom.js';
+import { currentLanguage, word } from './words.js';
+
+/** @type {Record<string, string>} */
+const KINDS = { XX: 'stone', '..': 'hole', '??': 'unknown' };
+
+/** @type {Record<string, string>} A picture's id, by the tile's letters. */
+let pictures = {};
+/** @type {Record<string, string>} What the player calls each family. */
+let families = {};
+let drawnFrom = '';
+/** @type {Map<string, HTMLImageElement>} A picture that is held is not fetched again, so boards do not flicker. */
+let held = new Map();
+
+/** @param {string} name */
+const kindOf = (name) => KINDS[name] ?? `tier${name.at(-1)}`;
+
+/** @param {string} id */
+export const pictureAddress = (id) => `api/tiles/${id}`;
+
+/**
+ * Takes the pictures and names from the advisor's state. Tiles already on the page are brought up to date.
+ * @param {{pictures?: Record<string, string>, families?: Record<string, string>}} state
+ */
+export function setTiles(state) {
+  const key = JSON.stringify([currentLanguage(), state.pictures, state.families]);
+  if (key === drawnFrom) return;
+  [drawnFrom, pictures, families] = [key, state.pictures ?? {}, state.families ?? {}];
+  const load = (/** @type {string} */ id) => held.get(id) ?? Object.assign(new Image(), { src: pictureAddress(id) });
+  held = new Map(Object.values(pictures).map((id) => [id, load(id)]));
+  for (const element of document.querySelectorAll('.tile')) draw(element);
+}
+
+/**
+ * What a family is called: the player's name for it, or its letters.
+ * @param {string} letters
+ */
+export const familyName = (letters) => families[letters] ?? letters;
+
+/**
+ * A tile in words, such as `green 猫咪`, `green B2 +3` or `stone`.
+ * @param {string} token As in a board file: `B2`, `B2+3`, `XX`, `..` or `??`.
+ * @returns {string}
+ */
+export function tileName(token) {
+  const [name, bonus] = token.split('+');
+  const kind = word(kindOf(name));
+  const called = families[name.slice(0, -1)];
+  const tile = currentLanguage() === 'zh' ? `${kind}色${called ?? ` ${name}`}` : `${kind} ${called ?? name}`;
+  return `${name in KINDS ? kind : tile}${bonus ? ` +${bonus}` : ''}`;
+}
+
+/** @param {Element} element */
+function draw(element) {
+  const token = element.getAttribute('data-token') ?? '??';
+  const [name, bonus] = token.split('+');
+  const picture = pictures[name];
+  for (const attribute of ['aria-label', 'title']) element.setAttribute(attribute, tileName(token));
+  fill(element,
+    picture ? el('img', { src: pictureAddress(picture), alt: '', draggable: 'false' }) : name,
+    bonus && el('small', {}, `+${bonus}`));
+}
+
+/**
+ * A square that shows a tile's picture, or its letters on a card of its colour. `--tile` sets its side.
+ * @param {string} token As in a board file.
+ * @returns {HTMLElement}
+ */
+export function tile(token) {
+  const element = el('span', { class: `tile ${kindOf(token.split('+')[0])}`, role: 'img', 'data-token': token });
+  draw(element);
+  return element;
+}
