@@ -30,6 +30,13 @@ jobs:
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
 
+  scripts:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/scripts
+
   desktop:
     runs-on: ubuntu-latest
     timeout-minutes: 60

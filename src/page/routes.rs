@@ -33,6 +33,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "icon.svg",
     "main.js",
     "dom.js",
+    "place.js",
     "words.js",
     "tile.js",
     "tile.css",

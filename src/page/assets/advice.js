@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A hint in words: what to do, why, what else, and what comes after.
 
 import { el } from './dom.js';

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Boards as grids of named cells, and moves as marks on a picture.
 
 import { el, svg } from './dom.js';

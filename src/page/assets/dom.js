@@ -1,64 +1,162 @@
 // Building elements and talking to the advisor. Strings only ever become text nodes.
 
+import { keepPlace } from './place.js';
 import { currentLanguage, say, word } from './words.js';
 
-export const $ = (id) => document.getElementById(id);
+/** @typedef {unknown} Child A node, text, a number or a list of them. Null, undefined and false are left out. */
+/** @typedef {Record<string, unknown>} Attributes `on…` is a listener, `style` an object. Null and undefined are left out. */
 
+/** @param {string} id */
+export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** The attributes that hold by being there, whatever their value. */
+const SWITCHES = ['autofocus', 'checked', 'disabled', 'hidden', 'open', 'required', 'selected'];
+
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {Child} children
+ */
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith('on')) element.addEventListener(name.slice(2), value);
-    else if (name === 'style') Object.entries(value).forEach(([key, setting]) => element.style.setProperty(key, setting));
-    else element.setAttribute(name, value);
+    if (value === null || value === undefined || (value === false && SWITCHES.includes(name))) continue;
+    if (name.startsWith('on')) element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (name === 'style') for (const [key, setting] of Object.entries(value)) element.style.setProperty(key, setting);
+    else element.setAttribute(name, String(value));
   }
   return fill(element, children);
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
 export const el = (tag, attributes = {}, ...children) => furnish(document.createElement(tag), attributes, children);
 
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
 export const svg = (tag, attributes = {}, ...children) =>
   furnish(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
-/** Replaces an element's children, leaving out those that are null or false. */
+/**
+ * Replaces an element's children.
+ * @template {Element} E
+ * @param {E} element
+ * @param {...Child} children
+ */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  const shown = children.flat(Infinity).filter((child) => child || child === 0);
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
   return element;
 }
 
+/**
+ * @param {string} key Its word.
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {Attributes} attributes
+ */
 export const button = (key, onclick, attributes = {}) => el('button', { type: 'button', onclick, ...attributes }, word(key));
 
+/** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
 
-/** Refills an element only when its data changed, so that focus, scrolling and clicks survive polling. */
+/**
+ * Refills an element if its data changed, and keeps the player's place in it.
+ * @param {Element} element
+ * @param {unknown} data
+ * @param {() => Child} draw
+ */
 export function update(element, data, draw) {
   const key = JSON.stringify([currentLanguage(), data]);
-  if (drawnFrom.get(element) !== key) fill(element, draw());
+  if (drawnFrom.get(element) !== key) keepPlace(element, () => fill(element, draw()));
   drawnFrom.set(element, key);
 }
 
-/** The advisor's answer. A refusal is thrown with its `text` in both languages. */
+/** The advisor's "no", with its reason in both languages. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {import('./words.js').Text} text
+   */
+  constructor(status, text) {
+    super(text.en);
+    this.status = status;
+    this.text = text;
+  }
+}
+
+/**
+ * The advisor's answer. With a body, it is asked by POST.
+ * @param {string} path
+ * @param {BodyInit} [body]
+ * @throws {Refusal}
+ */
 export async function ask(path, body) {
   const response = await fetch(`api/${path}`, body === undefined ? {} : { method: 'POST', body });
   const answer = await response.json();
-  if (!response.ok) throw Object.assign(new Error(answer.error.en), { text: answer.error });
+  if (!response.ok) throw new Refusal(response.status, answer.error);
   return answer;
 }
 
-export const explain = (error) => (error.text ? say(error.text) : word('stopped'));
+/** @param {unknown} error What `ask` threw. */
+export const explain = (error) => (error instanceof Refusal ? say(error.text) : word('stopped'));
 
 const TOAST_MS = 6000;
-let toastTimer;
+let toastTimer = 0;
 
+/** @param {Child} message */
 export function toast(message) {
+  // Shown anew, so that it lies over a dialog that has opened since.
+  $('toast').hidePopover();
   fill($('toast'), message).showPopover();
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => $('toast').hidePopover(), TOAST_MS);
 }
 
-/** Asks for a change, and resolves to whether it was made. */
+const theDialog = () => /** @type {HTMLDialogElement} */ ($('dialog'));
+
+/** @type {Element | null} What had the focus before the dialog. */
+let opener = null;
+
+// The browser gives the focus back only to an element that has not been redrawn meanwhile.
+theDialog().addEventListener('close', () => {
+  const key = opener?.getAttribute('data-key');
+  const again = key ? document.querySelector(`[data-key="${CSS.escape(key)}"]`) : document.getElementById(opener?.id ?? '');
+  if (!opener?.isConnected && again instanceof HTMLElement) again.focus({ preventScroll: true });
+});
+
+export const closeDialog = () => theDialog().close();
+
+/**
+ * @param {Child} title
+ * @param {Child} body
+ * @param {...Child} buttons
+ */
+export function dialog(title, body, ...buttons) {
+  const footer = el('div', { class: 'buttons' }, buttons, button('cancel', closeDialog));
+  fill(theDialog(), el('h2', { id: 'dialog-title' }, title), body, footer);
+  if (theDialog().open) {
+    theDialog().querySelector('button')?.focus();
+  } else {
+    opener = document.activeElement;
+    theDialog().showModal();
+  }
+}
+
+/**
+ * Asks for a change, and resolves to whether it was made.
+ * @param {object} change
+ */
 export async function mend(change) {
   try {
     await ask('mend', JSON.stringify(change));
-    $('dialog').close();
+    closeDialog();
     return true;
   } catch (error) {
     toast(explain(error));
@@ -66,16 +164,14 @@ export async function mend(change) {
   }
 }
 
-export function dialog(title, body, ...buttons) {
-  const footer = el('div', { class: 'buttons' }, buttons, button('cancel', () => $('dialog').close()));
-  fill($('dialog'), el('h2', {}, title), body, footer);
-  if (!$('dialog').open) $('dialog').showModal();
-}
-
-/** A line to type in, with its button. */
+/**
+ * A line to type in, with its button.
+ * @param {string} placeholder
+ * @param {(typed: string) => unknown} submit
+ */
 export function entry(placeholder, submit) {
-  const input = el('input', { type: 'text', placeholder, 'aria-label': placeholder, required: '' });
-  const onsubmit = (event) => {
+  const input = el('input', { type: 'text', placeholder, 'aria-label': placeholder, required: true });
+  const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     submit(input.value);
   };

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The games tab: stepping through a saved game, and where it lost against the advice.
 
 import { grid } from './board.js';

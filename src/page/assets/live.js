@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The live tab: the game as the advisor sees it, and its settings.
 
 import { details, fold, list, verdict } from './advice.js';

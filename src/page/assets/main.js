@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The page's frame: tabs, language, and asking the advisor how things stand.
 
 import { $, ask, el, fill, mend, update } from './dom.js';
@@ -25,7 +26,11 @@ function show() {
   TABS[tab](state);
 }
 
+/** How far each tab was scrolled when it was left. */
+const scrolled = {};
+
 function openTab(name) {
+  scrolled[tab] = scrollY;
   tab = name;
   for (const button of document.querySelectorAll('[data-tab]')) {
     button.setAttribute('aria-current', button.dataset.tab === name);
@@ -33,6 +38,7 @@ function openTab(name) {
   }
   if (name === 'games') loadGames();
   show();
+  scrollTo(0, scrolled[name] ?? 0);
 }
 
 function stop() {

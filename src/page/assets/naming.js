@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Choosing what a tile is called.
 
 import { cell } from './board.js';

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Marking the board, the counter or the preview by dragging a box on the frame.
 
 import { outlined } from './board.js';

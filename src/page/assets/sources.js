@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Choosing a source from thumbnails.
 
 import { ask, button, dialog, el, entry, explain, fill, mend } from './dom.js';

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The tiles tab: the templates, to rename, merge or forget.
 
 import { $, button, dialog, el, mend, update } from './dom.js';

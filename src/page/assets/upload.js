@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The screenshot tab: a hint for a picture that is dropped, pasted or chosen.
 
 import { details, verdict } from './advice.js';

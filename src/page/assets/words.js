@@ -1,5 +1,11 @@
 // The page's own words, in English and Simplified Chinese. The advisor's come with its state.
+// Those that tabs share are here, and a tab brings its own with `addWords`.
 
+/** @typedef {'en' | 'zh'} Language */
+/** @typedef {Record<Language, string>} Text A message of the advisor's. */
+/** @typedef {Record<string, [english: string, chinese: string]>} Words */
+
+/** @type {Words} */
 const WORDS = {
   tagline: ['move advisor', '召唤与合成助手'],
   otherLanguage: ['中文', 'English'],
@@ -106,21 +112,38 @@ const WORDS = {
   finalScore: ['Score at the end: {0}', '结束时得分：{0}'],
 };
 
+/** @param {Words} words */
+export function addWords(words) {
+  const taken = Object.keys(words).filter((key) => key in WORDS);
+  if (taken.length > 0) throw new Error(`words defined twice: ${taken}`);
+  Object.assign(WORDS, words);
+}
+
+/** @type {Language} */
 let language = 'en';
 
 export const currentLanguage = () => language;
 
+/** @param {Language} chosen */
 export function setLanguage(chosen) {
   language = chosen;
   document.documentElement.lang = chosen === 'zh' ? 'zh-CN' : 'en';
-  for (const element of document.querySelectorAll('[data-word]')) element.textContent = word(element.dataset.word);
+  for (const element of document.querySelectorAll('[data-word]')) element.textContent = word(element.getAttribute('data-word') ?? '');
 }
 
-/** One of the page's phrases, with `{0}` and so on filled in. */
+/**
+ * One of the page's phrases, with `{0}` and so on filled in.
+ * @param {string} key
+ * @param {...(string | number)} values
+ */
 export const word = (key, ...values) =>
-  WORDS[key][language === 'zh' ? 1 : 0].replace(/\{(\d)\}/g, (_, index) => values[index]);
+  WORDS[key][language === 'zh' ? 1 : 0].replace(/\{(\d)\}/g, (_, index) => String(values[index]));
 
-/** A message of the advisor's, which come in both languages and start as clauses do. */
+/**
+ * A message of the advisor's, which come in both languages and start as clauses do.
+ * @param {Text} text
+ */
 export const say = (text) => text[language].replace(/^[a-z]+(?=[ ;,]|$)/, (first) => first[0].toUpperCase() + first.slice(1));
 
+/** @param {number} value */
 export const number = (value) => value.toLocaleString('en');
