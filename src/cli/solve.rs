@@ -91,15 +91,10 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     printed
 }
 
-/// Whether the search could plan as far as it wanted, and not only up to the first unknown drop.
-fn is_whole(plan: &Plan) -> bool {
-    plan.end().steps() == 0 || plan.reaches_goal() || plan.start().drops_are_known()
-}
-
 fn write(mut out: PlanOut, plan: &Plan) -> Result<(), FileError> {
     out.write(plan)?;
     note(text!("Wrote {out}", "已写入 {out}", out = out.path()));
-    if !is_whole(plan) {
+    if !plan.is_whole() {
         let (moves, score) = (plan.moves().len(), plan.score());
         warn(text!(
             "the drops are not all known, so it holds only the moves that can be planned ({moves}) and their sure points ({score})",
@@ -111,7 +106,7 @@ fn write(mut out: PlanOut, plan: &Plan) -> Result<(), FileError> {
 
 /// `meanwhile` is what this search has kept already, with its score.
 fn keep(plans: &KeptPlans, plan: &Plan, meanwhile: Option<(Keeping, u64)>) -> Result<(), FileError> {
-    match (if is_whole(plan) { plans.keep(plan)? } else { Keeping::Uncertain }, meanwhile) {
+    match (if plan.is_whole() { plans.keep(plan)? } else { Keeping::Uncertain }, meanwhile) {
         (Keeping::Uncertain, _) => warn(Keeping::Uncertain),
         (Keeping::NotBetter { score, .. }, Some((kept, its_score))) if score == its_score => note(kept),
         (keeping, _) => note(keeping),

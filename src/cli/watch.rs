@@ -34,7 +34,7 @@ pub struct Args {
     open: bool,
 
     #[arg(long, value_name = "N", requires = "page", value_parser = number(0..=u16::MAX.into()),
-        help = tr("The page's port; by default any free one", "网页的端口；默认任选一个空闲端口"))]
+        help = tr("The page's port; by default the last run's, or any free one", "网页的端口；默认沿用上次的端口，被占用时任选一个"))]
     port: Option<u64>,
 
     #[arg(long, value_name = "MB", value_parser = number(limits::KEEP_UNREAD_MB), help = tr(
@@ -136,13 +136,13 @@ fn advise(
 
 fn serve_page(args: &Args, daemon: Handle, lock: Option<&PageLock>, json: bool) -> Result<(), Failure> {
     let (port, folder) = (args.port.unwrap_or(0) as u16, daemon.snapshot().settings.data_folder());
-    let address = page::serve(port, daemon).map_err(|error| {
+    let (address, port) = page::serve(port, lock.and_then(PageLock::last_port), daemon).map_err(|error| {
         text!(
             "cannot serve the page on port {port} ({error}); choose another with --port",
             "无法在端口 {port} 启动网页（{error}）；请用 --port 换一个"
         )
     })?;
-    if let Some(Err(cause)) = lock.map(|lock| lock.publish(&address)) {
+    if let Some(Err(cause)) = lock.map(|lock| lock.publish(&address, port)) {
         warn(FileError::writing(&folder, cause));
     }
     give_address(&address, args.open, json)

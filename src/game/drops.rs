@@ -59,6 +59,15 @@ impl Drops {
         self.repeats.then_some(self.coming.len())
     }
 
+    /// The same drops, as far as they are known, repeating after `cycle` of them; 0 for never.
+    pub fn with_cycle(&self, cycle: usize) -> Drops {
+        let known = self.coming.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        match cycle {
+            0 => Drops::once(self.listed().take(known)),
+            _ => Drops::repeating(self.listed().chain(std::iter::repeat(None)).take(cycle)),
+        }
+    }
+
     /// Next first: one whole cycle where there is one, else as far as they are known.
     pub fn listed(&self) -> impl Iterator<Item = Option<Tile>> + '_ {
         self.coming.iter().copied()

@@ -89,6 +89,11 @@ impl Plan {
         self.start.board().unknown().is_empty() && (self.reaches_goal || !self.draws_unknown())
     }
 
+    /// Whether it goes as far as a search wanted, and not only up to the first unknown drop.
+    pub fn is_whole(&self) -> bool {
+        self.end.steps() == 0 || self.reaches_goal || self.start.drops_are_known()
+    }
+
     /// Of two plans for one game, the better reaches the goal, in fewer moves, and then scores more.
     pub fn beats(&self, other: &Plan) -> bool {
         let merit = |plan: &Plan| (plan.reaches_goal.then_some(Reverse(plan.moves.len())), plan.score());

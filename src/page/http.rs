@@ -6,8 +6,12 @@ use std::cell::Cell;
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Body, Bytes, Incoming};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::lang::{Say, text};
+
+pub const MAX_UPLOAD_BYTES: u64 = 32 << 20;
+const MAX_JSON_BYTES: u64 = 64 * 1024;
 
 /// The page may load only its own files, and may not be framed or leak its address.
 const GUARD_HEADERS: [(&str, &str); 5] = [
@@ -61,6 +65,14 @@ impl Request {
         let collected = tokio::runtime::Handle::current().block_on(body.collect());
         Ok(collected.map_err(|_| cut_short())?.to_bytes().into())
     }
+
+    /// The body as JSON, which the page keeps small.
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Response> {
+        serde_json::from_slice(&self.body(MAX_JSON_BYTES)?).map_err(|error| {
+            let cause = text!("the request is malformed ({error})", "请求格式有误（{error}）");
+            Response::refusal(Status::BadRequest, cause)
+        })
+    }
 }
 
 pub(super) type Afterwards = Box<dyn FnOnce() + Send>;
@@ -85,7 +97,11 @@ impl Response {
     }
 
     pub fn refusal(status: Status, cause: impl Say) -> Response {
-        Response { status, ..Response::json(&serde_json::json!({"error": cause.say()})) }
+        Response::json(&serde_json::json!({"error": cause.say()})).with_status(status)
+    }
+
+    pub fn with_status(self, status: Status) -> Response {
+        Response { status, ..self }
     }
 
     /// Runs `action` once this has been sent, so that an action that ends the program loses no answer.
@@ -99,4 +115,12 @@ impl Response {
         let head = headers.fold(head, |head, (name, value)| head.header(name, value));
         (head.body(Full::from(self.body)).expect("the headers are constants"), self.afterwards)
     }
+}
+
+pub fn not_found() -> Response {
+    Response::refusal(Status::NotFound, text!("there is nothing at this address", "这个地址没有内容"))
+}
+
+pub fn unprocessable(cause: impl Say) -> Response {
+    Response::refusal(Status::Unprocessable, cause)
 }

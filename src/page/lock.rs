@@ -14,6 +14,8 @@ pub struct PageLock {
     _lock: File,
     /// A file of its own, because Windows lets nobody read a locked one.
     address_file: PathBuf,
+    /// Outlives the run, so that the next one is where a tab that was left open looks for it.
+    port_file: PathBuf,
 }
 
 impl PageLock {
@@ -27,7 +29,11 @@ impl PageLock {
                 Ok(()) => {
                     // Left by an advisor that was killed, if it is there at all.
                     let _ = fs::remove_file(&address_file);
-                    return Ok(Ok(PageLock { _lock: lock, address_file }));
+                    return Ok(Ok(PageLock {
+                        _lock: lock,
+                        address_file,
+                        port_file: folder.join("page.port"),
+                    }));
                 }
                 Err(TryLockError::Error(error)) => return Err(error),
                 Err(TryLockError::WouldBlock) => match fs::read_to_string(&address_file) {
@@ -41,12 +47,18 @@ impl PageLock {
         Err(io::ErrorKind::TimedOut.into())
     }
 
-    pub fn publish(&self, address: &str) -> io::Result<()> {
+    /// The port that the last run served its page on.
+    pub fn last_port(&self) -> Option<u16> {
+        fs::read_to_string(&self.port_file).ok()?.trim().parse().ok()
+    }
+
+    pub fn publish(&self, address: &str, port: u16) -> io::Result<()> {
         let mut options = File::options();
         // The address holds the token.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.write(true).create_new(true).open(&self.address_file)?.write_all(address.as_bytes())
+        options.write(true).create_new(true).open(&self.address_file)?.write_all(address.as_bytes())?;
+        fs::write(&self.port_file, port.to_string())
     }
 }
 

@@ -3,8 +3,10 @@
 //! It draws the daemon's latest snapshot, and sends it commands.
 
 mod commands;
+mod games;
 mod http;
 mod lock;
+mod planner;
 mod routes;
 mod server;
 mod state;
@@ -18,10 +20,12 @@ use server::Server;
 
 use crate::daemon::Handle;
 
-/// Serves until the program ends, and gives the page's address. Port 0 is any free one.
-pub fn serve(port: u16, daemon: Handle) -> io::Result<String> {
-    let (server, site) = (Server::bind(port)?, Site::new(daemon));
-    let address = server.url();
+/// Serves until the program ends, and gives the page's address and port. Port 0 is the `last` run's
+/// if that is free, else any free one.
+pub fn serve(port: u16, last: Option<u16>, daemon: Handle) -> io::Result<(String, u16)> {
+    let as_before = last.filter(|_| port == 0).and_then(|last| Server::bind(last).ok());
+    let (server, site) = (as_before.map_or_else(|| Server::bind(port), Ok)?, Site::new(daemon));
+    let address = (server.url(), server.port());
     server.serve(move |request, route| site.answer(request, route).unwrap_or_else(|refusal| refusal))?;
     Ok(address)
 }

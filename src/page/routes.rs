@@ -1,27 +1,24 @@
 //! What is at each address.
 
-use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use serde_json::{Value, json};
 
-use super::http::{Request, Response, Status};
-use super::{commands, state, upload};
+use super::http::{MAX_UPLOAD_BYTES, Request, Response, Status, not_found, unprocessable};
+use super::planner::Planner;
+use super::{commands, games, state, upload};
 use crate::capture::SourceSpec;
 use crate::daemon::Handle;
 use crate::files::encode_png;
-use crate::lang::{Say, text};
-use crate::store::journal;
+use crate::lang::text;
 use crate::vision::{bounds, cut};
 
 const MAX_COMMAND_BYTES: u64 = 16 * 1024;
-const MAX_UPLOAD_BYTES: u64 = 32 << 20;
 const FRAME_WIDTH: u32 = 1280;
 const THUMBNAIL_WIDTH: u32 = 360;
 const JPEG_QUALITY: u8 = 82;
-const JOURNALS_LISTED: usize = 50;
 
 macro_rules! assets {
     ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("assets/", $name)))),+] };
@@ -46,25 +43,39 @@ const ASSETS: &[(&str, &str)] = assets![
     "tiles.js",
     "upload.js",
     "games.js",
+    "games-list.js",
+    "games-review.js",
+    "games-words.js",
+    "games.css",
+    "planner.js",
+    "planner-draft.js",
+    "planner-picker.js",
+    "planner-plan.js",
+    "planner-start.js",
+    "planner-state.js",
+    "planner-thinking.js",
+    "planner-words.js",
+    "planner.css",
+    "miniature.js",
+    "keys.js",
 ];
 
 pub struct Site {
     daemon: Handle,
+    planner: Planner,
     /// The sources last offered, which are the only ones that thumbnails are taken of.
     offered: Mutex<Vec<SourceSpec>>,
 }
 
 impl Site {
     pub fn new(daemon: Handle) -> Site {
-        Site { daemon, offered: Mutex::default() }
+        Site { planner: Planner::new(daemon.clone()), daemon, offered: Mutex::default() }
     }
 
     pub fn answer(&self, request: &Request, route: &str) -> Result<Response, Response> {
         // What follows a slash is only ever looked up in a list, and never opened as a path.
         let parts: Vec<&str> = route.split('/').collect();
         let snapshot = self.daemon.snapshot();
-        let journals =
-            || journal::list(&snapshot.settings.journals_folder()).into_iter().take(JOURNALS_LISTED);
         match (request.method.as_str(), &parts[..]) {
             ("GET", [""]) => asset("index.html"),
             ("GET", [name]) => asset(name),
@@ -83,14 +94,10 @@ impl Site {
                 let frame = spec.and_then(|spec| self.daemon.preview(&spec)).ok_or_else(not_found)?;
                 Ok(jpeg(&frame, THUMBNAIL_WIDTH))
             }
-            ("GET", ["api", "games"]) => {
-                Ok(Response::json(&journals().map(|path| journal_id(&path)).collect::<Vec<_>>()))
+            ("GET", ["api", "games" | "journals", ..]) => {
+                games::answer(&parts[1..], &snapshot.settings.journals_folder())
             }
-            ("GET", ["api", "games", id]) => {
-                let path = journals().find(|path| journal_id(path) == *id).ok_or_else(not_found)?;
-                let changes = journal::load(&path).map_err(unprocessable)?.changes;
-                Ok(Response::json(&changes.iter().map(state::of_entry).collect::<Vec<_>>()))
-            }
+            (_, ["api", "planner", route @ ..]) => self.planner.answer(request, route),
             ("POST", ["api", "mend"]) => {
                 let command = commands::parse(&request.body(MAX_COMMAND_BYTES)?)
                     .map_err(|cause| Response::refusal(Status::BadRequest, cause))?;
@@ -122,15 +129,6 @@ impl Site {
     }
 }
 
-/// A journal's name as an address carries it.
-fn journal_id(path: &Path) -> String {
-    let keep = |byte: &u8| match byte {
-        b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'_' => char::from(*byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    path.file_stem().unwrap_or_default().to_string_lossy().as_bytes().iter().map(keep).collect()
-}
-
 fn asset(name: &str) -> Result<Response, Response> {
     let (_, text) = ASSETS.iter().find(|(other, _)| *other == name).ok_or_else(not_found)?;
     let kind = match name.rsplit('.').next() {
@@ -156,15 +154,7 @@ fn jpeg(image: &RgbImage, widest: u32) -> Response {
     }
 }
 
-fn not_found() -> Response {
-    Response::refusal(Status::NotFound, text!("there is nothing at this address", "这个地址没有内容"))
-}
-
 fn stopped() -> Response {
     let cause = text!("the advisor has stopped; start zhaohe again", "助手已退出；请重新启动 zhaohe");
     Response::refusal(Status::Unavailable, cause)
-}
-
-fn unprocessable(cause: impl Say) -> Response {
-    Response::refusal(Status::Unprocessable, cause)
 }

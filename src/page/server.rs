@@ -9,7 +9,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use hyper::body::Incoming;
-use hyper::header::{HOST, HeaderValue, ORIGIN};
+use hyper::header::{ACCEPT, HOST, HeaderValue, ORIGIN};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -62,6 +62,10 @@ impl Server {
         format!("http://127.0.0.1:{}/{}/", self.address.port, self.address.token)
     }
 
+    pub fn port(&self) -> u16 {
+        self.address.port
+    }
+
     /// Serves in the background until the program ends. `routes` may block.
     pub fn serve(
         self,
@@ -104,7 +108,10 @@ async fn answer(stream: TcpStream, address: &Address, routes: &Arc<Routes>) -> i
     let service = service_fn(|request: hyper::Request<Incoming>| {
         let (route, routes, postpone) = (address.admit(&request), routes.clone(), postpone.clone());
         tokio::task::spawn_blocking(move || {
-            let response = route.map_or_else(forbidden, |route| routes(&Request::new(request), &route));
+            let response = match route {
+                Some(route) => routes(&Request::new(request), &route),
+                None => forbidden(&request),
+            };
             let (response, afterwards) = response.into_parts();
             // The client may have gone meanwhile.
             let _ = postpone.send(afterwards);
@@ -144,7 +151,13 @@ impl Address {
     }
 }
 
-fn forbidden() -> Response {
+/// A person who opens an old address gets a page to read, which tells nothing of the new one.
+fn forbidden(request: &hyper::Request<Incoming>) -> Response {
+    let accepted = request.headers().get(ACCEPT).and_then(|kinds| kinds.to_str().ok());
+    if accepted.is_some_and(|kinds| kinds.contains("text/html")) {
+        let page = include_bytes!("assets/old-address.html");
+        return Response::of("text/html; charset=utf-8", page).with_status(Status::Forbidden);
+    }
     let cause = text!(
         "this is not the address that zhaohe gave; start zhaohe again to open its page",
         "这不是 zhaohe 给出的地址；请再次启动 zhaohe 来打开网页"

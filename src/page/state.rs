@@ -7,12 +7,10 @@ use serde_json::{Value, json};
 use crate::advisor::{Hint, State, Waiting};
 use crate::daemon::Snapshot;
 use crate::files::GameChoices;
-use crate::follow::Cause;
 use crate::game::{Board, Move, Position, Turn};
 use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
 use crate::show::plan::goal_standing;
-use crate::store::journal::JournalEntry;
 use crate::vision::{FindError, Reading, Template};
 
 /// More of a plan than anyone reads ahead.
@@ -110,12 +108,12 @@ pub fn of_reading(reading: &Reading) -> Value {
     json!({"rect": reading.lattice.rect, "grid": grid(&reading.board)})
 }
 
-fn grid(board: &Board) -> Vec<Vec<String>> {
+pub fn grid(board: &Board) -> Vec<Vec<String>> {
     let tokens: Vec<String> = board.size().squares().map(|square| board.token(square)).collect();
     tokens.chunks(board.size().cols()).map(<[String]>::to_vec).collect()
 }
 
-fn of_move(position: &Position, played: Move) -> Value {
+pub fn of_move(position: &Position, played: Move) -> Value {
     let squares: Vec<_> = played.squares().iter().map(|square| (square.row, square.col)).collect();
     json!({"name": played.to_string(), "squares": squares, "short": played.say(), "words": what_to_do(position, played)})
 }
@@ -142,20 +140,5 @@ pub fn of_hint(hint: &Hint) -> Value {
         "goal": position.goal().map(goal_standing),
         "alternatives": hint.advice.alternatives.iter().map(alternative).collect::<Vec<_>>(),
         "plan": hint.plan().skip(1).take(PLAN_SHOWN).map(planned).collect::<Vec<_>>(),
-    })
-}
-
-pub fn of_entry(entry: &JournalEntry) -> Value {
-    let is_on_board = |played: &Move| entry.before.check(*played).is_ok();
-    json!({
-        "grid": grid(entry.before.board()),
-        "steps": entry.before.steps(),
-        "score": entry.score,
-        "score_after": entry.score_after,
-        "hint": entry.hint.map(|(hint, _)| hint).filter(is_on_board).map(|hint| of_move(&entry.before, hint)),
-        "played": entry.turns.iter().map(|(before, turn)| of_move(before, turn.played)).collect::<Vec<_>>(),
-        "followed": entry.followed_hint(),
-        "lost": entry.lost,
-        "note": (entry.cause != Cause::Move).then(|| entry.cause.say()),
     })
 }

@@ -1,4 +1,4 @@
-//! A hint for a screenshot dropped on the page. It leaves the game being followed, and the templates, alone.
+//! A hint for an uploaded screenshot. It leaves the game being followed, and the templates, alone.
 
 use serde_json::{Value, json};
 
@@ -6,25 +6,17 @@ use super::state;
 use crate::advisor::{Hint, Waiting};
 use crate::daemon::{Handle, ScreenshotAdvice};
 use crate::files::{BoardFile, decode_picture};
+use crate::game::Size;
 use crate::lang::{Say, Text, text};
 use crate::show::advice;
-use crate::vision::{FindError, Orientation};
+use crate::vision::{FindError, Orientation, Reading};
 
 pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     let screenshot = decode_picture(bytes).map_err(|error| error.say())?;
     let size = screenshot.dimensions();
-    let ScreenshotAdvice { reading, guessed, orientation, steps_are_assumed, outcome, .. } =
-        daemon.advise_screenshot(screenshot);
-    let Some(reading) = reading else {
-        return Err(match outcome {
-            // The usual words for this one speak of flags.
-            Err(Waiting::NoBoard(FindError::NoBoard)) | Ok(_) => text!(
-                "no board was found in this picture; use one that shows the whole board",
-                "这张图片里没有找到棋盘；请使用包含完整棋盘的截图"
-            ),
-            Err(reason) => reason.say(),
-        });
-    };
+    let advice = daemon.advise_screenshot(screenshot);
+    let reading = reading_of(&advice)?.clone();
+    let ScreenshotAdvice { guessed, orientation, steps_are_assumed, outcome, .. } = advice;
     let mut file = BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone());
     file.game.rules = Some(daemon.snapshot().settings.game(&file.game).rules);
     if let Ok((position, _)) = &outcome {
@@ -42,4 +34,31 @@ pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
         "message": hint.err().or(guessed.then(advice::guessed)),
         "board_file": file.to_string(),
     }))
+}
+
+/// What was read, or why no board was found. The usual words for that speak of flags.
+pub fn reading_of(advice: &ScreenshotAdvice) -> Result<&Reading, Text> {
+    advice.reading.as_ref().ok_or_else(|| match advice.outcome {
+        Err(Waiting::NoBoard(FindError::CutOff(_))) => text!(
+            "the board is cut off at the edge of this picture; use one that shows all of it",
+            "这张图片里的棋盘被截断了；请使用包含完整棋盘的截图"
+        ),
+        Err(Waiting::NoBoard(FindError::CellsTooSmall)) => {
+            text!(
+                "the board's cells are too small to read; use a larger picture",
+                "棋盘的格子太小，无法识别；请使用更大的图片"
+            )
+        }
+        Err(Waiting::NoBoard(FindError::TooLarge(_))) => {
+            let most = Size::MAX_SIDE;
+            text!(
+                "the board has more than {most} rows or columns; crop the picture to a part of it",
+                "棋盘的行数或列数超过了 {most}；请把图片裁剪到其中一部分"
+            )
+        }
+        _ => text!(
+            "no board was found in this picture; use one that shows the whole board",
+            "这张图片里没有找到棋盘；请使用包含完整棋盘的截图"
+        ),
+    })
 }

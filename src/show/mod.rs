@@ -7,6 +7,7 @@ pub mod overlay;
 pub mod picture;
 pub mod plan;
 pub mod reading;
+pub mod review;
 pub mod sheet;
 pub mod terminal;
 pub mod windowing;

@@ -136,7 +136,14 @@ pub struct Journal {
     pub cut_line: Option<usize>,
 }
 
-pub fn load(path: &Path) -> Result<Journal, JournalError> {
+/// A journal's lines, with their numbers.
+struct Lines {
+    header: Header,
+    changes: Vec<(usize, String)>,
+    cut_line: Option<usize>,
+}
+
+fn lines_of(path: &Path) -> Result<Lines, JournalError> {
     let failed = |cause| JournalError::File(FileError::reading(path, cause));
     let lines = BufReader::new(File::open(path).map_err(failed)?.take(MAX_BYTES)).split(b'\n');
     let lines: Vec<Vec<u8>> = lines.collect::<Result<_, _>>().map_err(failed)?;
@@ -146,19 +153,52 @@ pub fn load(path: &Path) -> Result<Journal, JournalError> {
     let header = lines
         .next()
         .and_then(|(_, text)| serde_json::from_str::<Header>(text.trim_start_matches('\u{feff}')).ok());
-    if header.ok_or_else(|| JournalError::Other(path.to_owned()))?.zhaohe_journal > VERSION {
+    let header = header.ok_or_else(|| JournalError::Other(path.to_owned()))?;
+    if header.zhaohe_journal > VERSION {
         return Err(JournalError::Newer(path.to_owned()));
     }
-    let mut lines: Vec<_> = lines.collect();
+    let mut changes: Vec<_> = lines.map(|(number, text)| (number, text.into_owned())).collect();
     // A power cut can leave zeros where the end of a file was to go.
     let is_cut = |text: &str| {
         serde_json::from_str::<StoredChange>(text.trim_end_matches(['\0', '\r'])).is_err_and(|it| it.is_eof())
     };
-    let cut_line = lines.pop_if(|(_, text)| is_cut(text)).map(|(number, _)| number);
-    let entries = lines.into_iter().map(|(number, text)| {
-        JournalEntry::read(&text).ok_or_else(|| JournalError::Damaged(path.to_owned(), number))
-    });
-    let mut entries: Vec<JournalEntry> = entries.collect::<Result<_, _>>()?;
+    let cut_line = changes.pop_if(|(_, text)| is_cut(text)).map(|(number, _)| number);
+    Ok(Lines { header, changes, cut_line })
+}
+
+fn entry_of((number, text): &(usize, String), path: &Path) -> Result<JournalEntry, JournalError> {
+    JournalEntry::read(text).ok_or_else(|| JournalError::Damaged(path.to_owned(), *number))
+}
+
+/// What a list of games shows of one.
+pub struct Summary {
+    /// In RFC 3339.
+    pub started: String,
+    pub changes: usize,
+    /// The first change and the last.
+    pub ends: Option<(JournalEntry, JournalEntry)>,
+    /// Whether the points of some change could only be estimated.
+    pub is_estimated: bool,
+}
+
+/// Replays two changes only, so that a thousand games can be listed.
+pub fn summarize(path: &Path) -> Result<Summary, JournalError> {
+    let Lines { header, changes, .. } = lines_of(path)?;
+    let is_estimated = |(_, text): &(usize, String)| {
+        let change = serde_json::from_str::<StoredChange>(text);
+        change.is_ok_and(|change| matches!(change.cause, Cause::Untraced | Cause::Surprise))
+    };
+    let ends = match changes.first().zip(changes.last()) {
+        Some((first, last)) => Some((entry_of(first, path)?, entry_of(last, path)?)),
+        None => None,
+    };
+    let is_estimated = changes.iter().any(is_estimated);
+    Ok(Summary { started: header.started, changes: changes.len(), ends, is_estimated })
+}
+
+pub fn load(path: &Path) -> Result<Journal, JournalError> {
+    let Lines { changes, cut_line, .. } = lines_of(path)?;
+    let mut entries: Vec<_> = changes.iter().map(|line| entry_of(line, path)).collect::<Result<_, _>>()?;
 
     let mut projected_after =
         entries.last().filter(|last| last.steps_after == 0).map(|last| last.score_after);

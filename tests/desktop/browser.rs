@@ -12,6 +12,14 @@ use crate::x11::{Service, eventually};
 /// The key under which WebDriver gives an element's id.
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 
+/// As WebDriver types them.
+pub mod key {
+    pub const TAB: &str = "\u{e004}";
+    pub const ENTER: &str = "\u{e007}";
+    pub const RIGHT: &str = "\u{e014}";
+    pub const DOWN: &str = "\u{e015}";
+}
+
 pub struct Browser {
     port: u16,
     session: String,
@@ -87,6 +95,65 @@ impl Browser {
         self.act(selector, "value", json!({"text": text}));
     }
 
+    /// Replaces what a box holds, and presses Enter.
+    #[track_caller]
+    pub fn enter(&self, selector: &str, text: &str) {
+        const SELECT_ALL: &str = "\u{e009}a\u{e000}";
+        self.type_into(selector, &format!("{SELECT_ALL}{text}{}", key::ENTER));
+    }
+
+    /// Presses each of `keys` wherever the focus is.
+    pub fn press(&self, keys: &str) {
+        let stroke = |key: char| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
+        let strokes: Vec<Value> = keys.chars().flat_map(stroke).collect();
+        self.post("actions", json!({"actions": [{"type": "key", "id": "keys", "actions": strokes}]}))
+            .unwrap();
+    }
+
+    /// Waits until the JavaScript `condition` holds.
+    #[track_caller]
+    pub fn until(&self, condition: &str) {
+        eventually(condition, || (self.value(&format!("Boolean({condition})")) == true).then_some(()));
+    }
+
+    /// Waits until the first that `selector` finds has `words` in its text.
+    #[track_caller]
+    pub fn shows(&self, selector: &str, words: &str) {
+        self.until(&format!("document.querySelector({selector:?})?.textContent.includes({words:?})"));
+    }
+
+    pub fn reload(&self) {
+        self.post("refresh", json!({})).unwrap();
+    }
+
+    /// Makes the page this wide, which a window cannot be below 500.
+    pub fn set_width(&self, width: u32) {
+        let params = json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
+        self.post("goog/cdp/execute", json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": params}))
+            .unwrap();
+    }
+
+    /// Whether nothing reaches past the page's right edge.
+    pub fn fits(&self) -> bool {
+        self.value("document.documentElement.scrollWidth <= document.documentElement.clientWidth") == true
+    }
+
+    /// Presses the mouse's button on `selector`, until [`Browser::let_go`].
+    pub fn hold(&self, selector: &str) {
+        self.value(&format!("document.querySelector({selector:?}).scrollIntoView({{block: 'center'}})"));
+        let go = json!({"type": "pointerMove", "origin": self.element(selector).unwrap(), "x": 0, "y": 0});
+        self.point(&[go, json!({"type": "pointerDown", "button": 0})]);
+    }
+
+    pub fn let_go(&self) {
+        self.point(&[json!({"type": "pointerUp", "button": 0})]);
+    }
+
+    fn point(&self, steps: &[Value]) {
+        self.post("actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]}))
+            .unwrap();
+    }
+
     /// Drags the mouse between two points, each in pixels from the middle of `selector`.
     pub fn drag(&self, selector: &str, from: [i64; 2], to: [i64; 2]) {
         let origin = self.element(selector).unwrap();
@@ -97,8 +164,7 @@ impl Browser {
             go(to),
             json!({"type": "pointerUp", "button": 0}),
         ];
-        self.post("actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]}))
-            .unwrap();
+        self.point(&steps);
     }
 
     /// The value of a JavaScript expression.

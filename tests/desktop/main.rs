@@ -10,8 +10,11 @@ mod game;
 mod http;
 mod overlay;
 mod page;
+mod page_frame;
+mod planner;
 mod player;
 mod practice;
+mod review;
 #[path = "../support/sample.rs"]
 mod sample;
 #[path = "../support/mod.rs"]

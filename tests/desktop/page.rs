@@ -4,8 +4,7 @@ use image::{Rgb, RgbImage};
 
 use crate::browser::Browser;
 use crate::http::Site;
-use crate::player::{PRACTICE_SOURCE, Player, cells, squares};
-use crate::sample::Sample;
+use crate::player::{PRACTICE_SOURCE, Player, squares};
 use crate::support::{Running, Scratch};
 use crate::x11::{Desktop, eventually};
 
@@ -83,27 +82,6 @@ fn a_new_player_gets_a_hint_in_two_clicks_corrects_a_tile_and_reviews_the_game()
     browser.click("#quit");
     browser.first("#stopped", "textContent");
     assert!(eventually("it quits", || watch.child.try_wait().unwrap()).success());
-}
-
-#[test]
-#[ignore = "needs Xvfb, openbox and chromedriver"]
-fn an_uploaded_screenshot_gets_a_hint_in_either_language() {
-    let ([sample, _], scratch, desktop) = (Sample::pair(), Scratch::new(), Desktop::start());
-    let (_watch, _, browser) = open(&desktop, &scratch, &[]);
-    let file = scratch.write("<i>截图.png", std::fs::read(&sample.file).unwrap());
-    browser.click("[data-tab=upload]");
-    browser.type_into("#file", file.to_str().unwrap());
-    let expected = scratch.command(&["hint", "--json", "--width", "20"]).arg(&file).output().unwrap();
-    let expected: serde_json::Value = serde_json::from_slice(&expected.stdout).unwrap();
-    assert_eq!(browser.first("#uploaded .action", "dataset.move"), expected["moves"][0]);
-    assert_eq!(browser.all("#uploaded .cell", "dataset.name"), cells(&sample.grid).concat());
-    assert_eq!(browser.first("#uploaded a", "download"), "<i>截图.yaml");
-    assert!(browser.first("#uploaded .verdict", "textContent").starts_with("<i>截图.png"));
-
-    browser.click("#language");
-    eventually("Chinese", || browser.first("#uploaded .action", "textContent").contains('第').then_some(()));
-    assert_eq!(browser.value("document.documentElement.scrollWidth <= innerWidth"), true);
-    assert_eq!(browser.script_errors(), [""; 0]);
 }
 
 #[test]

@@ -66,6 +66,19 @@ export const button = (key, onclick, attributes = {}) => el('button', { type: 'b
 /** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
 
+/** Whether a control is held down. Were it redrawn now, or pushed aside by a redraw, its click would be lost. */
+let isPressed = false;
+
+addEventListener('pointerdown', ({ target }) => {
+  isPressed = target instanceof Element && target.closest('button, a, summary, input[type=checkbox]') !== null;
+}, true);
+const release = () => {
+  isPressed = false;
+};
+for (const type of ['click', 'pointercancel', 'dragend', 'contextmenu']) addEventListener(type, release, true);
+addEventListener('pointerup', () => setTimeout(release), true);
+addEventListener('blur', release);
+
 /**
  * Refills an element if its data changed, and keeps the player's place in it.
  * @param {Element} element
@@ -73,6 +86,7 @@ const drawnFrom = new WeakMap();
  * @param {() => Child} draw
  */
 export function update(element, data, draw) {
+  if (isPressed) return;
   const key = JSON.stringify([currentLanguage(), data]);
   if (drawnFrom.get(element) !== key) keepPlace(element, () => fill(element, draw()));
   drawnFrom.set(element, key);
@@ -105,7 +119,7 @@ export async function ask(path, body) {
 }
 
 /** @param {unknown} error What `ask` threw. */
-export const explain = (error) => (error instanceof Refusal ? say(error.text) : word('stopped'));
+export const explain = (error) => (error instanceof Refusal ? say(error.text) : word('unreachable'));
 
 const TOAST_MS = 6000;
 let toastTimer = 0;
@@ -130,6 +144,13 @@ theDialog().addEventListener('close', () => {
   const again = key ? document.querySelector(`[data-key="${CSS.escape(key)}"]`) : document.getElementById(opener?.id ?? '');
   if (!opener?.isConnected && again instanceof HTMLElement) again.focus({ preventScroll: true });
 });
+
+// The second click of a double click lands on whatever the first has put there.
+theDialog().addEventListener('click', (event) => {
+  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 
 export const closeDialog = () => theDialog().close();
 

@@ -1,91 +1,65 @@
-// @ts-nocheck
-// The games tab: stepping through a saved game, and where it lost against the advice.
+// The games tab: every saved game, and the review of one.
 
-import { grid } from './board.js';
-import { $, ask, button, el, explain, toast, update } from './dom.js';
-import { number, say, word } from './words.js';
+import { $, ask, explain, toast } from './dom.js';
+import { showList } from './games-list.js';
+import { showReview } from './games-review.js';
+import './games-words.js';
 
-const WORST_SHOWN = 3;
+/** @typedef {import('./games-list.js').Game} Game */
+/** @typedef {import('./games-review.js').Move} Move */
 
-let games = [];
-let game;
-let moves = [];
-let at = 0;
+/** @type {Game[] | undefined} */
+let games;
+/** @type {{id: string, moves: Move[]} | undefined} */
+let reviewed;
+/** @type {string | undefined} The game that the player has chosen. Until then it is the newest. */
+let chosen;
+/** How the live game stood when the list was last asked for. */
+let listedAt = '';
+let isLoading = false;
 
-async function open(id) {
-  [game, moves, at] = [id, [], 0];
-  try {
-    moves = await ask(`games/${id}`);
-  } catch (error) {
-    toast(explain(error));
+/** Asks for the verdicts that take a search, one at a time, for as long as these moves are on show. */
+async function judge() {
+  const game = reviewed;
+  for (const [index, move] of game?.moves.entries() ?? []) {
+    if (reviewed === game) move.judgement ??= await ask(`games/${game?.id}/${index}`);
   }
 }
 
-export async function loadGames() {
-  games = await ask('games');
-  if (games.length > 0) await open(games[0]);
+async function load() {
+  games = /** @type {Game[]} */ (await ask('journals'));
+  const playable = games.filter(({ played }) => played);
+  const game = playable.find(({ id }) => id === (chosen ?? reviewed?.id)) ?? playable[0];
+  if (game?.id === reviewed?.id && game?.played?.moves === reviewed?.moves.length) return;
+  /** @type {Move[]} */
+  const moves = game ? await ask(`games/${game.id}`) : [];
+  // A game that has gone on keeps its verdicts, but for the last move's, whose luck is known only now.
+  const judged = game?.id === reviewed?.id ? (reviewed?.moves.slice(0, -1) ?? []) : [];
+  for (const [index, move] of moves.entries()) move.judgement ??= judged[index]?.judgement ?? null;
+  reviewed = game && { id: game.id, moves };
+  judge().catch((error) => toast(explain(error)));
 }
 
-/** A journal is named for when it began, unless somebody renamed it. */
-function title(id) {
-  const time = /^(.{10})T(\d\d)(\d\d)(\d\d)Z(_\d+)?$/.exec(id);
-  return time ? new Date(`${time[1]}T${time.slice(2, 5).join(':')}Z`).toLocaleString(document.documentElement.lang) : decodeURIComponent(id);
+/** @param {string} id */
+function choose(id) {
+  [chosen, listedAt] = [id, ''];
+  $('review').focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
-function go(index) {
-  at = Math.min(Math.max(index, 0), moves.length - 1);
-  showGames();
-}
-
-addEventListener('keydown', ({ key }) => {
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (step && !$('games').hidden && moves.length > 0) go(at + step);
-});
-
-function position() {
-  const { grid: rows, steps, score, hint, played, followed, lost, note } = moves[at];
-  return el('div', { class: 'card' },
-    el('div', { class: 'row' },
-      button('previous', () => go(at - 1), { id: 'previous' }),
-      el('b', {}, word('moveOf', at + 1, moves.length)),
-      button('next', () => go(at + 1), { id: 'next' })),
-    el('p', { class: 'faint' }, `${word('steps')} ${steps} · ${word('score')} ${number(score)}`),
-    grid(rows, { marked: hint, played: followed ? null : played[0] }),
-    hint && el('p', {}, word('advised'), say(hint.words)),
-    followed && el('p', {}, word('followed')),
-    played.slice(followed ? 1 : 0).map((move) => el('p', {}, word('played'), say(move.words))),
-    lost > 0 && el('p', { id: 'lost' }, el('b', {}, word('lost', number(lost)))),
-    note && el('p', { class: 'faint' }, say(note)));
-}
-
-function losses() {
-  const worst = moves.map(({ lost }, index) => ({ lost, index })).filter(({ lost }) => lost > 0).sort((a, b) => b.lost - a.lost);
-  const bar = ({ lost }, index) => el('button', {
-    class: lost > 0 ? 'lossy' : '',
-    style: { height: `${12 + (88 * lost) / (worst[0]?.lost ?? 1)}%` },
-    title: word('moveOf', index + 1, moves.length),
-    tabindex: -1,
-    'aria-current': index === at,
-    onclick: () => go(index),
-  });
-  const jump = ({ lost, index }) =>
-    el('button', { class: 'worst', onclick: () => go(index) }, word('moveOf', index + 1, moves.length), el('b', {}, ` −${number(lost)}`));
-  return el('div', { class: 'card' },
-    el('h2', {}, word('losses')),
-    el('div', { class: 'bars' }, moves.map(bar)),
-    worst.length > 0 ? el('div', { class: 'buttons' }, worst.slice(0, WORST_SHOWN).map(jump)) : el('p', {}, word('noLosses')),
-    el('p', { class: 'faint' }, word('finalScore', number(moves.at(-1).score_after))));
-}
-
-export function showGames() {
-  const focused = document.activeElement.id;
-  update($('games'), [games, game, moves.length, at], () => {
-    if (games.length === 0) return el('div', { class: 'card faint' }, word('noGames'));
-    const options = games.map((id) => el('option', { value: id, ...(id === game && { selected: '' }) }, title(id)));
-    return [
-      el('label', { class: 'card row' }, el('span', {}, word('game')), el('select', { onchange: (event) => open(event.target.value) }, options)),
-      moves.length > 0 ? el('div', { class: 'columns' }, position(), losses()) : el('div', { class: 'card faint' }, word('noMoves')),
-    ];
-  });
-  if (focused) $(focused)?.focus();
+/**
+ * @param {{game: {steps: number, score: number} | null}} state The advisor's.
+ * @param {boolean} hasOpened
+ */
+export function showGames({ game }, hasOpened) {
+  if (hasOpened) listedAt = '';
+  const now = JSON.stringify([game?.steps, game?.score]);
+  if (now !== listedAt && !isLoading) {
+    [listedAt, isLoading] = [now, true];
+    load().catch((error) => toast(explain(error))).finally(() => {
+      isLoading = false;
+    });
+  }
+  showReview(games?.find(({ id }) => id === reviewed?.id), reviewed?.moves ?? []);
+  showList(games, reviewed?.id, choose);
 }

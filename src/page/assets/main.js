@@ -1,85 +1,89 @@
-// @ts-nocheck
 // The page's frame: tabs, language, and asking the advisor how things stand.
 
-import { $, ask, el, fill, mend, update } from './dom.js';
-import { loadGames, showGames } from './games.js';
+import { $, Refusal, ask, closeDialog, el, mend, update } from './dom.js';
+import { showGames } from './games.js';
+import './keys.js';
 import { showLive } from './live.js';
+import { showPlanner } from './planner.js';
 import { setTiles } from './tile.js';
 import { showTiles } from './tiles.js';
-import { showUpload, upload } from './upload.js';
+import './upload.js';
 import { currentLanguage, setLanguage, word } from './words.js';
 
 const POLL_MS = 150;
-const HIDDEN_POLL_MS = 2000;
+const SLOW_POLL_MS = 2000;
 /** One failed request may be a hiccup; this many in a row mean that the advisor is gone. */
 const FAILURES_TO_GIVE_UP = 4;
-const TABS = { live: showLive, tiles: showTiles, upload: showUpload, games: showGames };
+const FORBIDDEN = 403;
 
+/** @typedef {Awaited<ReturnType<typeof ask>>} State As `api/state` gives it. */
+
+/** @type {Record<string, (state: State, hasOpened: boolean) => void>} */
+const TABS = { live: showLive, tiles: showTiles, planner: showPlanner, games: showGames };
+
+/** @type {State} */
 let state;
 let tab = 'live';
-let stopped = false;
+/** @type {string | undefined} */
+let tabShown;
+/** @type {'stopped' | 'unreachable' | 'restarted' | null} Why there is nothing to show. */
+let away = null;
 
 function show() {
-  if (!state || stopped) return;
+  for (const part of document.querySelectorAll('nav, main, header button')) part.toggleAttribute('hidden', away !== null);
+  update($('away'), away, () => away && el('div', { id: away, class: 'card' }, word(away)));
+  if (away) closeDialog();
+  if (!state || away) return;
   update($('pause'), state.status === 'paused', () => word(state.status === 'paused' ? 'resume' : 'pause'));
   setTiles(state);
-  TABS[tab](state);
+  TABS[tab](state, tab !== tabShown);
+  tabShown = tab;
 }
 
-/** How far each tab was scrolled when it was left. */
+/** @type {Record<string, number>} How far each tab was scrolled when it was left. */
 const scrolled = {};
 
+/** @param {string} name */
 function openTab(name) {
   scrolled[tab] = scrollY;
   tab = name;
-  for (const button of document.querySelectorAll('[data-tab]')) {
-    button.setAttribute('aria-current', button.dataset.tab === name);
-    $(button.dataset.tab).hidden = button.dataset.tab !== name;
+  for (const other of Object.keys(TABS)) {
+    document.querySelector(`[data-tab=${other}]`)?.setAttribute('aria-current', String(other === name));
+    $(other).hidden = other !== name;
   }
-  if (name === 'games') loadGames();
+  // So that a reload comes back to it. The slash keeps the browser from scrolling to that id.
+  history.replaceState(null, '', `#/${name}`);
   show();
   scrollTo(0, scrolled[name] ?? 0);
 }
 
-function stop() {
-  stopped = true;
-  document.querySelectorAll('nav, header button').forEach((control) => (control.hidden = true));
-  $('dialog').close();
-  fill(document.querySelector('main'), el('div', { id: 'stopped', class: 'card' }, word('stopped')));
-}
-
+/** Goes on while the advisor is away: a new one on the same port refuses this address, and so shows itself. */
 async function poll() {
-  for (let failures = 0; !stopped; ) {
-    const latest = await ask('state').catch(() => null);
-    failures = latest ? 0 : failures + 1;
-    if (failures === FAILURES_TO_GIVE_UP) return stop();
-    if (latest && latest.lang !== state?.lang) setLanguage(latest.lang);
-    state = latest ?? state;
+  for (let failures = 0; away !== 'restarted'; ) {
+    try {
+      const latest = await ask('state');
+      if (latest.lang !== state?.lang) setLanguage(latest.lang);
+      [state, failures] = [latest, 0];
+      if (away === 'unreachable') away = null;
+    } catch (error) {
+      failures += 1;
+      if (error instanceof Refusal && error.status === FORBIDDEN) away = 'restarted';
+      else if (failures >= FAILURES_TO_GIVE_UP) away ??= 'unreachable';
+    }
     show();
-    await new Promise((resolve) => setTimeout(resolve, document.hidden ? HIDDEN_POLL_MS : POLL_MS));
+    await new Promise((resolve) => setTimeout(resolve, document.hidden || away ? SLOW_POLL_MS : POLL_MS));
   }
 }
 
-function takeFile(file) {
-  if (!file || stopped) return;
-  upload(file);
-  openTab('upload');
-}
-
-for (const button of document.querySelectorAll('[data-tab]')) button.onclick = () => openTab(button.dataset.tab);
+for (const name of Object.keys(TABS)) document.querySelector(`[data-tab=${name}]`)?.addEventListener('click', () => openTab(name));
 $('language').onclick = () => mend({ lang: currentLanguage() === 'zh' ? 'en' : 'zh' });
 $('pause').onclick = () => mend({ pause: state.status !== 'paused' });
-$('quit').onclick = () => ask('quit', '').finally(stop);
-$('file').onchange = ({ target }) => {
-  takeFile(target.files[0]);
-  target.value = '';
+$('quit').onclick = async () => {
+  // It may be gone before it answers.
+  await ask('quit', '').catch(() => null);
+  away = 'stopped';
+  show();
 };
-addEventListener('paste', (event) => takeFile(event.clipboardData.files[0]));
-addEventListener('dragover', (event) => event.preventDefault());
-addEventListener('drop', (event) => {
-  event.preventDefault();
-  takeFile(event.dataTransfer.files[0]);
-});
 
-openTab('live');
+openTab(Object.keys(TABS).find((name) => location.hash === `#/${name}`) ?? 'live');
 poll();

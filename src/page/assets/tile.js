@@ -14,6 +14,9 @@ let drawnFrom = '';
 /** @type {Map<string, HTMLImageElement>} A picture that is held is not fetched again, so boards do not flicker. */
 let held = new Map();
 
+/** @type {Record<string, string>} */
+let ownPictures = {};
+
 /** @param {string} name */
 const kindOf = (name) => KINDS[name] ?? `tier${name.at(-1)}`;
 
@@ -56,10 +59,10 @@ export function tileName(token) {
 function draw(element) {
   const token = element.getAttribute('data-token') ?? '??';
   const [name, bonus] = token.split('+');
-  const picture = pictures[name];
+  const picture = element.getAttribute('data-picture') ?? (pictures[name] && pictureAddress(pictures[name]));
   for (const attribute of ['aria-label', 'title']) element.setAttribute(attribute, tileName(token));
   fill(element,
-    picture ? el('img', { src: pictureAddress(picture), alt: '', draggable: 'false' }) : name,
+    picture ? el('img', { src: picture, alt: '', draggable: 'false' }) : name,
     bonus && el('small', {}, `+${bonus}`));
 }
 
@@ -70,6 +73,22 @@ function draw(element) {
  */
 export function tile(token) {
   const element = el('span', { class: `tile ${kindOf(token.split('+')[0])}`, role: 'img', 'data-token': token });
+  if (token.split('+')[0] in ownPictures) element.setAttribute('data-picture', ownPictures[token.split('+')[0]]);
   draw(element);
   return element;
+}
+
+/**
+ * Runs `build`, whose tiles take these pictures before the advisor's: a screenshot's own, say.
+ * @template T
+ * @param {Record<string, string>} addresses By the tile's letters. An empty one shows the letters.
+ * @param {() => T} build
+ */
+export function withPictures(addresses, build) {
+  ownPictures = addresses;
+  try {
+    return build();
+  } finally {
+    ownPictures = {};
+  }
 }

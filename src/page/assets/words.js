@@ -13,9 +13,17 @@ const WORDS = {
   resume: ['Resume', '继续'],
   quit: ['Quit', '退出'],
   stopped: ['zhaohe has stopped. You can close this page.', 'zhaohe 已退出，可以关闭此网页。'],
+  unreachable: [
+    'zhaohe does not answer. If it was closed, double-click it to start it again: it opens a new page.',
+    'zhaohe 没有响应。如果它已经关闭，请双击重新启动，它会打开新的网页。',
+  ],
+  restarted: [
+    'zhaohe was restarted, and has a new address. Use the page that it opened, or double-click zhaohe once more to open that page. You can close this one.',
+    'zhaohe 已重新启动，网页地址也变了。请使用它新打开的网页，或再双击一次 zhaohe 来打开。这个网页可以关闭。',
+  ],
   tabLive: ['Live', '实时'],
   tabTiles: ['Tiles', '棋子'],
-  tabUpload: ['Screenshot', '截图'],
+  tabPlanner: ['Planner', '规划'],
   tabGames: ['Games', '复盘'],
 
   steps: ['Steps left', '剩余步数'],
@@ -93,23 +101,9 @@ const WORDS = {
   exchange: ['Different: exchange their names', '不是：互换名字'],
   forget: ['Forget this picture', '删除这张模板'],
 
-  dropHere: ['Drop a screenshot here, paste one, or click to choose a file.', '把截图拖到这里、直接粘贴，或点击选择文件。'],
-  reading: ['Reading…', '识别中…'],
-  download: ['Download the board file', '下载棋盘文件'],
-
-  noGames: ['No game has been saved yet. Each one that you play is.', '还没有对局记录。你玩的每一局都会自动保存。'],
-  noMoves: ['This game has no moves.', '这一局没有走法。'],
-  game: ['Game', '对局'],
   moveOf: ['Move {0} of {1}', '第 {0} / {1} 手'],
   previous: ['Previous', '上一手'],
   next: ['Next', '下一手'],
-  advised: ['Advised (ringed): ', '提示（圈出）：'],
-  played: ['Played (dashed): ', '实际（虚线）：'],
-  followed: ['✓ You followed the hint.', '✓ 已采纳提示。'],
-  lost: ['✗ This cost about {0} points.', '✗ 约损失 {0} 分。'],
-  losses: ['Where it lost most against the advice', '与提示相比损失最大的几手'],
-  noLosses: ['No points were lost against the advice.', '与提示相比没有损失。'],
-  finalScore: ['Score at the end: {0}', '结束时得分：{0}'],
 };
 
 /** @param {Words} words */
@@ -147,3 +141,10 @@ export const say = (text) => text[language].replace(/^[a-z]+(?=[ ;,]|$)/, (first
 
 /** @param {number} value */
 export const number = (value) => value.toLocaleString('en');
+
+/**
+ * A score, marked if it is only an estimate.
+ * @param {number} value
+ * @param {boolean} isExact
+ */
+export const points = (value, isExact) => `${isExact ? '' : '≈ '}${number(value)}`;

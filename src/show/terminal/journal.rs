@@ -3,6 +3,7 @@
 use super::{Marks, board, turn_in_waves};
 use crate::follow::Cause;
 use crate::lang::{Say, Text, text};
+use crate::show::review::{self, Verdict};
 use crate::store::journal::JournalEntry;
 
 /// Each change with the hint that stood, the moves made, and where the screen differed from the prediction.
@@ -10,11 +11,12 @@ pub fn journal(entries: &[JournalEntry]) -> String {
     let mut lines = Vec::new();
     for (number, entry) in (1..).zip(entries) {
         if let Some((hint, projected)) = entry.hint {
-            let lost = entry.lost;
-            let outcome = match entry.followed_hint() {
-                Some(true) => text!("; followed", "；已采纳"),
-                Some(false) => text!("; not followed, which cost about {lost}", "；未采纳，约损失 {lost} 分"),
-                None => Text::default(),
+            let outcome = match review::judge(entries, number - 1).verdict {
+                Verdict::Followed => text!("; followed", "；已采纳"),
+                Verdict::Cost(lost) => {
+                    text!("; not followed, which cost about {lost}", "；未采纳，约损失 {lost} 分")
+                }
+                Verdict::NotJudged(_) => Text::default(),
             };
             let line = text!(
                 "Hint: {hint}, for {projected}{outcome}",

@@ -1,0 +1,147 @@
+// The planner's state, which the advisor holds, and asking for changes to it.
+
+import { ask, explain, toast, update } from './dom.js';
+import { withPictures } from './tile.js';
+
+/** @typedef {import('./words.js').Text} Text */
+/** @typedef {[row: number, col: number]} Square */
+/** @typedef {{aim: 'make' | 'collect', wanted: [tile: string, count: number][]}} Goal */
+/**
+ * @typedef {object} Draft
+ * @property {string} origin
+ * @property {{id: string, guessed: boolean, pictures: Record<string, string | null>} | null} screenshot
+ * @property {string[][]} grid
+ * @property {string} mode
+ * @property {number} steps
+ * @property {number} cycle
+ * @property {string[]} drops
+ * @property {boolean} refill
+ * @property {Record<string, number>} weights
+ * @property {number} per_bonus
+ * @property {Goal | null} goal
+ * @property {string[]} assumed
+ * @property {{words: Text, squares: Square[]} | null} problem
+ */
+/**
+ * @typedef {object} Plan
+ * @property {number} score
+ * @property {boolean} exact
+ * @property {Text} projection
+ * @property {Text | null} goal
+ * @property {Text | null} no_move
+ * @property {Text | null} shortcoming Why it cannot be kept.
+ * @property {{score: number, is_beaten: boolean, is_this: boolean} | null} kept The plan that is kept for its game.
+ * @property {[tile: string, count: number][]} army
+ * @property {{name: string, short: Text, tiles: string[], points: number}[]} moves
+ */
+/**
+ * @typedef {object} Work
+ * @property {Draft} draft
+ * @property {Plan | null} plan The line being tried, or else the best.
+ * @property {{score: number, exact: boolean} | null} best
+ * @property {{at: number, comparison: Text} | null} trial
+ * @property {string} file
+ * @property {boolean} is_plan_file
+ */
+/** @typedef {{seconds: number, elapsed: number, keeps: boolean}} Search */
+/** @typedef {{revision: number, game: number, search: Search | null, undo: Text | null, failure: Text | null, work: Work | null}} Session */
+
+export const planner = {
+  /** @type {Session} */
+  session: { revision: -1, game: -1, search: null, undo: null, failure: null, work: null },
+  /** @type {string | null} The word for what is being waited for. */
+  busy: null,
+  /** @type {unknown} Why the last file could not be opened. */
+  refusal: null,
+};
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/**
+ * Requests go one at a time, so that a click follows the edit that it ended, and no answer overtakes another.
+ * @template T
+ * @param {() => Promise<T>} request
+ */
+function inTurn(request) {
+  const answered = queue.then(request);
+  queue = answered.catch(() => null);
+  return answered;
+}
+
+/**
+ * @param {string} path
+ * @param {BodyInit} body
+ * @param {string | null} busy
+ */
+const post = (path, body, busy) =>
+  inTurn(async () => {
+    planner.busy = busy;
+    try {
+      planner.session = await ask(path, body);
+      planner.refusal = null;
+    } finally {
+      planner.busy = null;
+    }
+  });
+
+/**
+ * Resolves to whether it was done.
+ * @param {object} action
+ * @param {string | null} busy The word to show meanwhile.
+ */
+export async function act(action, busy = null) {
+  try {
+    await post('planner', JSON.stringify(action), busy);
+    return true;
+  } catch (error) {
+    toast(explain(error));
+    return false;
+  }
+}
+
+/**
+ * Resolves to whether it was opened.
+ * @param {Blob} file A screenshot, a board or a plan.
+ */
+export async function openFile(file) {
+  await post('planner/file', file, 'planReading').catch((error) => {
+    planner.refusal = error;
+  });
+  return planner.refusal === null;
+}
+
+let isRefreshing = false;
+
+/** Takes in what a search has found, or another tab has done. */
+export async function refresh() {
+  if (isRefreshing) return;
+  isRefreshing = true;
+  const request = async () => {
+    const progress = await ask('planner/progress');
+    planner.session = progress.revision === planner.session.revision ? { ...planner.session, ...progress } : await ask('planner');
+  };
+  // The frame says so if the advisor has gone.
+  await inTurn(request).catch(() => null);
+  isRefreshing = false;
+}
+
+/**
+ * @param {{id: string}} screenshot
+ * @param {string} [square] One cell of it, such as `r2c5`.
+ */
+export const screenshotAddress = ({ id }, square) => `api/planner/screenshot/${id}${square ? `/${square}` : ''}`;
+
+/**
+ * Runs `build` with tiles drawn as the screenshot shows them, where no template does.
+ * @template T
+ * @param {() => T} build
+ */
+export function pictured(build) {
+  const screenshot = planner.session.work?.draft.screenshot;
+  const own = screenshot ? Object.entries(screenshot.pictures).map(([name, square]) => [name, square ? screenshotAddress(screenshot, square) : '']) : [];
+  return withPictures(Object.fromEntries(own), build);
+}
+
+/** @type {typeof update} */
+export const updatePictured = (element, data, draw) => update(element, [data, planner.session.work?.draft.screenshot], () => pictured(draw));

@@ -1,0 +1,92 @@
+//! The game in the planner as it stands, which may not be playable yet.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::screenshot::Screenshot;
+use crate::config::Settings;
+use crate::files::{BoardFile, GameChoices};
+use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Position, Preset, Setup, SetupError};
+use crate::store::read_cycles;
+
+/// A part of a game that neither its screen, its file nor the player has stated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Assumed {
+    Mode,
+    Steps,
+    Cycle,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    Screenshot(Arc<Screenshot>),
+    Live,
+    Game,
+    Text,
+    Kept,
+    Empty,
+}
+
+#[derive(Clone)]
+pub struct Draft {
+    pub setup: Setup,
+    pub assumed: BTreeSet<Assumed>,
+    pub origin: Origin,
+}
+
+impl Draft {
+    /// What is not `stated` comes from the settings, or else is the default.
+    pub fn new(
+        board: Board,
+        stated: &GameChoices,
+        settings: &Settings,
+        origin: Origin,
+    ) -> Result<Draft, DropsError> {
+        let chosen = stated.or(&settings.flags.game).or(&settings.config.game);
+        let rules = chosen.rules.unwrap_or(Preset::King.into());
+        let cycle = chosen.cycle.unwrap_or(rules.preset.cycle());
+        let setup = Setup {
+            board,
+            rules: rules.rules(),
+            steps: chosen.steps.unwrap_or(DEFAULT_STEPS),
+            drops: Drops::new(chosen.drops.as_deref().unwrap_or_default(), cycle)?,
+            goal: chosen.goal.flatten(),
+        };
+        let assumed = [
+            chosen.rules.is_none().then_some(Assumed::Mode),
+            // The settings' steps are those of some game, and say nothing of this board.
+            stated.steps.is_none().then_some(Assumed::Steps),
+            chosen.cycle.is_none().then_some(Assumed::Cycle),
+        ];
+        Ok(Draft { setup, assumed: assumed.into_iter().flatten().collect(), origin })
+    }
+
+    /// A game of which all has been stated.
+    pub fn of(setup: &Setup, origin: Origin) -> Draft {
+        Draft { setup: setup.clone(), assumed: BTreeSet::new(), origin }
+    }
+
+    pub fn position(&self) -> Result<Position, SetupError> {
+        Position::new(self.setup.clone())
+    }
+
+    pub fn board_file(&self) -> BoardFile {
+        BoardFile::of(&self.setup)
+    }
+
+    /// Fills in the cycle that was learnt when a game started on this board, if the drops agree with it.
+    pub fn recall_drops(&mut self, settings: &Settings) {
+        let Setup { board, drops, .. } = &mut self.setup;
+        let learnt = read_cycles(&settings.journals_folder()).recall(board);
+        let learnt = learnt.filter(|learnt| drops.cycle() == Some(learnt.len()));
+        if let Some(filled) = learnt.and_then(|learnt| drops.knowing(&learnt)) {
+            *drops = filled;
+        }
+        if drops.fully_known() {
+            self.assumed.remove(&Assumed::Cycle);
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The planner: one game to correct and to search, apart from the game being followed.
+//!
+//! Its state is here and not in the browser, so a search goes on with the tab closed. It changes no
+//! template and no setting, and writes kept plans only.
+
+mod draft;
+mod edit;
+mod outcome;
+mod screenshot;
+mod search;
+mod session;
+mod start;
+mod view;
+mod work;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use draft::Origin;
+use edit::Edit;
+use outcome::Outcome;
+use search::Search;
+use serde::Deserialize;
+use session::Session;
+use start::Start;
+use work::{Trial, Work};
+
+use super::games;
+use super::http::{MAX_UPLOAD_BYTES, Request, Response, not_found, unprocessable};
+use crate::config::limits;
+use crate::daemon::Handle;
+use crate::files::encode_png;
+use crate::game::{Move, NotationError, Plan};
+use crate::lang::{Say, Text, text};
+use crate::show::plan::comparison;
+use crate::show::sheet::sheet;
+use crate::solver::{Aids, what_if};
+use crate::store::KeptPlans;
+
+/// For a move of the player's own, who waits for the answer.
+const TRIAL_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Start(Start),
+    Edit(Edit),
+    Undo(()),
+    /// For so many seconds.
+    Think(u64),
+    Stop(()),
+    /// A move after so many of the plan on show.
+    Try(usize, String),
+    /// From the line being tried to the best plan.
+    Back(()),
+    Keep(()),
+}
+
+pub struct Planner {
+    daemon: Handle,
+    session: Arc<Mutex<Session>>,
+}
+
+impl Planner {
+    pub fn new(daemon: Handle) -> Planner {
+        Planner { daemon, session: Arc::default() }
+    }
+
+    pub fn answer(&self, request: &Request, route: &[&str]) -> Result<Response, Response> {
+        match (request.method.as_str(), route) {
+            ("GET", []) => {}
+            ("GET", ["progress"]) => return Ok(Response::json(&view::progress(&self.session()))),
+            ("GET", ["kept"]) => return Ok(Response::json(&view::kept(&self.plans()))),
+            ("GET", ["steps", played]) => {
+                let step =
+                    played.parse().ok().zip(self.shown()).and_then(|(played, it)| view::step(&it, played));
+                return Ok(Response::json(&step.ok_or_else(not_found)?));
+            }
+            ("GET", ["sheet"]) => {
+                let shown = self.shown().ok_or_else(not_found)?;
+                return Ok(Response::of("image/png", encode_png(&sheet(&shown.plan))));
+            }
+            ("GET", ["screenshot", id, square @ ..]) => {
+                return self.picture(id, square).ok_or_else(not_found);
+            }
+            ("POST", ["file"]) => {
+                self.begin(start::file(request.body(MAX_UPLOAD_BYTES)?, &self.daemon).map_err(unprocessable)?)
+            }
+            ("POST", []) => self.act(request.json()?)?,
+            _ => return Err(not_found()),
+        }
+        let mut session = self.session();
+        session.revision += u64::from(request.method == "POST");
+        Ok(Response::json(&view::whole(&session, &self.plans())))
+    }
+
+    fn act(&self, action: Action) -> Result<(), Response> {
+        let snapshot = self.daemon.snapshot();
+        let settings = &snapshot.settings;
+        let outcome = match action {
+            Action::Start(from) => match from {
+                Start::Live(()) => start::live(&snapshot),
+                Start::Empty(rows, cols) => start::empty(rows, cols, settings),
+                Start::Kept(id) => start::kept(&id, &self.plans()),
+                Start::Game(id) => start::game(&games::load(&settings.journals_folder(), &id)?, settings),
+            }
+            .map(|work| self.begin(work)),
+            Action::Edit(edit) => self.edit(&edit),
+            Action::Undo(()) => self.session().undo(),
+            Action::Think(seconds) => {
+                self.think(Duration::from_secs(seconds.min(limits::TIME_MS.end() / 1000)))
+            }
+            Action::Stop(()) => {
+                self.session().search.iter().for_each(Search::stop);
+                Ok(())
+            }
+            Action::Try(played, typed) => self.try_move(played, &typed),
+            Action::Back(()) => self.session().work().map(|work| work.trial = None),
+            Action::Keep(()) => session::keep(&*self.shown().ok_or_else(not_found)?, &self.plans()).map(drop),
+        };
+        outcome.map_err(unprocessable)
+    }
+
+    fn begin(&self, work: Work) {
+        self.session().change(text!("opening another board", "打开另一个棋盘"), work, &self.plans());
+    }
+
+    fn edit(&self, edit: &Edit) -> Result<(), Text> {
+        let mut session = self.session();
+        let (mut draft, part) = edit.apply(&session.work()?.draft)?;
+        if matches!(edit, Edit::Cell { .. } | Edit::Exchange(..)) {
+            draft.recall_drops(&self.daemon.snapshot().settings);
+        }
+        session.change(
+            text!("the change to {part}", "修改{part}", part = part),
+            Work::new(draft, None),
+            &self.plans(),
+        );
+        Ok(())
+    }
+
+    fn think(&self, time: Duration) -> Result<(), Text> {
+        let mut session = self.session();
+        let (id, work) = (session.revision, session.work()?);
+        let position = work.draft.position().map_err(|error| error.say())?;
+        if position.board().tiles().next().is_none() {
+            return Err(text!(
+                "the board has no tile yet; click its cells to fill it in",
+                "棋盘上还没有棋子；请点击格子填写"
+            ));
+        }
+        work.trial = None;
+        let start_from = work.best.as_ref().map_or_else(Vec::new, |best| best.plan.moves().to_vec());
+        let options = search::options(&self.daemon.snapshot().settings, time, id);
+        let (shared, plans) = (self.session.clone(), self.plans());
+        let tell = move |news| lock(&shared).hear(id, news, &plans);
+        session.search = Some(Search::start(id, position, options, start_from, tell));
+        session.failure = None;
+        // No other search may get this id.
+        session.revision += 1;
+        Ok(())
+    }
+
+    fn try_move(&self, played: usize, typed: &str) -> Result<(), Text> {
+        let changed =
+            || text!("the plan has changed meanwhile; try the move again", "方案刚刚变了；请重新试走");
+        let own: Move = typed.parse().map_err(|error: NotationError| error.say())?;
+        let (game, shown) = {
+            let mut session = self.session();
+            (session.game, session.work()?.shown().cloned().ok_or_else(changed)?)
+        };
+        let position = shown.position_after(played).ok_or_else(changed)?;
+        let opening = Plan::new(position.clone(), &[own]).map_err(|(_, illegal)| illegal.say())?;
+        let options = search::options(&self.daemon.snapshot().settings, TRIAL_TIME, 0);
+        let aids = Aids { start_from: &shown.plan.moves()[played..], ..Aids::default() };
+        let answer = what_if(&opening, &options, &aids).map_err(|error| error.say())?;
+        let comparison = comparison(&position, &answer);
+        let [asked, best] = [answer.asked, answer.best].map(|rest| Arc::new(shown.continued(played, rest)));
+
+        let mut session = self.session();
+        if session.game != game {
+            return Err(changed());
+        }
+        let work = session.work()?;
+        if best.is_sure() && work.best.as_ref().is_none_or(|in_hand| best.plan.beats(&in_hand.plan)) {
+            work.offer(best);
+        }
+        work.trial = Some(Trial { outcome: asked, at: played, comparison });
+        Ok(())
+    }
+
+    /// The screenshot, or one cell of it.
+    fn picture(&self, id: &str, square: &[&str]) -> Option<Response> {
+        let Origin::Screenshot(shot) = self.session().work.as_ref()?.draft.origin.clone() else {
+            return None;
+        };
+        let png = match square {
+            _ if shot.id != id => return None,
+            [] => shot.picture.clone(),
+            [square] => encode_png(shot.look_at(square.parse().ok()?)?.picture()),
+            _ => return None,
+        };
+        Some(Response::of("image/png", png))
+    }
+
+    fn shown(&self) -> Option<Arc<Outcome>> {
+        self.session().work.as_ref()?.shown().cloned()
+    }
+
+    fn plans(&self) -> KeptPlans {
+        KeptPlans::in_folder(self.daemon.snapshot().settings.plans_folder())
+    }
+
+    fn session(&self) -> MutexGuard<'_, Session> {
+        lock(&self.session)
+    }
+}
+
+fn lock(session: &Mutex<Session>) -> MutexGuard<'_, Session> {
+    session.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,129 @@
+//! What the planner can start from.
+
+use std::sync::Arc;
+
+use image::RgbImage;
+use serde::Deserialize;
+
+use super::draft::{Assumed, Draft, Origin};
+use super::outcome::Outcome;
+use super::screenshot::Screenshot;
+use super::work::Work;
+use crate::config::Settings;
+use crate::daemon::{Handle, Snapshot};
+use crate::files::{BoardFile, Fault, GameChoices, MAX_TEXT_BYTES, PictureError, TextFile, decode_picture};
+use crate::game::{Board, Cell, NotationError, Setup, Size};
+use crate::lang::{Say, Text, text};
+use crate::page::upload;
+use crate::store::KeptPlans;
+use crate::store::journal::JournalEntry;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Start {
+    Live(()),
+    /// Rows and columns.
+    Empty(usize, usize),
+    Kept(String),
+    /// The first board of a saved game.
+    Game(String),
+}
+
+/// A screenshot, or a board or plan file in any encoding.
+pub fn file(bytes: Vec<u8>, daemon: &Handle) -> Result<Work, Text> {
+    let error = match decode_picture(&bytes) {
+        Ok(picture) => return screenshot(picture, daemon),
+        Err(error @ PictureError::NotAPicture) if bytes.len() <= MAX_TEXT_BYTES => error,
+        Err(error) => return Err(error.say()),
+    };
+    let typed = TextFile::new(bytes).text();
+    if typed.contains('\0') {
+        return Err(error.say());
+    }
+    let file = BoardFile::parse(&typed).map_err(|Fault { line, cause }| {
+        text!("line {line}: {cause}", "第 {line} 行：{cause}", cause = cause)
+    })?;
+    let settings = &daemon.snapshot().settings;
+    let mut draft =
+        Draft::new(file.board, &file.game, settings, Origin::Text).map_err(|error| error.say())?;
+    if file.plan.is_none() {
+        draft.recall_drops(settings);
+    }
+    Ok(Work::new(draft, file.plan.map(Outcome::of_plan)))
+}
+
+/// Its reading and its first advice are those of `hint`.
+fn screenshot(picture: RgbImage, daemon: &Handle) -> Result<Work, Text> {
+    let snapshot = daemon.snapshot();
+    let advice = daemon.advise_screenshot(picture.clone());
+    let reading = upload::reading_of(&advice)?;
+    let upright = advice.orientation.picture(picture);
+    let shot = Screenshot::new(&upright, reading, advice.guessed, snapshot.templates.clone());
+    let seen = GameChoices { steps: reading.steps, drops: reading.drops.clone(), ..GameChoices::default() };
+    let mut draft =
+        Draft::new(reading.board.clone(), &seen, &snapshot.settings, Origin::Screenshot(Arc::new(shot)))
+            .map_err(|error| error.say())?;
+    let best = advice.outcome.ok().map(|(position, advice)| {
+        draft.setup = position.setup().clone();
+        Outcome::new(position, advice)
+    });
+    draft.recall_drops(&snapshot.settings);
+    Ok(Work::new(draft, best))
+}
+
+pub fn live(snapshot: &Snapshot) -> Result<Work, Text> {
+    let Some(view) = &snapshot.view else {
+        return Err(text!(
+            "no board is in view; start a battle in the game, or start from a screenshot",
+            "画面中没有棋盘；请在游戏里开始一局，或改用截图"
+        ));
+    };
+    let (settings, reading) = (&snapshot.settings, &view.reading);
+    let seen = GameChoices { steps: reading.steps, drops: reading.drops.clone(), ..GameChoices::default() };
+    let mut draft =
+        Draft::new(reading.board.clone(), &seen, settings, Origin::Live).map_err(|error| error.say())?;
+    if let Some(game) = &snapshot.game {
+        if game.mode != draft.setup.rules.preset {
+            draft.setup.rules = game.mode.rules();
+        }
+        (draft.setup.steps, draft.setup.drops) = (game.steps, game.drops.clone());
+        if !game.steps_are_assumed {
+            draft.assumed.remove(&Assumed::Steps);
+        }
+    }
+    // A hint has what the moves have shown of the rules too, and what is left of the goal.
+    let best = snapshot.state.hint().map(|hint| {
+        draft.setup = hint.position.setup().clone();
+        Outcome::new(hint.position.clone(), hint.advice.clone())
+    });
+    draft.recall_drops(settings);
+    Ok(Work::new(draft, best))
+}
+
+pub fn empty(rows: usize, cols: usize, settings: &Settings) -> Result<Work, Text> {
+    let size = Size::new(rows, cols).ok_or_else(|| NotationError::Shape { rows, cols }.say())?;
+    let draft =
+        Draft::new(Board::from_fn(size, |_| Cell::Unknown), &GameChoices::default(), settings, Origin::Empty);
+    Ok(Work::new(draft.map_err(|error| error.say())?, None))
+}
+
+pub fn kept(id: &str, plans: &KeptPlans) -> Result<Work, Text> {
+    let kept = plans.list().0.into_iter().find(|kept| kept.id == id).ok_or_else(|| {
+        text!("that plan is no longer kept; choose another", "这个方案已经不在了；请选择其他方案")
+    })?;
+    Ok(Work::new(Draft::of(kept.plan.start().setup(), Origin::Kept), Some(Outcome::of_plan(kept.plan))))
+}
+
+/// The first board, with the rules and the cycle that the whole game has shown.
+pub fn game(entries: &[JournalEntry], settings: &Settings) -> Result<Work, Text> {
+    let (first, last) = entries
+        .first()
+        .zip(entries.last())
+        .ok_or_else(|| text!("this game has no moves; choose another", "这一局没有走法；请选择其他对局"))?;
+    let (first, last) = (first.before.setup(), last.before.setup());
+    let drops = first.drops.with_cycle(last.drops.cycle().unwrap_or(0));
+    let goal = settings.game(&GameChoices::default()).goal;
+    let mut draft = Draft::of(&Setup { rules: last.rules, drops, goal, ..first.clone() }, Origin::Game);
+    draft.recall_drops(settings);
+    Ok(Work::new(draft, None))
+}

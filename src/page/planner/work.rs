@@ -1,0 +1,56 @@
+//! The planner's game with its plans. This is what an undo brings back.
+
+use std::sync::Arc;
+
+use super::draft::Draft;
+use super::outcome::Outcome;
+use crate::game::Plan;
+use crate::lang::Text;
+use crate::store::KeptPlans;
+
+#[derive(Clone)]
+pub struct Work {
+    pub draft: Draft,
+    pub best: Option<Arc<Outcome>>,
+    /// A line that the player is trying. It is shown in place of the best.
+    pub trial: Option<Trial>,
+}
+
+#[derive(Clone)]
+pub struct Trial {
+    pub outcome: Arc<Outcome>,
+    /// The index of the player's own move.
+    pub at: usize,
+    /// How that move compares with the best from its board.
+    pub comparison: Text,
+}
+
+impl Work {
+    /// A plan for any other game than the draft's is left out.
+    pub fn new(draft: Draft, best: Option<Outcome>) -> Work {
+        let position = draft.position();
+        let best = best.filter(|best| position.is_ok_and(|position| position.plays_as(best.plan.start())));
+        Work { draft, best: best.map(Arc::new), trial: None }
+    }
+
+    pub fn shown(&self) -> Option<&Arc<Outcome>> {
+        self.trial.as_ref().map(|trial| &trial.outcome).or(self.best.as_ref())
+    }
+
+    /// Takes `outcome` for the best, unless a plan that is sure and better is in hand.
+    pub fn offer(&mut self, outcome: Arc<Outcome>) {
+        let stands =
+            |best: &Arc<Outcome>| best.is_sure() && (!outcome.is_sure() || best.plan.beats(&outcome.plan));
+        if !self.best.as_ref().is_some_and(stands) {
+            self.best = Some(outcome);
+        }
+    }
+
+    /// The plan that is kept for this game, in the draft's letters.
+    pub fn kept_plan(&self, plans: &KeptPlans) -> Option<Plan> {
+        let position = self.draft.position().ok()?;
+        // A damaged file is reported in the list of kept plans.
+        let kept = plans.find(position.setup()).ok()??;
+        Plan::new(position, kept.moves()).ok()
+    }
+}
