@@ -43,6 +43,11 @@ steps: 50
 #rect: [574, 59, 754, 750]
 #size: 6x6
 
+# The page adds these when you mark the board: the whole frame that it was marked on, and its source.
+# 在网页上标记棋盘时会自动写入这两项：标记时整个画面的范围，以及画面来源。
+#marked_frame: [0, 0, 1920, 1080]
+#marked_source: window:MuMu
+
 # Where the steps counter and the drop preview are, as [x, y, w, h] from the board's top left
 # corner, in board widths and heights.
 # 剩余步数和掉落预览的位置：从棋盘左上角量起，以棋盘的宽和高为单位。

@@ -35,6 +35,11 @@ pub enum Notice {
     CounterFound,
     /// The number in the counter's usual place does not go down with the moves.
     NotTheCounter,
+    /// The player's steps are used, and not the counter's.
+    CounterOverruled {
+        counter: u32,
+        steps: u32,
+    },
     PreviewFound,
     Switched {
         from: Box<Theory>,

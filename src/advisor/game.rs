@@ -7,9 +7,10 @@ use super::event::Notice;
 use super::memory::SavedGame;
 use super::objective::Objective;
 use super::planner::Planner;
+use super::respelling::Respelling;
 use super::settings::AdvisorSettings;
 use crate::follow::{Cause, Cycles, Followed, Follower, GameSettings, Observation};
-use crate::game::{Cell, Move, Plan};
+use crate::game::{Board, Cell, Move, Plan};
 use crate::vision::Layout;
 
 /// How many steps a player may have made while nothing was watching.
@@ -26,6 +27,8 @@ pub struct Game {
     pub is_seen: bool,
     /// While the board has unread cells: the game before its last move, and the plan then.
     before_unread: Option<(Follower, Vec<Move>)>,
+    /// The game at this position before each of the player's changes, so that to take one back loses nothing.
+    before_changes: Vec<Follower>,
 }
 
 /// A way from the game's position to the next.
@@ -43,18 +46,20 @@ impl Game {
         settings: &AdvisorSettings,
         effects: &mut Effects,
     ) -> Game {
-        let mut told = settings.game.clone();
-        let recalled = cycles
-            .recall(&observation.board)
-            .filter(|cycle| told.drops.is_empty() && cycle.len() == told.cycle);
-        let is_retry = recalled.is_some();
-        told.drops = recalled.unwrap_or(told.drops);
+        let told = recalling(&settings.game, cycles, &observation.board);
+        let is_retry = told.drops != settings.game.drops;
         let mut follower = Follower::new(settings.overrides.apply(observation), &told);
         effects.notify(Notice::NewGame { remembered: is_retry && follower.drops().fully_known() });
         let objective = Objective::begin(plans, &mut follower, &told, effects);
         follower.mode_taken().into_iter().for_each(|mode| effects.notify(Notice::Mode(mode)));
-        let mut game =
-            Game { follower, objective, planner: Planner::Idle, is_seen: true, before_unread: None };
+        let mut game = Game {
+            follower,
+            objective,
+            planner: Planner::Idle,
+            is_seen: true,
+            before_unread: None,
+            before_changes: Vec::new(),
+        };
         game.advise(GameChange::Began, settings, effects);
         game
     }
@@ -72,6 +77,7 @@ impl Game {
             planner: hint.map_or(Planner::Idle, Planner::holding),
             is_seen: false,
             before_unread: None,
+            before_changes: saved.before_edits(settings),
         })
     }
 
@@ -144,11 +150,78 @@ impl Game {
 
     /// The board is the same, but the player has changed how it is read.
     pub fn correct(&mut self, observation: Observation, settings: &AdvisorSettings, effects: &mut Effects) {
-        self.before_unread = None;
-        self.follower.correct(observation);
+        let mut corrected = self.follower.clone();
+        corrected.correct(observation);
+        self.see(effects);
+        self.read_as(corrected, settings, effects);
+    }
+
+    /// Goes on under the tiles' new names, in view or not. A merge that would leave a match on the board
+    /// is most likely about to be undone, and is left to the screen.
+    pub fn respell(
+        &mut self,
+        respelling: &mut Respelling,
+        cycles: &mut Cycles,
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
+        let mut respelt = self.follower.clone();
+        respelt.respell(&|cell| respelling.name(cell));
+        if respelt.position().is_err() {
+            return respelling.unsettle();
+        }
+        if let cycle @ Some(_) =
+            respelt.opening_cycle().filter(|_| respelt.first_board() != self.follower.first_board())
+        {
+            cycles.remember(respelt.first_board(), cycle.as_ref());
+            effects.save(Save::Cycle { board: respelt.first_board().clone(), cycle });
+        }
+        self.read_as(respelt, settings, effects);
+    }
+
+    fn read_as(&mut self, follower: Follower, settings: &AdvisorSettings, effects: &mut Effects) {
+        let is_changed = !is_same_reading(&follower, &self.follower);
+        let earlier =
+            self.before_changes.iter().find(|it| is_changed && is_same_reading(it, &follower)).cloned();
+        let mut follower = earlier.unwrap_or(follower);
+        // The mode may have been named since, or left open again.
+        follower.take_choice(&settings.game);
+        self.change_to(follower);
         self.objective.look_again(&mut self.follower, effects);
         self.objective.find_plan(&mut self.follower, &settings.game);
         self.advise(GameChange::Updated, settings, effects);
+    }
+
+    /// Reads the game again under the rules that `settings` now have.
+    pub fn change_rules(&mut self, cycles: &Cycles, settings: &AdvisorSettings, effects: &mut Effects) {
+        let told = recalling(&settings.game, cycles, self.follower.first_board());
+        let is_it =
+            |it: &&Follower| it.is_under(&told) && it.observation().reads_as(self.follower.observation());
+        let mut follower = self.before_changes.iter().find(is_it).unwrap_or(&self.follower).clone();
+        follower.change_rules(&told);
+        self.change_to(follower);
+        self.objective.change_rules(&mut self.follower, &settings.game);
+        self.advise(GameChange::Updated, settings, effects);
+    }
+
+    /// Has `change` set the steps or the score on the player's word.
+    pub fn recount(
+        &mut self,
+        change: impl FnOnce(&mut Follower),
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
+        (self.before_unread, self.before_changes) = Default::default();
+        change(&mut self.follower);
+        self.advise(GameChange::Updated, settings, effects);
+    }
+
+    fn change_to(&mut self, follower: Follower) {
+        self.before_unread = None;
+        let old = std::mem::replace(&mut self.follower, follower);
+        if !self.before_changes.iter().any(|it| is_same_reading(it, &old)) {
+            self.before_changes.push(old);
+        }
     }
 
     pub fn go_on(
@@ -162,6 +235,7 @@ impl Game {
         tracing::info!(cause = ?followed.cause, moves = followed.turns.len(), score = after.score(), steps = after.steps(), "the game went on");
         let has_unread = !after.observation().board.unknown().is_empty();
         self.before_unread = has_unread.then(|| (before.clone(), self.planner.plan().to_vec()));
+        self.before_changes.clear();
         self.follower = after.clone();
         self.see(effects);
         if followed.cause != Cause::Move {
@@ -203,6 +277,7 @@ impl Game {
     pub fn save(&self, change: GameChange, settings: &AdvisorSettings, effects: &mut Effects) {
         let saved = SavedGame::of(
             &self.follower,
+            &self.before_changes,
             self.planner.hint().map(Arc::as_ref),
             self.objective.goal(),
             &settings.game,
@@ -219,6 +294,16 @@ impl Game {
         }
         is_news
     }
+}
+
+fn is_same_reading(a: &Follower, b: &Follower) -> bool {
+    a.theory() == b.theory() && a.observation().board.same_cells(&b.observation().board)
+}
+
+/// `told`, with the cycle of an earlier game from the `first` board if it names no drops.
+fn recalling(told: &GameSettings, cycles: &Cycles, first: &Board) -> GameSettings {
+    let recalled = cycles.recall(first).filter(|cycle| told.drops.is_empty() && cycle.len() == told.cycle);
+    GameSettings { drops: recalled.unwrap_or_else(|| told.drops.clone()), ..told.clone() }
 }
 
 /// Says what has been found out about the mode, the rules and the cycle.

@@ -21,6 +21,8 @@ pub struct Hint {
     pub slip_cost: Option<u64>,
     /// Whether the position's steps go back to neither a counter nor the player's word.
     pub steps_are_assumed: bool,
+    /// Whether some of `score` was only estimated.
+    pub score_is_estimate: bool,
 }
 
 impl Hint {
@@ -36,15 +38,17 @@ impl Hint {
             is_kept: false,
             slip_cost: None,
             steps_are_assumed: false,
+            score_is_estimate: false,
         })
     }
 
-    /// Takes back what the search could not know to be only supposed: the steps, and the cycle.
+    /// Takes back what the search could not know to be only supposed: the steps, the cycle and the score so far.
     pub(super) fn qualify(hint: &mut Arc<Hint>, follower: &Follower) {
-        let qualified = (follower.steps_are_assumed(), hint.advice.exact && follower.is_sure_of_drops());
-        if qualified != (hint.steps_are_assumed, hint.advice.exact) {
+        let is_exact = hint.advice.exact && follower.is_sure_of_drops();
+        let qualified = (follower.steps_are_assumed(), is_exact, follower.count().score_is_estimate);
+        if qualified != (hint.steps_are_assumed, hint.advice.exact, hint.score_is_estimate) {
             let hint = Arc::make_mut(hint);
-            (hint.steps_are_assumed, hint.advice.exact) = qualified;
+            (hint.steps_are_assumed, hint.advice.exact, hint.score_is_estimate) = qualified;
         }
     }
 
@@ -72,6 +76,11 @@ impl Hint {
     /// The final score that the advice leads to.
     pub fn projected(&self) -> u64 {
         self.score + self.advice.score
+    }
+
+    /// Whether [`Hint::projected`] is sure, both what is to come and what has been.
+    pub fn projection_is_exact(&self) -> bool {
+        self.advice.exact && !self.score_is_estimate
     }
 
     /// Each move of the plan with what it does, and the position before it.

@@ -3,6 +3,7 @@
 //! The pixels speak first. What they leave unread may be a new tile, or known from the rules. The less
 //! a board is borne out, the longer it must stand before it is believed.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::covers::Covers;
@@ -53,6 +54,8 @@ pub struct Judge {
     pub covers: Covers,
     /// Whether the next reading differs because the way of reading changed, and not the screen.
     pub is_correcting: bool,
+    /// The names that edits have given or taken since the last board was believed.
+    pub unsettled: BTreeSet<Cell>,
 }
 
 /// One rest, and all that bears on it.
@@ -64,6 +67,7 @@ struct Case<'a> {
     covers: &'a Covers,
     guessing: Guessing,
     is_correction: bool,
+    unsettled: &'a BTreeSet<Cell>,
     is_still: bool,
 }
 
@@ -85,6 +89,7 @@ impl Judge {
             covers: &self.covers,
             guessing,
             is_correction: self.is_correcting,
+            unsettled: &self.unsettled,
             is_still: tracker.is_still(),
         };
         let judgement = case.judge();
@@ -166,6 +171,10 @@ impl Case<'_> {
             let is_too_unread = seen.board.unknown().len() > last.board.unknown().len();
             return if is_too_unread { unread(reading) } else { Verdict::Corrected(seen) };
         }
+        if let Some(last) = last.filter(|last| self.is_respelt(&seen, last)) {
+            fill(&mut seen.board, &last.board);
+            return Verdict::Corrected(seen);
+        }
         if let Some(last) = last.filter(|last| agree(&last.board, &seen.board) && !seen.moved_on_from(last)) {
             fill(&mut seen.board, &last.board);
             return if seen.board.same_cells(&last.board) {
@@ -226,6 +235,20 @@ impl Case<'_> {
             wait,
             explanation.transition.map_or(Verdict::NewGame(seen), |next| Verdict::Next(Box::new(next))),
         )
+    }
+
+    /// Whether the two differ, but only by what was edited while the game was out of view.
+    fn is_respelt(&self, seen: &Observation, last: &Observation) -> bool {
+        let is_explained = |(square, cell): (Square, Cell)| {
+            let names = [cell, last.board[square]];
+            cell == names[1]
+                || names.contains(&Cell::Unknown)
+                || names.iter().all(|it| self.unsettled.contains(it))
+        };
+        seen.board.size() == last.board.size()
+            && !agree(&seen.board, &last.board)
+            && seen.counter.zip(last.counter).is_none_or(|(now, then)| now == then)
+            && seen.board.cells().all(is_explained)
     }
 
     fn reconsider(&self, reading: &Reading, seen: &Observation, new: &[NewLook]) -> Option<SecondThought> {
@@ -322,9 +345,11 @@ impl Case<'_> {
         let unread = reading.unread();
         let is_allowed =
             self.guessing == Guessing::Always || unread.as_ref().is_some_and(|unread| unread.all);
-        // Three in a line that outlast any merge may be look-alikes.
+        // Three in a line that outlast any merge may be look-alikes, unless the player has just made them one.
         let holds_a_run = || {
-            self.rest.stood >= COUNTER_AT_ODDS && Position::new(Setup::new(reading.board.clone())).is_err()
+            self.rest.stood >= COUNTER_AT_ODDS
+                && self.unsettled.is_empty()
+                && Position::new(Setup::new(reading.board.clone())).is_err()
         };
         // A tile that the player has just had forgotten must not be learnt straight back.
         is_allowed

@@ -14,6 +14,7 @@ pub struct KeptPlanGuide {
     progress: Option<Progress>,
     /// Whether the screen has contradicted a plan, after which this game takes up none.
     is_contradicted: bool,
+    has_taken_one_up: bool,
 }
 
 struct Progress {
@@ -28,11 +29,17 @@ struct Progress {
 
 impl KeptPlanGuide {
     pub fn new(plans: Arc<[Plan]>) -> KeptPlanGuide {
-        KeptPlanGuide { plans, progress: None, is_contradicted: false }
+        KeptPlanGuide { plans, progress: None, is_contradicted: false, has_taken_one_up: false }
     }
 
     pub fn set_plans(&mut self, plans: Arc<[Plan]>) {
         self.plans = plans;
+    }
+
+    /// Leaves the plan, which was for other rules. Returns whether this game has ever been on one.
+    pub fn leave(&mut self) -> bool {
+        self.progress = None;
+        self.has_taken_one_up
     }
 
     /// The rest of the plan, while the game is on it.
@@ -79,6 +86,7 @@ impl KeptPlanGuide {
         }
         let (_, setup, plan, played) = best.ok_or(misfit)?;
         follower.assume(&setup);
+        self.has_taken_one_up = true;
         let positions = plan.turns().map(|(position, _)| position).chain([plan.end().clone()]).collect();
         self.progress = Some(Progress { moves: plan.moves().to_vec(), positions, played, is_followed: true });
         Ok(())

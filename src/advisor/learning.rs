@@ -133,7 +133,7 @@ fn is_borne_out(cell: Cell, turn: &Turn, before: &Board, after: &Board) -> bool 
 }
 
 /// Takes the counter in view to show `steps`.
-pub fn learn_counter(steps: u32, tracker: &mut BoardTracker, effects: &mut Effects) {
+fn learn_counter(steps: u32, tracker: &mut BoardTracker, effects: &mut Effects) {
     let Some((frame, view)) = tracker.frame().cloned().zip(tracker.view()) else { return };
     let counter = tracker.reader.layout().counter.beside(view.found.lattice.rect);
     edit(tracker.reader.templates_mut(), effects, |templates| {

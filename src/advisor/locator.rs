@@ -6,7 +6,7 @@ use image::RgbImage;
 
 use crate::game::{Board, Square};
 use crate::vision::{
-    FindError, Found, Lattice, Orientation, Reader, Reading, Rect, Side, bounds, missing_side,
+    FindError, Found, Lattice, MarkFit, Orientation, Reader, Reading, Rect, Side, bounds, missing_side,
 };
 
 /// In cells. Two searches of one board differ by less, and the matcher's own sliding covers it.
@@ -24,6 +24,8 @@ pub struct Locator {
     orientation: Orientation,
     /// The game in progress as it was last seen, upright.
     game: Option<(Found, Reading)>,
+    /// How the player's mark stood to the last frame that was searched.
+    pub mark_fit: Option<MarkFit>,
 }
 
 impl Locator {
@@ -45,7 +47,7 @@ impl Locator {
     /// frame is turned, and the board is where it is then.
     pub fn find(&mut self, reader: &Reader, frame: &mut Arc<RgbImage>) -> Result<Found, FindError> {
         let _span = tracing::debug_span!("find").entered();
-        let mut found = match reader.find(frame) {
+        let mut found = match self.find_by_mark(reader, frame) {
             // Tiles that fall in from above look like a row that goes on.
             Err(FindError::CutOff(Side::Top)) if let Some(whole) = self.still_in_place(reader, frame) => {
                 return Ok(whole);
@@ -58,8 +60,18 @@ impl Locator {
             (*frame, found, self.orientation) =
                 (Arc::new(upright.picture), upright.found, self.orientation.then(turn));
             tracing::info!(orientation = ?self.orientation, "the frames have turned");
+            // A mark is made on the upright frame.
+            if self.mark_fit.is_some() {
+                found = self.find_by_mark(reader, frame)?;
+            }
         }
         self.whole(reader, frame, found)
+    }
+
+    fn find_by_mark(&mut self, reader: &Reader, frame: &RgbImage) -> Result<Found, FindError> {
+        let (found, fit) = reader.layout().mark.map(|mark| reader.find_marked(frame, mark)).unzip();
+        self.mark_fit = fit;
+        found.unwrap_or_else(|| reader.find(frame))
     }
 
     fn still_in_place(&self, reader: &Reader, frame: &RgbImage) -> Option<Found> {

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use image::RgbImage;
+
 use super::command::{self, Command, CommandError};
 use super::covers::Covers;
+use super::doubts::{Doubt, doubts};
 use super::effect::{Effect, Effects, GameChange, Save};
-use super::event::Event;
+use super::event::{Event, Notice};
 use super::game::Game;
 use super::hint::Hint;
 use super::input::Input;
@@ -16,14 +19,15 @@ use super::memory::Memory;
 use super::panels::PanelSearch;
 use super::planner::Planner;
 use super::renames::renamed;
+use super::respelling::Respelling;
 use super::rest::Rest;
 use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
 use super::tracker::{BoardTracker, Settled, View};
 use crate::follow::{Change, Cycles, Follower, Observation};
-use crate::game::{Cell, Goal, Plan, Tile};
+use crate::game::{Cell, FamilyNames, Goal, Plan, Square, Tile};
 use crate::lang::Say;
-use crate::vision::{Layout, Orientation, Reader, Reading, Rect, Templates, bounds};
+use crate::vision::{Layout, MarkFit, Orientation, Reader, Reading, Rect, Template, Templates, bounds};
 
 pub struct Advisor {
     settings: AdvisorSettings,
@@ -32,6 +36,8 @@ pub struct Advisor {
     judge: Judge,
     panels: PanelSearch,
     game: Option<Game>,
+    /// Whether the last believed board was read by the built-in tiles.
+    is_builtin: bool,
     cycles: Cycles,
     plans: Arc<[Plan]>,
     effects: Effects,
@@ -49,6 +55,7 @@ impl Advisor {
             judge: Judge::default(),
             panels: PanelSearch::default(),
             game: memory.game.and_then(|saved| Game::restore(&saved, memory.plans.clone(), &settings.game)),
+            is_builtin: false,
             cycles: Arc::unwrap_or_clone(memory.cycles),
             plans: memory.plans,
             effects: Effects::default(),
@@ -207,6 +214,8 @@ impl Advisor {
             }
             (_, None) => return,
         }
+        judge.unsettled.clear();
+        self.is_builtin = reading.is_builtin;
         if is_another_position {
             judge.covers.note(&rest.picture, &reading);
             tracker.covers = judge.covers.lasting();
@@ -249,45 +258,79 @@ impl Advisor {
     }
 
     fn obey(&mut self, command: Command, now: Duration) -> Result<(), CommandError> {
-        tracing::info!(?command, "a command");
-        let templates = match command {
-            Command::Pause(paused) => {
-                if paused {
-                    self.wait(Waiting::Paused);
-                } else if self.is_paused() {
-                    self.enter(State::Settling, "no longer paused");
-                    self.tracker.reread(false, now);
-                }
-                return Ok(());
-            }
+        tracing::info!(command = command.words(self.templates()).en, "a command");
+        let mut templates = match command {
+            Command::Pause(paused) => return Ok(self.pause(paused, now)),
             Command::Steps(steps) => {
-                let game = self.game.as_mut().filter(|game| game.is_seen).ok_or(CommandError::NoGame)?;
-                game.follower.set_steps(steps);
-                game.advise(GameChange::Updated, &self.settings, &mut self.effects);
-                learning::learn_counter(steps, &mut self.tracker, &mut self.effects);
-                self.present_if_believed();
+                self.recount(|follower| follower.tell_steps(steps))?;
+                let overruled = self.follower().and_then(Follower::overruled_counter);
+                overruled
+                    .into_iter()
+                    .for_each(|counter| self.effects.notify(Notice::CounterOverruled { counter, steps }));
                 return Ok(());
             }
-            Command::Cell(square, cell) => command::with_cell_named(&self.tracker, square, cell)?,
-            Command::Tile { from, to, join } => command::with_tile_renamed(self.templates(), from, to, join)?,
-            Command::Forget(file) => command::without_file(self.templates(), &file)?,
-            Command::Learn => command::with_unread_learnt(&self.tracker)?,
+            Command::Score(score) => return self.recount(|follower| follower.set_score(score)),
+            Command::Recount(count) => return self.recount(|follower| follower.recount(count)),
+            Command::Cell(square, cell) => {
+                let (picture, view) = self.picture().zip(self.view()).ok_or(CommandError::NoBoard)?;
+                let (look, _) = command::cell_in(picture, view, square).ok_or(CommandError::NoBoard)?;
+                command::with_look_named(self.with_builtin_adopted(), &look, cell)
+            }
+            Command::Look { look, cell, .. } => {
+                command::with_look_named(self.with_builtin_adopted(), &look, cell)
+            }
+            Command::Tile { from, to, join } => {
+                command::with_tile_renamed(self.editable_templates(), from, to, join)?
+            }
+            Command::Forget(file) => command::without_file(self.editable_templates(), &file)?,
+            Command::Learn => command::with_unread_learnt(&self.tracker, self.with_builtin_adopted())?,
+            Command::Name(family, name) => {
+                command::with_family_named(self.editable_templates(), family, name)?
+            }
+            Command::Restore(templates) => templates,
         };
+        command::drop_unused_names(&mut templates);
         self.effects.save(Save::Templates(templates.kept()));
         self.change_templates(templates, now);
+        Ok(())
+    }
+
+    fn pause(&mut self, paused: bool, now: Duration) {
+        if paused {
+            self.wait(Waiting::Paused);
+        } else if self.is_paused() {
+            self.enter(State::Settling, "no longer paused");
+            self.tracker.reread(false, now);
+        }
+    }
+
+    fn recount(&mut self, change: impl FnOnce(&mut Follower)) -> Result<(), CommandError> {
+        let game = self.game.as_mut().filter(|game| game.is_seen).ok_or(CommandError::NoGame)?;
+        game.recount(change, &self.settings, &mut self.effects);
+        self.present_if_believed();
         Ok(())
     }
 
     /// Disturbs only what the new settings change.
     fn change_settings(&mut self, settings: AdvisorSettings, now: Duration) {
         let old = std::mem::replace(&mut self.settings, settings);
-        if old.game != self.settings.game {
-            self.game.take().into_iter().for_each(|mut game| drop(game.planner.stop(&mut self.effects)));
+        let Advisor { settings, game, cycles, effects, .. } = self;
+        let new = &settings.game;
+        if (old.game.steps, &old.game.drops, old.game.goal) != (new.steps, &new.drops, new.goal) {
+            game.take().into_iter().for_each(|mut game| drop(game.planner.stop(effects)));
             self.read_anew(false, now);
+        } else if let Some(game) = game.as_mut().filter(|_| old.game != *new) {
+            game.change_rules(cycles, settings, effects);
+            self.present_if_believed();
         }
-        if old.layout != self.settings.layout {
-            self.tracker.reader = Reader::new(self.templates().clone(), self.settings.layout.clone());
-            self.read_anew(old.layout.guide != self.settings.layout.guide, now);
+        let layout = self.settings.layout.clone();
+        if old.layout != layout {
+            let is_elsewhere = (old.layout.guide, old.layout.mark) != (layout.guide, layout.mark);
+            self.tracker.reader = Reader::new(self.templates().clone(), layout);
+            if is_elsewhere {
+                self.tracker.forget_the_place();
+            }
+            self.read_anew(is_elsewhere, now);
         }
     }
 
@@ -308,9 +351,35 @@ impl Advisor {
         self.plans = plans;
     }
 
+    /// The game goes on under the new names, whether it is in view or not.
     fn change_templates(&mut self, templates: Templates, now: Duration) {
-        *self.tracker.reader.templates_mut() = templates;
-        self.read_anew(false, now);
+        let looks = |templates: &Templates| -> Vec<_> {
+            templates.entries().iter().map(|it| (it.cell, Arc::as_ptr(&it.picture))).collect()
+        };
+        let reads_otherwise = looks(&templates) != looks(self.templates());
+        self.judge.is_correcting |= reads_otherwise && self.shows_the_game();
+        let Advisor { settings, tracker, judge, game, is_builtin, cycles, effects, .. } = self;
+        let old = std::mem::replace(tracker.reader.templates_mut(), templates);
+        let (old, new) =
+            (if *is_builtin { old.fallback() } else { old.entries() }, tracker.reader.templates());
+        let mut respelling = Respelling::between(old, new);
+        // The folder reads the game once it has its pictures, and the built-in tiles once it has no others.
+        let has_builtin = |looks: &[Template]| {
+            looks.iter().any(|it| new.fallback().iter().any(|own| own.picture == it.picture))
+        };
+        *is_builtin = has_builtin(old) && !has_builtin(new.entries());
+        if let Some(game) = game {
+            match respelling.renames() {
+                true => game.respell(&mut respelling, cycles, settings, effects),
+                // With the looks that are now on probation.
+                false => game.save(GameChange::Updated, settings, effects),
+            }
+        }
+        judge.unsettled.extend(respelling.unsettled);
+        if reads_otherwise {
+            self.tracker.reread(false, now);
+            self.present_if_believed();
+        }
     }
 
     /// Reads the frame in hand again, taking any difference for a correction.
@@ -447,6 +516,48 @@ impl Advisor {
 
     pub fn templates(&self) -> &Templates {
         self.tracker.reader.templates()
+    }
+
+    /// The built-in tiles are the practice game's, and so have neither the folder's letters nor its names.
+    pub fn reads_by_builtin(&self) -> bool {
+        self.is_builtin
+    }
+
+    /// What the player calls the game's families.
+    pub fn names(&self) -> FamilyNames {
+        if self.is_builtin { FamilyNames::default() } else { self.templates().names.clone() }
+    }
+
+    /// The templates that a player can change: the folder's, or in their absence the built-in ones in play.
+    pub fn editable_templates(&self) -> Templates {
+        match self.templates().entries().iter().all(|entry| entry.on_probation) {
+            true => self.with_builtin_adopted(),
+            false => self.templates().clone(),
+        }
+    }
+
+    /// The built-in tiles name all of a board or none, so to be overruled they must become the folder's.
+    fn with_builtin_adopted(&self) -> Templates {
+        let mut templates = self.templates().clone();
+        if let Some(game) = self.game.as_ref().filter(|_| self.is_builtin) {
+            let mut families = game.follower.observation().families();
+            families.extend(game.follower.first_board().families());
+            templates.adopt(&families);
+        }
+        templates
+    }
+
+    /// The best picture of the view, upright.
+    pub fn picture(&self) -> Option<&Arc<RgbImage>> {
+        self.tracker.picture()
+    }
+
+    pub fn mark_fit(&self) -> Option<MarkFit> {
+        self.tracker.mark_fit()
+    }
+
+    pub fn doubts(&self) -> Vec<(Square, Doubt)> {
+        self.view().map(|view| doubts(view, &self.tracker.covers)).unwrap_or_default()
     }
 
     pub fn follower(&self) -> Option<&Follower> {

@@ -30,6 +30,9 @@ pub struct SavedGame {
     /// The game is spelt in their names too, so it cannot go on without them. They stay on probation.
     #[serde(default)]
     looks_on_probation: Vec<SavedLook>,
+    /// The same position under the names that its tiles had before, for when an edit of them is undone.
+    #[serde(default)]
+    before_edits: Vec<SavedFollower>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +62,7 @@ struct SavedPlan {
 impl SavedGame {
     pub(super) fn of(
         follower: &Follower,
+        earlier: &[Follower],
         hint: Option<&Hint>,
         goal_left: Option<Goal>,
         settings: &GameSettings,
@@ -71,11 +75,17 @@ impl SavedGame {
         });
         let left = goal_left.map(|goal| goal.wanted().map(|(_, count)| count).collect());
         let goal = settings.goal.map(|told| SavedGoal { told: told.to_string(), left });
+        let is_by_the_same_rules = |it: &&Follower| it.theory() == follower.theory();
         SavedGame {
             follower: SavedFollower::of(follower, settings),
             plan,
             goal,
             looks_on_probation: Vec::new(),
+            before_edits: earlier
+                .iter()
+                .filter(is_by_the_same_rules)
+                .map(|it| SavedFollower::of(it, settings))
+                .collect(),
         }
     }
 
@@ -96,6 +106,10 @@ impl SavedGame {
             }
         }
         stored.with_probation_of(&earlier)
+    }
+
+    pub(super) fn before_edits(&self, settings: &GameSettings) -> Vec<Follower> {
+        self.before_edits.iter().filter_map(|saved| saved.restore(settings)).collect()
     }
 
     pub(super) fn is_on_kept_plan(&self) -> bool {

@@ -9,6 +9,7 @@
 mod candidate;
 mod command;
 mod covers;
+mod doubts;
 mod effect;
 mod event;
 mod explanation;
@@ -28,6 +29,7 @@ mod objective;
 mod panels;
 mod planner;
 mod renames;
+mod respelling;
 mod rest;
 mod second_thoughts;
 mod settings;
@@ -39,7 +41,8 @@ mod waits;
 mod whole_game;
 mod wording;
 
-pub use command::{Command, CommandError};
+pub use command::{Command, CommandError, cell_in, learnable};
+pub use doubts::Doubt;
 pub use effect::{Effect, Effects, GameChange, Purpose, Record, Save, Search, SearchId};
 pub use event::{Event, Notice};
 pub use hint::Hint;

@@ -53,6 +53,14 @@ impl Objective {
         }
     }
 
+    /// A game that was led through a kept plan takes up the one for its new rules, if there is one.
+    pub fn change_rules(&mut self, follower: &mut Follower, told: &GameSettings) {
+        self.not_followed = None;
+        if self.guide.leave() {
+            self.find_plan(follower, told);
+        }
+    }
+
     pub fn goal(&self) -> Option<Goal> {
         self.goal
     }

@@ -11,7 +11,8 @@ use super::rest::{self, Rest, RestDetector, Screen};
 use crate::follow::Observation;
 use crate::game::{Board, Cell, Square};
 use crate::vision::{
-    Covers, FindError, Found, Guide, Mask, Memo, Orientation, Reader, Reading, cells_in_motion, same_pixels,
+    Covers, FindError, Found, Guide, MarkFit, Mask, Memo, Orientation, Reader, Reading, cells_in_motion,
+    same_pixels,
 };
 
 /// Searching a frame takes some 100 ms, so with no board in view it is done at most this often.
@@ -126,6 +127,10 @@ impl BoardTracker {
         self.locator.orientation()
     }
 
+    pub fn mark_fit(&self) -> Option<MarkFit> {
+        self.locator.mark_fit.filter(|_| self.frame.is_some())
+    }
+
     pub fn is_still(&self) -> bool {
         self.still
     }
@@ -237,6 +242,11 @@ impl BoardTracker {
             self.restart(now);
         }
         self.reported = false;
+    }
+
+    /// The player has said where the board is, so a part of the last one may be meant.
+    pub fn forget_the_place(&mut self) {
+        self.locator.expect(None);
     }
 
     /// Says whether the board in view is that of a game in progress.

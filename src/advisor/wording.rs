@@ -1,11 +1,13 @@
 //! This module's types and errors in both languages. An error names the cause and the mend.
 
-use super::command::CommandError;
+use super::command::{Command, CommandError};
+use super::doubts::Doubt;
 use super::event::{Misfit, Notice, Slip};
 use super::state::Waiting;
 use crate::follow::Theory;
-use crate::game::{Fill, Landing, Stones};
+use crate::game::{Cell, Fill, Landing, Stones};
 use crate::lang::{Say, Text, text};
+use crate::vision::{Templates, cell_named_by};
 
 impl Say for Waiting {
     fn say(&self) -> Text {
@@ -89,6 +91,10 @@ impl Say for Notice {
             Notice::NotTheCounter => text!(
                 "The number that was taken for the steps does not go down with the moves, so the steps are assumed; set them, or mark the counter on the page.",
                 "之前当作剩余步数的数字并不随走法减少，步数改为假定值；请手动设置步数，或在页面上框出剩余步数。"
+            ),
+            Notice::CounterOverruled { counter, steps } => text!(
+                "The counter reads {counter}, but your {steps} steps are used and counted down. Set {counter} to go by the counter again.",
+                "画面上的剩余步数是 {counter}，现改用你设定的 {steps} 步往下数。设回 {counter} 即可恢复以画面为准。"
             ),
             Notice::PreviewFound => text!("Found the preview of the drops.", "已找到掉落预览的位置。"),
             Notice::Switched { from, to } => switched(from, to),
@@ -180,6 +186,84 @@ impl Say for CommandError {
                 "these cells make no playable board; uncover the board, or check its corners",
                 "这些格子构不成可玩的棋盘；请移开遮挡，或检查棋盘四角"
             ),
+            CommandError::Misplaced => text!(
+                "the grid is misplaced: its lines cut through the tiles; mark the board again, or have it found",
+                "网格位置不对，格线切在了棋子上；请重新标记棋盘，或改为自动识别"
+            ),
+            CommandError::TooManyKinds(kinds) => text!(
+                "these cells would be {kinds} kinds of tile, more than a board has, so the grid is misplaced or covered; uncover the board, or mark it again",
+                "这些格子会被当成 {kinds} 种棋子，一个棋盘不会有这么多，说明网格位置不对或有遮挡；请移开遮挡，或重新标记棋盘"
+            ),
+        }
+    }
+}
+
+impl Command {
+    /// What it did to a player who had these `templates`.
+    pub fn words(&self, templates: &Templates) -> Text {
+        let is_taken = |cell: &Cell| templates.entries().iter().any(|entry| entry.cell == *cell);
+        match self {
+            Command::Pause(true) => text!("paused", "已暂停"),
+            Command::Pause(false) => text!("resumed", "已继续"),
+            Command::Steps(steps) => text!("set the steps left to {steps}", "把剩余步数设为 {steps}"),
+            Command::Score(score) => text!("set the score to {score}", "把得分设为 {score}"),
+            Command::Recount(_) => text!("put the steps and the score back", "恢复了步数和得分"),
+            Command::Cell(square, cell) => {
+                text!("took {square} for {cell}", "把{square}认作{cell}", square = square, cell = cell)
+            }
+            Command::Tile { from, to, join: true } if from != to && to.tile().is_some() && is_taken(to) => {
+                text!("merged {from} into {to}", "把{from} 合并到{to}", from = from, to = to)
+            }
+            Command::Look { was, cell, .. } | Command::Tile { from: was, to: cell, join: true } => {
+                text!("corrected {was} to {cell}", "把{was} 更正为{cell}", was = was, cell = cell)
+            }
+            Command::Tile { from, to, join: false } => {
+                text!("exchanged {from} and {to}", "互换了{from} 和{to}", from = from, to = to)
+            }
+            Command::Forget(file) => match cell_named_by(file.as_ref()) {
+                Some(cell) => text!("forgot a picture of {cell}", "删除了{cell} 的一张模板", cell = cell),
+                None => text!("forgot a picture", "删除了一张模板"),
+            },
+            Command::Learn => text!("learnt the unread cells as tiles", "把未识别的格子学成了棋子"),
+            Command::Name(family, Some(name)) => {
+                text!("named the family {family} “{name}”", "把 {family} 系命名为“{name}”")
+            }
+            Command::Name(family, None) => {
+                text!("took the name off the family {family}", "去掉了 {family} 系的名字")
+            }
+            Command::Restore(_) => text!("put the tiles back", "恢复了棋子"),
+        }
+    }
+}
+
+impl Say for Doubt {
+    fn say(&self) -> Text {
+        match self {
+            Doubt::Between(first, second) => text!(
+                "not read: it looks like both {first} and {second}",
+                "未识别：既像{first}，又像{second}",
+                first = first,
+                second = second
+            ),
+            Doubt::Glimpsed(cell) => {
+                text!(
+                    "not read: something covers it, and it may be {cell}",
+                    "未识别：被遮住了一部分，可能是{cell}",
+                    cell = cell
+                )
+            }
+            Doubt::Strange => text!(
+                "not read: a new tile, or one that is wholly covered",
+                "未识别：是新棋子，或被完全遮住了"
+            ),
+            Doubt::Inferred => text!("not to be seen, but known from the moves", "看不清，是根据走法推算的"),
+            Doubt::UnderLastingCover => {
+                text!(
+                    "read through something that stays there, such as a button",
+                    "被固定的东西（如悬浮按钮）遮住了一部分，仍能识别"
+                )
+            }
+            Doubt::UnderCover => text!("read through an effect or a mark", "上面有特效或标记，仍能识别"),
         }
     }
 }

@@ -34,7 +34,7 @@ impl FromStr for SourceSpec {
     type Err = SpecError;
 
     fn from_str(typed: &str) -> Result<SourceSpec, SpecError> {
-        let (kind, rest) = typed.split_once([':', '：']).unwrap_or((typed, ""));
+        let (kind, rest) = unquoted(typed).split_once([':', '：']).unwrap_or((unquoted(typed), ""));
         let rest = rest.trim();
         match narrow(kind).to_ascii_lowercase().as_str() {
             "mumu" if rest.is_empty() => Ok(SourceSpec::MuMu(None)),
@@ -57,6 +57,16 @@ impl FromStr for SourceSpec {
             "recording" => Ok(SourceSpec::Recording(folder(rest))),
             _ => Err(SpecError::Kind(typed.to_owned())),
         }
+    }
+}
+
+impl SourceSpec {
+    /// As `parse`, for a box into which the path of a folder may be pasted by itself.
+    pub fn pasted(typed: &str) -> Result<SourceSpec, SpecError> {
+        typed.parse().or_else(|error| {
+            let path = Some(folder(typed.trim())).filter(|path| path.is_absolute() && path.is_dir());
+            path.map(SourceSpec::Folder).ok_or(error)
+        })
     }
 }
 
@@ -100,9 +110,15 @@ fn serial(typed: &str) -> String {
     }
 }
 
+/// Windows' "Copy as path" puts quotes around a path.
+fn unquoted(typed: &str) -> &str {
+    let inside = |(open, close)| typed.trim().strip_prefix::<char>(open)?.strip_suffix::<char>(close);
+    [('"', '"'), ('“', '”'), ('\'', '\'')].into_iter().find_map(inside).unwrap_or(typed)
+}
+
 /// No shell expands the `~` of `folder:~/Pictures`, since it does not begin the word.
 fn folder(typed: &str) -> PathBuf {
-    let path = PathBuf::from(typed);
+    let path = PathBuf::from(unquoted(typed));
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(inside), Some(home)) => home.join(inside),
         _ => path,
@@ -129,6 +145,8 @@ mod tests {
             ("adb:emulator-5554", "adb:emulator-5554"),
             ("adb:0123", "adb:0123"),
             ("adb:88123456", "adb:88123456"),
+            (r#"folder: "C:\my shots""#, r"folder:C:\my shots"),
+            ("“folder:截图”", "folder:截图"),
             (r"folder:C:\截图：新", r"folder:C:\截图：新"),
         ] {
             let spec: SourceSpec = typed.parse().unwrap();

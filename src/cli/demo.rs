@@ -107,7 +107,7 @@ fn play(
             }
         };
         if !matches!(event, Event::Waiting(Waiting::Moving)) {
-            print_news(&News::Advisor(event.clone()), None, json, &mut note)?;
+            print_news(&News::Advisor(event.clone()), &Default::default(), json, &mut note)?;
         }
         match event {
             Event::Hint(hint) if hints < crate::game::MAX_PLAN_MOVES => {

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::output::{Failure, note, print, print_json};
 use crate::advisor::{Event, Waiting};
 use crate::daemon::{Handle, News, Snapshot};
+use crate::game::FamilyNames;
 use crate::lang::{Say, Text, text};
 use crate::show::{advice, terminal};
 
@@ -20,7 +21,16 @@ const BACKLOG: usize = 4096;
 const LAST_WAIT: Duration = Duration::from_secs(2);
 
 /// Takes a live advisor's snapshots without ever blocking. A recording's wait, so that none is lost.
-pub struct EventPrinter(SyncSender<(News, Option<Duration>)>);
+pub struct EventPrinter(SyncSender<(News, Occasion)>);
+
+/// What the wording of news depends on.
+#[derive(Default)]
+pub struct Occasion {
+    /// A recording's time.
+    at: Option<Duration>,
+    names: FamilyNames,
+    score_is_estimate: bool,
+}
 
 /// How the printing went, once the printer has been dropped.
 pub struct Printing(Receiver<Result<(), Failure>>);
@@ -41,7 +51,8 @@ impl EventPrinter {
             false => drop(stderr.write_all(format!("{words}\n").as_bytes())),
         };
         std::thread::spawn(move || {
-            let printed = news.iter().try_for_each(|(news, at)| print_news(&news, at, json, &mut tell));
+            let printed =
+                news.iter().try_for_each(|(news, occasion)| print_news(&news, &occasion, json, &mut tell));
             daemon.quit();
             done.send(printed)
         });
@@ -49,7 +60,9 @@ impl EventPrinter {
     }
 
     pub fn print(&self, snapshot: &Snapshot) {
-        for news in snapshot.news.iter().map(|news| (news.clone(), snapshot.at)) {
+        let score_is_estimate = snapshot.game.as_ref().is_some_and(|game| game.score_is_estimate);
+        let occasion = || Occasion { at: snapshot.at, names: snapshot.names.clone(), score_is_estimate };
+        for news in snapshot.news.iter().map(|news| (news.clone(), occasion())) {
             let _ = if snapshot.at.is_some() { self.0.send(news).ok() } else { self.0.try_send(news).ok() };
         }
     }
@@ -61,10 +74,10 @@ impl Printing {
     }
 }
 
-/// Results are printed, and all else goes to `tell`. `at` is a recording's time.
+/// Results are printed, and all else goes to `tell`.
 pub fn print_news(
     news: &News,
-    at: Option<Duration>,
+    &Occasion { at, ref names, score_is_estimate }: &Occasion,
     json: bool,
     tell: &mut impl FnMut(Text),
 ) -> Result<(), Failure> {
@@ -80,15 +93,24 @@ pub fn print_news(
                 );
             }
         }
-        News::Advisor(Event::Notice(notice)) => tell(notice.say()),
+        News::Advisor(Event::Notice(notice)) => tell(names.applied_to(&notice.say())),
         News::Advisor(event) if json => {
             let Some(mut line) = advice::event_json(event) else { return Ok(()) };
+            if let Event::Waiting(Waiting::GameOver { .. }) = event {
+                line["score_estimated"] = json!(score_is_estimate);
+            }
             at.into_iter().for_each(|at| line["at_ms"] = json!(at.as_millis() as u64));
             return print_json(&line);
         }
         News::Advisor(Event::Hint(hint)) => {
             let time = at.map(|at| format!("[{:.2} s] ", at.as_secs_f32())).unwrap_or_default();
-            return print(format!("\n{time}{}", terminal::hint(hint)));
+            return print(format!("\n{time}{}", terminal::hint(hint, names)));
+        }
+        News::Advisor(Event::Waiting(Waiting::GameOver { score })) if score_is_estimate => {
+            return print(text!(
+                "\nGame over. Final score about {score} (an estimate)",
+                "\n本局结束。最终得分约 {score}（估计）"
+            ));
         }
         News::Advisor(Event::Waiting(Waiting::GameOver { score })) => {
             return print(text!("\nGame over. Final score {score}", "\n本局结束。最终得分 {score}"));

@@ -33,7 +33,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     existing.check(out)?;
     // The frames first: a running advisor goes on, and `doctor` may take a while.
     let mut report = Report::gather(&settings);
-    report.add_findings(&doctor::findings(&settings));
+    report.add_findings("doctor.json", &doctor::findings(&settings));
     write_whole(out, &report.zip().map_err(|cause| FileError::writing(out, cause))?, existing)?;
 
     let files = report.files();

@@ -115,15 +115,14 @@ fn advise(
     }
     quit_on_interrupt(daemon.handle());
     let (printer, printing) = EventPrinter::start(context.json, daemon.handle(), logs.stderr());
-    let (mut marks, drawer) = marks::channel();
+    let ((mut marks, drawer), handle) = (marks::channel(), daemon.handle());
     let advising = std::thread::spawn(move || {
         daemon.run(move |snapshot| {
             marks.send(snapshot);
             printer.print(snapshot);
         })
     });
-    // The advice goes on without it.
-    drawer.run().unwrap_or_else(warn);
+    drawer.run(&handle);
     let played = advising.join().unwrap_or_else(|_| {
         Err(text!(
             "zhaohe met a fault of its own; start it again to go on with the game, and send a report (`zhaohe report`)",

@@ -21,6 +21,8 @@ pub(super) const KEYS: &[&str] = &[
     "overlay",
     "rect",
     "size",
+    "marked_frame",
+    "marked_source",
     "counter",
     "preview",
     "strategy",
@@ -35,7 +37,7 @@ pub(super) const KEYS: &[&str] = &[
 ];
 
 /// The keys whose values are paths or titles, which [`Field::literal`] reads.
-pub(super) const LITERAL_KEYS: &[&str] = &["source", "adb", "templates", "journals"];
+pub(super) const LITERAL_KEYS: &[&str] = &["source", "marked_source", "adb", "templates", "journals"];
 
 /// What numbers may be, as flags and in the config alike.
 pub mod limits {
@@ -61,6 +63,10 @@ pub struct Choices {
     pub overlay: Option<bool>,
     pub rect: Option<Rect>,
     pub size: Option<Size>,
+    /// With this, `rect` and `size` are a mark that was made on the page, on a frame with these bounds.
+    pub marked_frame: Option<Rect>,
+    /// The only source that the mark is for, as it displays.
+    pub marked_source: Option<String>,
     pub counter: Option<Region>,
     pub preview: Option<Region>,
     pub strategy: Option<Strategy>,
@@ -112,6 +118,8 @@ impl Choices {
                 let size = field.node()?.flat().parse();
                 self.size = Some(size.map_err(|error| FaultKind::Notation(error).at(field.line))?);
             }
+            "marked_frame" => self.marked_frame = Some(rect()?),
+            "marked_source" => self.marked_source = Some(field.literal()?),
             "counter" => self.counter = Some(Region(rect()?)),
             "preview" => self.preview = Some(Region(rect()?)),
             "time_ms" => self.time_ms = Some(number(limits::TIME_MS)?),

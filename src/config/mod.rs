@@ -2,19 +2,21 @@
 
 mod choices;
 mod setting;
+mod undo;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use choices::{Choices, limits};
-pub use setting::Setting;
+pub use setting::{BoardMark, Setting};
+pub use undo::SettingChange;
 
 use crate::capture::SourceSpec;
 use crate::files::{GameChoices, MAX_TEXT_BYTES, TextError, load_text};
 use crate::follow::GameSettings;
 use crate::game::{DEFAULT_STEPS, Preset};
 use crate::solver::Options;
-use crate::vision::{Guide, Layout, Region};
+use crate::vision::{Guide, Lattice, Layout, Mark, Region};
 
 const FILE_NAME: &str = "config.yaml";
 
@@ -131,18 +133,35 @@ impl Settings {
         self.chosen(|choices| &choices.templates).unwrap_or_else(|| self.data_folder().join("templates"))
     }
 
+    /// For any picture, of which a mark on one source says nothing.
     pub fn layout(&self) -> Layout {
+        let config = Some(&self.config).filter(|config| config.marked_frame.is_none());
         Layout {
             guide: Guide {
-                rect: self.chosen(|choices| &choices.rect),
-                size: self.chosen(|choices| &choices.size),
+                rect: self.flags.rect.or(config.and_then(|config| config.rect)),
+                size: self.flags.size.or(config.and_then(|config| config.size)),
             },
+            mark: None,
             counter: self.chosen(|choices| &choices.counter).unwrap_or(Region::COUNTER),
             preview: self.chosen(|choices| &choices.preview).unwrap_or(Region::PREVIEW),
             slots: None,
             counter_is_marked: self.chosen(|choices| &choices.counter).is_some(),
             preview_is_marked: self.chosen(|choices| &choices.preview).is_some(),
         }
+    }
+
+    /// For the frames of `source`. A place in the config may be out of date, and so is a mark; flags are obeyed.
+    pub fn layout_of(&self, source: Option<&SourceSpec>) -> Layout {
+        let Choices { rect: Some(rect), size: Some(size), marked_frame, marked_source, .. } = &self.config
+        else {
+            return self.layout();
+        };
+        if self.flags.rect.is_some() || self.flags.size.is_some() {
+            return self.layout();
+        }
+        let is_its_own = marked_source.is_none() || *marked_source == source.map(ToString::to_string);
+        let mark = Mark { lattice: Lattice { rect: *rect, size: *size }, frame: *marked_frame };
+        Layout { guide: Guide::default(), mark: is_its_own.then_some(mark), ..self.layout() }
     }
 
     /// The same game and search, with the screen layout left at its defaults and all files in `folder`.

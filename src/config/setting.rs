@@ -7,9 +7,9 @@ use super::choices::{Choices, KEYS, LITERAL_KEYS};
 use crate::capture::SourceSpec;
 use crate::files::yaml::{Editor, NewValue};
 use crate::files::{Existing, Fault, FaultKind, MAX_TEXT_BYTES, TextError, TextFile, write_whole};
-use crate::game::{Preset, RuleChoice, Size};
-use crate::lang::Lang;
-use crate::vision::{Rect, Region};
+use crate::game::{Preset, RuleChoice};
+use crate::lang::{Lang, Say, Text, text};
+use crate::vision::{Mark, Rect, Region};
 
 /// The commented config that a user's own starts from.
 const COMMENTED_CONFIG: &str = include_str!("../../config.yaml");
@@ -22,9 +22,37 @@ pub enum Setting {
     Mode(Preset),
     Overlay(bool),
     Lang(Lang),
-    Board(Option<(Rect, Size)>),
+    Board(Option<BoardMark>),
     Counter(Option<Region>),
     Preview(Option<Region>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoardMark {
+    pub mark: Mark,
+    pub source: Option<SourceSpec>,
+}
+
+/// What it did.
+impl Say for Setting {
+    fn say(&self) -> Text {
+        match self {
+            Setting::Source(Some(spec)) => {
+                text!("chose {spec} as the source", "把画面来源改为{spec}", spec = spec)
+            }
+            Setting::Source(None) => text!("left the source to be found", "把画面来源改为自动识别"),
+            Setting::Mode(mode) => text!("set the mode to “{mode}”", "把游戏模式改为“{mode}”", mode = mode),
+            Setting::Overlay(true) => text!("turned the overlay on", "开启了在游戏上画走法"),
+            Setting::Overlay(false) => text!("turned the overlay off", "关闭了在游戏上画走法"),
+            Setting::Lang(_) => text!("changed the language", "切换了语言"),
+            Setting::Board(Some(_)) => text!("marked the board", "标记了棋盘"),
+            Setting::Board(None) => text!("removed the board’s mark", "去掉了棋盘的标记"),
+            Setting::Counter(Some(_)) => text!("marked the counter", "标记了剩余步数"),
+            Setting::Counter(None) => text!("removed the counter’s mark", "去掉了剩余步数的标记"),
+            Setting::Preview(Some(_)) => text!("marked the preview", "标记了掉落预览"),
+            Setting::Preview(None) => text!("removed the preview’s mark", "去掉了掉落预览的标记"),
+        }
+    }
 }
 
 impl Settings {
@@ -94,10 +122,16 @@ impl Setting {
             Setting::Mode(preset) => vec![("rules", word(preset.name()))],
             Setting::Overlay(shown) => vec![("overlay", Some(NewValue::Plain(shown.to_string())))],
             Setting::Lang(lang) => vec![("lang", word(lang.name()))],
-            Setting::Board(place) => vec![
-                ("rect", place.map(|(rect, _)| NewValue::Plain(format!("{:?}", rect.rounded())))),
-                ("size", place.and_then(|(_, size)| word(&size.to_string()))),
-            ],
+            Setting::Board(marked) => {
+                let pixels = |rect: Rect| NewValue::Plain(format!("{:?}", rect.rounded()));
+                let (mark, source) = marked.as_ref().map(|it| (it.mark, it.source.as_ref())).unzip();
+                vec![
+                    ("rect", mark.map(|mark| pixels(mark.lattice.rect))),
+                    ("size", mark.and_then(|mark| word(&mark.lattice.size.to_string()))),
+                    ("marked_frame", mark.and_then(|mark| mark.frame).map(pixels)),
+                    ("marked_source", source.flatten().map(|spec| NewValue::Literal(spec.to_string()))),
+                ]
+            }
             Setting::Counter(place) => vec![("counter", place.map(region))],
             Setting::Preview(place) => vec![("preview", place.map(region))],
         }
@@ -109,7 +143,9 @@ impl Setting {
             Setting::Mode(_) => choices.game.rules = None,
             Setting::Overlay(_) => choices.overlay = None,
             Setting::Lang(_) => choices.lang = None,
-            Setting::Board(_) => (choices.rect, choices.size) = (None, None),
+            Setting::Board(_) => {
+                (choices.rect, choices.size, choices.marked_frame, choices.marked_source) = Default::default()
+            }
             Setting::Counter(_) => choices.counter = None,
             Setting::Preview(_) => choices.preview = None,
         }

@@ -13,13 +13,14 @@ use super::recorder::Recorder;
 use super::search_worker::{SearchHandle, Solver};
 use super::settings::for_watching;
 use super::snapshot::{News, Screen, Snapshot};
+use super::undo::{Change, UndoList};
 use super::watcher::FileWatcher;
-use crate::advisor::{Advisor, CommandError, Effect, Input, Purpose};
+use crate::advisor::{self, Advisor, CommandError, Effect, GameChange, Input, Purpose, Save};
 use crate::capture::{SourceSpec, WayInUse};
 use crate::config::{Setting, Settings};
+use crate::follow::Follower;
 use crate::lang::{Lang, Say, Text};
-use crate::store::{RecordingFolder, Start, Store, TemplatesError, keep_unread};
-use crate::vision::{Rect, Region};
+use crate::store::{RecordingFolder, Start, Store, TemplatesError, TileChange, keep_unread};
 
 /// A scanner lets go of a file within a second or two; a full disk takes longer, and costs only a try.
 const SAVE_RETRY_GAP: Duration = Duration::from_secs(1);
@@ -41,6 +42,7 @@ pub struct Daemon {
     clock: Clock,
     workers: Workers,
     screen: Screen,
+    undo: UndoList,
     /// What is yet to be published.
     news: Vec<News>,
     notices: Vec<Text>,
@@ -70,12 +72,14 @@ impl Daemon {
     /// Opens the stored files. No frame is grabbed before [`Daemon::run`].
     pub fn new(Parts { settings, origin, solver, recording }: Parts) -> Result<Daemon, TemplatesError> {
         let (store, settings) = (Store::open(&settings)?, Arc::new(settings));
-        let advisor = Advisor::new(for_watching(&settings), store.memory().clone());
+        let advisor =
+            Advisor::new(for_watching(&settings, settings.source().as_ref()), store.memory().clone());
         let ((sender, inbox), started) = (mpsc::channel(), Instant::now());
         let is_playback = is_recording(settings.source());
         // These sources stand still until they are asked for a frame.
         let may_wait = is_playback || matches!(origin, Origin::Given(_));
-        let screen = Screen::default();
+        let (screen, mut undo) = (Screen::default(), UndoList::default());
+        undo.take_tile_changes(store.tile_changes());
         Ok(Daemon {
             handle: Handle::new(sender.clone(), Snapshot::of(&advisor, &settings, &screen)),
             clock: if is_playback { Clock::Recording(Duration::ZERO) } else { Clock::Wall(started) },
@@ -95,6 +99,7 @@ impl Daemon {
             store,
             settings,
             screen,
+            undo,
             inbox,
         })
     }
@@ -205,6 +210,15 @@ impl Daemon {
             (None, Some(named)) if is_new => self.tell(News::Daemon(Notice::Watching(named).say())),
             _ => {}
         }
+        if is_new {
+            self.tell_settings();
+        }
+    }
+
+    /// A mark is one source's, so the advisor's settings change with the source too.
+    fn tell_settings(&mut self) {
+        let source = self.screen.source.clone().or_else(|| self.settings.source());
+        self.step(Input::Settings(for_watching(&self.settings, source.as_ref())), self.now());
     }
 
     fn take_answer(&mut self, answer: Input) {
@@ -231,6 +245,9 @@ impl Daemon {
                 }
                 Effect::CancelSearch(id) => drop(self.workers.search.take_if(|search| search.id == id)),
                 Effect::Save(save) => {
+                    if let Save::Game(_, GameChange::Began) = save {
+                        self.undo.forget_counts();
+                    }
                     self.store.note(save);
                     must_write = true;
                 }
@@ -266,31 +283,82 @@ impl Daemon {
     }
 
     fn obey(&mut self, command: Command) -> Result<(), Text> {
-        let region = |rect: Option<Rect>| {
-            let board = self
-                .advisor
-                .view()
-                .map(|view| view.found.lattice.rect)
-                .ok_or_else(|| CommandError::NoBoard.say());
-            rect.map(|rect| board.map(|board| Region::of(rect, board))).transpose()
-        };
-        let setting = match command {
-            Command::Advisor(command) => {
-                return self
-                    .step(Input::Command(command), self.now())
-                    .map_or(Ok(()), |refusal| Err(refusal.say()));
-            }
+        match command {
+            Command::Advisor(command) => self.pass_on(command),
             Command::Setting(Setting::Source(spec)) if self.is_playback() || is_recording(spec.clone()) => {
-                return Err(Notice::RecordingNeedsRestart.say());
+                Err(Notice::RecordingNeedsRestart.say())
             }
-            Command::Setting(setting) => setting,
-            Command::MarkCounter(rect) => Setting::Counter(region(rect)?),
-            Command::MarkPreview(rect) => Setting::Preview(region(rect)?),
-        };
-        let mut settings = (*self.settings).clone();
-        settings.save(&setting).map_err(|error| error.say())?;
-        self.apply(settings);
+            Command::Setting(setting) => {
+                let mut settings = (*self.settings).clone();
+                let change = settings.save_undoably(&setting).map_err(|error| error.say())?;
+                change
+                    .into_iter()
+                    .for_each(|it| self.undo.push(setting.say(), Change::Setting(Box::new(it))));
+                self.apply(settings);
+                Ok(())
+            }
+            Command::Undo(id) => self.undo(id),
+            Command::OverlayGone(cause) => {
+                Arc::make_mut(&mut self.settings).flags.overlay = Some(false);
+                cause.into_iter().for_each(|cause| self.notify(cause));
+                Ok(())
+            }
+        }
+    }
+
+    /// Has the advisor carry out `command`, and notes what that changed.
+    fn pass_on(&mut self, command: advisor::Command) -> Result<(), Text> {
+        let templates = self.advisor.templates().clone();
+        let words = templates.names.applied_to(&command.words(&self.advisor.editable_templates()));
+        let is_count = matches!(command, advisor::Command::Steps(_) | advisor::Command::Score(_));
+        let before = self.advisor.follower().map(Follower::count).filter(|_| is_count);
+        self.tell_advisor(command)?;
+        let counts = before.zip(self.advisor.follower().map(Follower::count));
+        if let Some(change) = TileChange::between(&templates, self.advisor.templates(), words.clone()) {
+            self.undo.push(words, Change::Tiles(change));
+            self.save_tile_changes();
+        } else if let Some((before, after)) = counts.filter(|(before, after)| before != after) {
+            self.undo.push(words, Change::Count([before, after]));
+        }
         Ok(())
+    }
+
+    fn undo(&mut self, id: Option<u64>) -> Result<(), Text> {
+        let (undoable, change) = self.undo.newest(id).ok_or_else(|| Notice::NothingToUndo.say())?;
+        let (words, is_of_tiles) = (undoable.words.clone(), matches!(change, Change::Tiles(_)));
+        match change {
+            Change::Tiles(change) => {
+                self.tell_advisor(advisor::Command::Restore(change.undone_in(self.advisor.templates())))?
+            }
+            Change::Count(counts) => {
+                let count = self.advisor.follower().ok_or_else(|| CommandError::NoGame.say())?.count();
+                self.tell_advisor(advisor::Command::Recount(count.without(*counts)))?
+            }
+            Change::Setting(change) => {
+                let mut settings = (*self.settings).clone();
+                if !settings.undo(change)? {
+                    // It can never be undone now, and must not bar the way to those before it.
+                    self.undo.pop();
+                    return Err(Notice::ConfigEditedSince(settings.path).say());
+                }
+                self.apply(settings);
+            }
+        }
+        self.undo.pop();
+        if is_of_tiles {
+            self.save_tile_changes();
+        }
+        self.tell(News::Daemon(Notice::Undone(words).say()));
+        Ok(())
+    }
+
+    fn tell_advisor(&mut self, command: advisor::Command) -> Result<(), Text> {
+        self.step(Input::Command(command), self.now()).map_or(Ok(()), |refusal| Err(refusal.say()))
+    }
+
+    fn save_tile_changes(&mut self) {
+        self.store.note_tile_changes(self.undo.tile_changes());
+        self.store.write();
     }
 
     /// Takes in whatever has changed in the config, the templates and the kept plans.
@@ -308,8 +376,14 @@ impl Daemon {
             }
             _ => {}
         }
+        let folder = self.store.templates_folder().to_owned();
         match self.store.reload_templates(&self.settings) {
-            Ok(Some(templates)) => drop(self.step(Input::Templates(templates), self.now())),
+            Ok(Some(templates)) => {
+                if folder != self.store.templates_folder() {
+                    self.undo.take_tile_changes(self.store.tile_changes());
+                }
+                self.step(Input::Templates(templates), self.now());
+            }
             Ok(None) => {}
             Err(error) => troubles.push(Notice::TemplatesBroken(error)),
         }
@@ -329,12 +403,15 @@ impl Daemon {
             let Workers { capture, sender, .. } = &mut self.workers;
             *capture =
                 CaptureWorker::start(capture.number + 1, Origin::of(&self.settings), started, sender.clone());
-            (self.screen.source, self.screen.frame) = (None, None);
-            self.step(Input::SourceChanged, self.now());
+            // To name the source that was found changes nothing in the picture.
+            if self.screen.source.is_none() || self.screen.source != self.settings.source() {
+                (self.screen.source, self.screen.frame) = (None, None);
+                self.step(Input::SourceChanged, self.now());
+            }
         }
         self.settings.chosen(|choices| &choices.lang).into_iter().for_each(Lang::choose);
         self.store.move_journals(&self.settings.journals_folder());
-        self.step(Input::Settings(for_watching(&self.settings)), self.now());
+        self.tell_settings();
     }
 
     /// Gives why they cannot be watched.
@@ -351,13 +428,13 @@ impl Daemon {
     }
 
     fn say(&mut self, news: News) {
-        news.notice().into_iter().for_each(|words| tracing::info!(notice = words.en));
+        news.notice(&Default::default()).into_iter().for_each(|words| tracing::info!(notice = words.en));
         self.tell(news);
     }
 
     /// Without logging it: a source is named by a window's title or a path, which must stay out of reports.
     fn tell(&mut self, news: News) {
-        self.notices.splice(..0, news.notice());
+        self.notices.splice(..0, news.notice(&self.advisor.names()));
         self.notices.truncate(NOTICES_KEPT);
         self.news.push(news);
     }
@@ -367,6 +444,7 @@ impl Daemon {
         let snapshot = Arc::new(Snapshot {
             news: std::mem::take(&mut self.news),
             notices: self.notices.clone(),
+            undoable: self.undo.listed(),
             at: self.is_playback().then(|| self.now()),
             ..Snapshot::of(&self.advisor, &self.settings, &self.screen)
         });

@@ -8,15 +8,15 @@ use crate::advisor::{self, Input};
 use crate::capture::{Frame, WayInUse};
 use crate::config::Setting;
 use crate::lang::Text;
-use crate::vision::Rect;
 
 /// What a player can change while the advisor runs. Each applies at once, and is saved.
 pub enum Command {
     Advisor(advisor::Command),
     Setting(Setting),
-    /// In the frame's pixels; `None` hands the matter back to the advisor.
-    MarkCounter(Option<Rect>),
-    MarkPreview(Option<Rect>),
+    /// Takes back the newest change, unless that has not this id.
+    Undo(Option<u64>),
+    /// The overlay's window was closed, or could not be opened for this reason. It is off for this run.
+    OverlayGone(Option<Text>),
 }
 
 #[allow(clippy::large_enum_variant, reason = "only a few are ever queued")]

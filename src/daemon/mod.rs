@@ -6,21 +6,25 @@
 mod capture_worker;
 mod handle;
 mod main_loop;
+mod marking;
 mod message;
 mod notice;
 mod recent_keeper;
 mod recorder;
+mod report;
 mod screenshot;
 mod search_worker;
 mod settings;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod watcher;
 
 pub use capture_worker::{Origin, board_finder};
 pub use handle::Handle;
 pub use main_loop::{Daemon, Parts};
+pub use marking::{MarkReading, Marked};
 pub use message::Command;
 pub use screenshot::{ScreenshotAdvice, advise_screenshot};
-pub use snapshot::{News, Snapshot};
+pub use snapshot::{GameSummary, News, Snapshot};

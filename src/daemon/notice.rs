@@ -18,6 +18,10 @@ pub enum Notice {
     RecordingFull,
     /// A recording has a clock of its own, and a report has files of its own.
     RecordingNeedsRestart,
+    Undone(Text),
+    NothingToUndo,
+    /// The config has been edited since the change that was to be undone.
+    ConfigEditedSince(PathBuf),
 }
 
 impl Say for Notice {
@@ -49,6 +53,16 @@ impl Say for Notice {
                 "{error}. Advice goes on, and the next frame will be tried.",
                 "{error}。提示继续，下一帧会再次尝试保存。",
                 error = error
+            ),
+            Notice::Undone(change) => text!("Undone: {change}.", "已撤销：{change}。", change = change),
+            Notice::NothingToUndo => text!(
+                "that change is undone already, or is no longer the newest; look at the list again",
+                "这项修改已经撤销，或已不是最新的一项；请再看一下列表"
+            ),
+            Notice::ConfigEditedSince(path) => text!(
+                "{path} has been edited since, so it is left as it is; change the setting back yourself",
+                "{path} 之后又被修改过，因此保持原样；请手动改回该设置",
+                path = path
             ),
             Notice::RecordingFull => text!(
                 "The recording has reached its size (--record-mb), so its oldest frames are giving way.",

@@ -3,26 +3,42 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::advisor::{Advisor, Event, State, View};
+use image::RgbImage;
+
+use super::undo::Undoable;
+use crate::advisor::{Advisor, Doubt, Event, State, View};
 use crate::capture::{Frame, SourceSpec, WayInUse};
 use crate::config::Settings;
 use crate::follow::Follower;
-use crate::game::{Drops, Preset};
+use crate::game::{Drops, FamilyNames, Preset, Square};
 use crate::lang::{Say, Text};
-use crate::vision::{Layout, Orientation, Templates};
+use crate::vision::{Layout, MarkFit, Orientation, Template, Templates};
 
 pub struct Snapshot {
     pub settings: Arc<Settings>,
     pub source: Option<SourceSpec>,
+    /// Why `source` was taken, if nobody named it.
+    pub way: Option<WayInUse>,
     pub frame: Option<Arc<Frame>>,
     pub frames_seen: u64,
+    /// The frame upright, or what the frames since the board came to rest have in common.
+    pub picture: Option<Arc<RgbImage>>,
     pub view: Option<View>,
+    pub doubts: Vec<(Square, Doubt)>,
+    pub mark_fit: Option<MarkFit>,
     /// What sets `frame` upright, as `view` is.
     pub orientation: Orientation,
     pub layout: Layout,
     pub state: State,
     pub game: Option<GameSummary>,
     pub templates: Templates,
+    /// The tiles that the player can change.
+    pub editable: Templates,
+    pub(super) reads_by_builtin: bool,
+    /// What the player calls the game's families.
+    pub names: FamilyNames,
+    /// The newest first.
+    pub undoable: Vec<Undoable>,
     /// What has been said since the last snapshot.
     pub news: Vec<News>,
     /// The latest notices, newest first.
@@ -37,7 +53,14 @@ impl Snapshot {
         Snapshot {
             settings: settings.clone(),
             source: screen.source.clone(),
+            way: screen
+                .way
+                .clone()
+                .filter(|way| Some(&way.spec) == screen.source.as_ref() && settings.source().is_none()),
             frame: screen.frame.clone(),
+            picture: advisor.picture().cloned(),
+            doubts: advisor.doubts(),
+            mark_fit: advisor.mark_fit(),
             frames_seen: screen.frames_seen,
             view: advisor.view().cloned(),
             orientation: advisor.orientation(),
@@ -45,10 +68,20 @@ impl Snapshot {
             state: advisor.state().clone(),
             game: advisor.follower().map(GameSummary::of),
             templates: advisor.templates().clone(),
+            editable: advisor.editable_templates(),
+            reads_by_builtin: advisor.reads_by_builtin(),
+            names: advisor.names(),
+            undoable: Vec::new(),
             news: Vec::new(),
             notices: Vec::new(),
             at: None,
         }
+    }
+
+    /// The pictures behind the game's letters.
+    pub fn looks(&self) -> &[Template] {
+        let own = self.templates.entries();
+        if self.reads_by_builtin || own.is_empty() { self.templates.fallback() } else { own }
     }
 }
 
@@ -74,9 +107,9 @@ pub enum News {
 }
 
 impl News {
-    pub(super) fn notice(&self) -> Option<Text> {
+    pub(super) fn notice(&self, names: &FamilyNames) -> Option<Text> {
         match self {
-            News::Advisor(Event::Notice(notice)) => Some(notice.say()),
+            News::Advisor(Event::Notice(notice)) => Some(names.applied_to(&notice.say())),
             News::Advisor(_) => None,
             News::Daemon(words) => Some(words.clone()),
             News::Way(way) => Some(way.say()),
@@ -88,7 +121,10 @@ pub struct GameSummary {
     pub mode: Preset,
     pub steps: u32,
     pub steps_are_assumed: bool,
+    /// What the counter shows, if the player's steps are used in its place.
+    pub overruled_counter: Option<u32>,
     pub score: u64,
+    pub score_is_estimate: bool,
     pub drops: Drops,
     pub cycle: Option<usize>,
 }
@@ -99,7 +135,9 @@ impl GameSummary {
             mode: follower.theory().rules.preset,
             steps: follower.steps(),
             steps_are_assumed: follower.steps_are_assumed(),
+            overruled_counter: follower.overruled_counter(),
             score: follower.score(),
+            score_is_estimate: follower.count().score_is_estimate,
             drops: follower.drops(),
             cycle: follower.theory().cycle,
         }

@@ -1,4 +1,4 @@
-//! Points that were only estimated because cells were unread, put right once the cycle is known.
+//! Points that were only estimated, put right where the cycle allows once it is known.
 
 use std::collections::BTreeSet;
 
@@ -9,25 +9,51 @@ use crate::game::{Cell, Drops, Family, Rules};
 /// A game with more than these is read too badly for its score to be mended.
 const MOST_KEPT: usize = 8;
 
-/// The changes that no move was found for, each with the points that were counted for it.
 #[derive(Clone, Debug, Default)]
-pub struct Estimates(Vec<(Change, u64)>);
+pub struct Estimates {
+    /// The changes with unread cells that no move was found for, each with the points that were counted for it.
+    unread: Vec<(Change, u64)>,
+    /// How many changes back the oldest other estimate is. Reading the history again may mend it.
+    age: Option<usize>,
+    /// Whether there is one that nothing but the player's word can mend.
+    pub is_lasting: bool,
+}
 
 impl Estimates {
+    /// Whether the score rests on any.
+    pub fn remain(&self) -> bool {
+        self.is_lasting || self.age.is_some() || !self.unread.is_empty()
+    }
+
     pub fn note(&mut self, change: &Change, points: u64) {
-        self.0.extend((self.0.len() < MOST_KEPT).then(|| (change.clone(), points)));
+        match self.unread.len() < MOST_KEPT {
+            true => self.unread.push((change.clone(), points)),
+            false => self.is_lasting = true,
+        }
+    }
+
+    /// Takes in a change that the history has.
+    pub fn go_on(&mut self, is_estimate: bool) {
+        self.age = self.age.or(is_estimate.then_some(0)).map(|age| age + 1);
+    }
+
+    /// The last `changes` have all been retraced.
+    pub fn mend(&mut self, changes: usize) {
+        self.age.take_if(|age| *age <= changes);
     }
 
     pub fn rename(&mut self, name: &impl Fn(Cell) -> Cell) {
-        self.0.iter_mut().for_each(|(change, _)| *change = change.renamed(name));
+        self.unread.iter_mut().for_each(|(change, _)| *change = change.renamed(name));
     }
 
-    /// Forgets them all, and gives by how much they fell short of what `cycle` makes of them.
+    /// Forgets those with unread cells, and gives by how much they fell short of what `cycle` makes of them.
     pub fn take_shortfall(&mut self, cycle: &Drops, rules: Rules, families: &[Family]) -> i64 {
         let short = |(change, counted): (Change, u64)| {
             Some(points_of(&change, cycle, rules, families)? as i64 - counted as i64)
         };
-        self.0.drain(..).filter_map(short).sum()
+        let shortfalls: Vec<Option<i64>> = self.unread.drain(..).map(short).collect();
+        self.is_lasting |= shortfalls.contains(&None);
+        shortfalls.into_iter().flatten().sum()
     }
 }
 

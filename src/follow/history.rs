@@ -43,6 +43,16 @@ impl History {
         }
     }
 
+    /// Gives each change but the first the score that `theory` has before it.
+    pub fn score_as(&mut self, theory: Theory) {
+        let Some((first, score)) = self.changes.front() else { return };
+        let mut belief = Belief::fresh(theory, &first.before, *score, None);
+        for (change, score) in &mut self.changes {
+            *score = belief.score();
+            belief = belief.retrace(change).belief;
+        }
+    }
+
     /// Looks for the theory that explains the game best, now that `current` failed on the last change.
     /// `None` if that change was no move under any rules.
     pub fn best_reading(&self, current: Theory, choice: &RuleChoice, mode_is_open: bool) -> Option<Retraced> {

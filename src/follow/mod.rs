@@ -3,6 +3,8 @@
 //! Nothing here sees a pixel or a clock, so whole games can be simulated against it.
 
 mod belief;
+mod corrections;
+mod count;
 mod cycles;
 mod estimates;
 mod history;
@@ -13,6 +15,7 @@ mod observation;
 mod retrace;
 mod saved;
 mod settings;
+mod tally;
 mod target;
 mod theory;
 mod unread;
@@ -22,6 +25,7 @@ mod wording;
 use std::collections::{BTreeMap, BTreeSet};
 
 use belief::{Belief, CONFIRMING_DROPS, Finding};
+pub use count::Count;
 pub use cycles::Cycles;
 use estimates::Estimates;
 use history::History;
@@ -32,6 +36,7 @@ pub use retrace::Cause;
 use retrace::{any_drops, with_any_drops};
 pub use saved::{SavedFollower, Spelt};
 pub use settings::GameSettings;
+use tally::Tally;
 pub use theory::Theory;
 
 use crate::game::{
@@ -56,7 +61,10 @@ pub struct Follower {
     steps_are_sure: bool,
     /// Whether the user said what `steps` started from.
     steps_are_given: bool,
+    /// Whether the player's word for `steps` is held against the counter.
+    counter_is_overruled: bool,
     belief: Belief,
+    tally: Tally,
     history: History,
     estimates: Estimates,
     families: BTreeSet<Family>,
@@ -73,7 +81,7 @@ pub struct Followed {
 impl Follower {
     /// Starts on `observation`. The drops in `game` are believed unless the screen contradicts them.
     pub fn new(observation: Observation, game: &GameSettings) -> Follower {
-        let theory = Theory { rules: game.rules.rules(), cycle: Some(game.cycle).filter(|&cycle| cycle > 0) };
+        let theory = Theory::told(game);
         let mut follower = Follower {
             choice: game.rules,
             mode_is_open: game.mode_is_open,
@@ -82,6 +90,8 @@ impl Follower {
             steps: observation.counter.unwrap_or(game.steps),
             steps_are_sure: observation.counter.is_some(),
             belief: Belief::told(theory, &observation, &game.drops),
+            counter_is_overruled: false,
+            tally: Tally::default(),
             history: History::default(),
             estimates: Estimates::default(),
             families: observation.families(),
@@ -116,7 +126,9 @@ impl Follower {
 
     /// Goes on from `opening` steps as if the counter had never been read, since it was another number.
     pub fn disown_counter(&mut self, opening: u32) {
-        self.assume_steps(opening.saturating_sub(self.history.changes.len() as u32));
+        if !std::mem::take(&mut self.counter_is_overruled) {
+            self.assume_steps(opening.saturating_sub(self.history.changes.len() as u32));
+        }
         self.disown(|seen| seen.counter = None);
     }
 
@@ -146,7 +158,15 @@ impl Follower {
     /// whether that explained them all.
     fn read_again_by_cycle(&mut self) -> bool {
         let retraced = self.drops().fully_known().then(|| self.history.read_knowing(&self.belief)).flatten();
-        retraced.map(|retraced| self.belief = retraced.belief).is_some()
+        let Some(retraced) = retraced else { return false };
+        self.belief = retraced.belief;
+        self.mend_estimates();
+        true
+    }
+
+    /// The history has been read again with the whole cycle, which traces every single move.
+    fn mend_estimates(&mut self) {
+        self.estimates.mend(self.history.changes.len());
     }
 
     pub fn set_steps(&mut self, steps: u32) {
@@ -277,9 +297,7 @@ impl Follower {
 
     /// Takes in the board it already has, where more was read beside it or the counter caught up late.
     pub fn look_again(&mut self, observation: Observation) {
-        if let Some(counter) = observation.counter {
-            self.set_steps(counter);
-        }
+        self.take_counter(observation.counter);
         let is_first_preview = self.observation.preview.is_empty() && !observation.preview.is_empty();
         let knew_cycle = self.drops().fully_known();
         self.belief = self.belief.previewing(&observation);
@@ -316,16 +334,23 @@ impl Follower {
         }
 
         // With the whole cycle in hand, what was too tangled to retrace before it was known is easy.
-        if retraced.belief.drops().fully_known() && !self.drops().fully_known() {
-            retraced = self.history.read_knowing(&retraced.belief).unwrap_or(retraced);
+        self.estimates.go_on(retraced.is_estimate(&change, self.score()));
+        if retraced.belief.drops().fully_known()
+            && !self.drops().fully_known()
+            && let Some(knowing) = self.history.read_knowing(&retraced.belief)
+        {
+            retraced = knowing;
+            self.mend_estimates();
         }
+        self.tally.add(&change, &retraced.turns, self.choice);
 
         let spent = match &retraced.turns[..] {
+            [] if let Some(counted @ 2..) = change.counted() => counted as usize,
             // A skill is free, and is told from a move by nothing having merged.
             [] => usize::from(retraced.belief.score() > self.score()),
             turns => turns.iter().filter(|turn| !turn.free).count(),
         };
-        self.steps = self.steps.saturating_sub(spent as u32);
+        self.spend(spent as u32);
         self.steps_are_sure &= retraced.cause == Cause::Move;
         for tile in retraced.turns.iter().flat_map(Turn::drops).filter_map(Cell::tile) {
             *self.dropped.entry(tile).or_default() += 1;
@@ -333,9 +358,7 @@ impl Follower {
         self.families = change.families.into_iter().collect();
         self.belief = retraced.belief;
         self.observation = change.after;
-        if let Some(counter) = observation.counter {
-            self.set_steps(counter);
-        }
+        self.take_counter(observation.counter);
         self.reconsider_mode(self.is_mode_check_due());
         self.correct_estimates();
         Some(Followed { cause: retraced.cause, turns: retraced.turns })
@@ -345,10 +368,7 @@ impl Follower {
         let Some(cycle) = self.confirmed_cycle() else { return };
         let families: Vec<Family> = self.families.iter().copied().collect();
         let shortfall = self.estimates.take_shortfall(&cycle, self.theory().rules, &families);
-        let worlds = self.belief.worlds.iter_mut().map(|world| &mut world.score);
-        for score in worlds.chain(self.history.changes.iter_mut().map(|(_, score)| score)) {
-            *score = score.saturating_add_signed(shortfall);
-        }
+        self.shift_score(shortfall);
     }
 
     /// Whether a change that no one move explains is a new deal, and not a skill or missed moves.
@@ -376,34 +396,11 @@ impl Follower {
 
     /// Calls cells by other names from the start of the game on, and reads the game again.
     pub fn rename(&mut self, name: &impl Fn(Cell) -> Cell) {
-        self.first =
-            Observation { board: self.first.clone(), counter: None, preview: Vec::new() }.renamed(name).board;
-        self.observation = self.observation.renamed(name);
-        self.history.rename(name);
-        self.estimates.rename(name);
-        self.families = &observation::renamed_families(self.families.iter().copied(), name)
-            | &self.observation.families();
-        self.dropped = self
-            .dropped
-            .iter()
-            .filter_map(|(&tile, &count)| Some((name(Cell::Tile(tile)).tile()?, count)))
-            .collect();
+        self.respell(name);
         self.belief = match self.history.read_as(self.theory(), f32::INFINITY) {
             Some((_, retraced)) => retraced.belief,
             None => Belief::fresh(self.theory(), &self.observation, self.score(), Some(0)),
         };
-    }
-
-    /// Takes `observation` for the present board, after the player corrected how it is read.
-    pub fn correct(&mut self, observation: Observation) {
-        if self.history.is_empty() {
-            self.first = observation.board.clone();
-        }
-        self.history.forget();
-        self.families = observation.families();
-        self.belief =
-            Belief::fresh(self.theory(), &observation, self.score(), self.history.is_empty().then_some(0));
-        self.look_again(observation);
     }
 }
 

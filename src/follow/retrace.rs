@@ -41,6 +41,24 @@ pub struct Retraced {
     pub belief: Belief,
 }
 
+impl Retraced {
+    /// Whether the points of `change`, which were added to `score`, may be others.
+    pub fn is_estimate(&self, change: &Change, score: u64) -> bool {
+        match self.cause {
+            Cause::Move | Cause::OddDrops => false,
+            Cause::Untraced => true,
+            // Of several moves that nobody saw, only the plan's are more than one way to get there.
+            Cause::Skipped => {
+                let played = self.turns.iter().map(|turn| turn.played.ordered());
+                !played.eq(change.plan.iter().take(self.turns.len()).map(|planned| planned.ordered()))
+            }
+            Cause::Surprise => {
+                self.belief.score() != score || change.counted().is_some_and(|spent| spent > 0)
+            }
+        }
+    }
+}
+
 impl Belief {
     pub fn retrace(&self, change: &Change) -> Retraced {
         let estimate = || change.estimated_points(&self.theory.rules);

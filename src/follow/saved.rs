@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::belief::{Belief, World};
 use super::history::History;
+use super::tally::Tally;
 use super::{Change, Follower, GameSettings, Observation, Theory};
 use crate::game::{Board, Cell, Drops, Family, MAX_STEPS, Move, Tile};
 
@@ -40,6 +41,12 @@ pub struct SavedFollower {
     screen: SavedObservation,
     steps: u32,
     steps_are_sure: bool,
+    #[serde(default)]
+    counter_is_overruled: bool,
+    #[serde(default)]
+    score_is_estimate: bool,
+    #[serde(default)]
+    tally: Option<Tally>,
     worlds: Vec<SavedWorld>,
     #[serde(default)]
     borne_out: usize,
@@ -112,6 +119,9 @@ impl SavedFollower {
             screen: SavedObservation::of(&follower.observation),
             steps: follower.steps,
             steps_are_sure: follower.steps_are_sure,
+            counter_is_overruled: follower.counter_is_overruled,
+            score_is_estimate: follower.estimates.remain(),
+            tally: Some(follower.tally.clone()),
             worlds: follower.belief.worlds.iter().map(world).collect(),
             borne_out: follower.belief.borne_out,
             history: follower.history.changes.iter().map(change).collect(),
@@ -152,6 +162,8 @@ impl SavedFollower {
             observation: self.screen.restore(),
             steps: self.steps,
             steps_are_sure: self.steps_are_sure,
+            counter_is_overruled: self.counter_is_overruled,
+            tally: self.tally.clone().unwrap_or_else(|| Tally::roughly(self.worlds[0].score)),
             belief: Belief {
                 theory,
                 borne_out: self.borne_out,
@@ -165,6 +177,7 @@ impl SavedFollower {
             families: families(&self.whites).collect(),
             dropped: self.dropped.iter().filter_map(|(cell, count)| Some((cell.0.tile()?, *count))).collect(),
         };
+        follower.estimates.is_lasting = self.score_is_estimate;
         // Starting again with other `--steps` is how a count without a counter is put right.
         if told.steps != self.told.steps && self.screen.counter.is_none() {
             follower.assume_steps(told.steps);

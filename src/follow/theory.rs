@@ -1,5 +1,6 @@
 //! The rules that the game might really be using.
 
+use super::settings::GameSettings;
 use crate::game::{Fill, Landing, RuleChoice, Rules, Stones};
 
 /// Rules, and whether the drops repeat.
@@ -10,6 +11,10 @@ pub struct Theory {
 }
 
 impl Theory {
+    pub fn told(game: &GameSettings) -> Theory {
+        Theory { rules: game.rules.rules(), cycle: Some(game.cycle).filter(|&cycle| cycle > 0) }
+    }
+
     /// This theory under every landing rule, fill order and stone behaviour that the user left open.
     pub fn variants(self, choice: &RuleChoice) -> Vec<Theory> {
         fn open<T: Copy>(chosen: Option<T>, all: &[T]) -> Vec<T> {

@@ -124,11 +124,13 @@ impl Follower {
         };
         self.history.shortened = true;
         self.history.forget();
-        self.steps = self.steps.saturating_sub(u32::from(spent));
+        self.estimates.is_lasting |= followed.cause == Cause::Untraced;
+        self.tally.add(&change, &followed.turns, self.choice);
+        self.spend(u32::from(spent));
         self.steps_are_sure &= followed.cause == Cause::Move;
         self.families = change.families.into_iter().collect();
         self.observation = change.after;
-        seen.counter.into_iter().for_each(|counter| self.set_steps(counter));
+        self.take_counter(seen.counter);
         Some(followed)
     }
 

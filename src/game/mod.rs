@@ -16,6 +16,7 @@
 mod board;
 mod deal;
 mod drops;
+mod family_names;
 mod goal;
 mod gravity;
 mod landing;
@@ -43,6 +44,7 @@ pub use turn::Turn;
 
 pub(crate) use deal::Deal;
 pub(crate) use drops::{Drops, DropsError};
+pub(crate) use family_names::FamilyNames;
 pub(crate) use goal::{Aim, Goal};
 pub(crate) use limits::{DEFAULT_STEPS, MAX_CYCLE, MAX_FAMILIES, MAX_PLAN_MOVES, MAX_STEPS, MAX_WAVES};
 pub(crate) use notation::{fold, move_words, parse_drop, parse_row, tokens};

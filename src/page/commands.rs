@@ -1,14 +1,20 @@
 //! The page's requests for a change, checked as flags and files are.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
+use super::clicked::ClickedCells;
 use crate::advisor;
+use crate::capture::SourceSpec;
 use crate::config::Setting;
-use crate::daemon::Command;
+use crate::daemon::{Command, Marked, Snapshot};
 use crate::files::value;
-use crate::game::{Cell, MAX_STEPS, NotationError, Preset};
+use crate::game::{Cell, Family, FamilyNames, MAX_STEPS, Preset, Size, parse_row};
 use crate::lang::{Lang, Say, Text, text};
-use crate::vision::Rect;
+use crate::vision::{Lattice, Rect};
+
+/// More than any game gives, and far from what would overflow.
+const MAX_SCORE: u64 = 999_999_999;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
@@ -21,48 +27,125 @@ enum Asked {
     Counter(Option<[f32; 4]>),
     Preview(Option<[f32; 4]>),
     Steps(String),
+    Score(String),
     Cell { square: String, name: String },
+    Look { id: u64, name: String },
     Tile { from: String, to: String, join: bool },
+    Family { letters: String, name: String },
     Forget(String),
     Learn(()),
     Pause(bool),
+    Undo(Option<u64>),
 }
 
-pub fn parse(body: &[u8]) -> Result<Command, Text> {
-    fn said<T>(outcome: Result<T, impl Say>) -> Result<T, Text> {
-        outcome.map_err(|error| error.say())
+/// What a request comes to.
+pub enum Wish {
+    Command(Command),
+    /// It becomes a setting by the frame in view.
+    Mark(Marked),
+}
+
+impl Wish {
+    pub fn command(self, snapshot: &Snapshot) -> Result<Command, Text> {
+        match self {
+            Wish::Command(command) => Ok(command),
+            Wish::Mark(marked) => snapshot.setting_for(marked).map(Command::Setting),
+        }
     }
-    let rect = |[x, y, w, h]: [f32; 4]| said(value::rect(&format!("{x},{y},{w},{h}"))).map(Rect::from);
-    // A name becomes part of a file's, so it is parsed and never passed on as typed.
-    let name = |typed: &str| match said(typed.parse())? {
-        Cell::Unknown => Err(NotationError::Cell(typed.to_owned()).say()),
-        cell => Ok(cell),
-    };
-    let asked = serde_json::from_slice(body)
-        .map_err(|error| text!("the request is malformed ({error})", "请求格式有误（{error}）"))?;
-    let (set, tell) = (Command::Setting, Command::Advisor);
-    Ok(match asked {
-        Asked::Source(spec) => set(Setting::Source(said(spec.map(|spec| spec.parse()).transpose())?)),
+}
+
+pub fn parse(body: &[u8], clicked: &ClickedCells) -> Result<Wish, Text> {
+    let set = |setting| Wish::Command(Command::Setting(setting));
+    let tell = |command| Wish::Command(Command::Advisor(command));
+    Ok(match json(body)? {
+        Asked::Source(spec) => {
+            set(Setting::Source(said(spec.as_deref().map(SourceSpec::pasted).transpose())?))
+        }
         Asked::Mode(mode) => set(Setting::Mode(said(value::one_of(&mode, Preset::ALL, Preset::name))?)),
         Asked::Overlay(shown) => set(Setting::Overlay(shown)),
         Asked::Lang(lang) => set(Setting::Lang(said(value::one_of(&lang, Lang::ALL, Lang::name))?)),
         Asked::Board(None) => set(Setting::Board(None)),
-        Asked::Board(Some((corners, size))) => {
-            set(Setting::Board(Some((rect(corners)?, said(size.parse())?))))
+        Asked::Counter(None) => set(Setting::Counter(None)),
+        Asked::Preview(None) => set(Setting::Preview(None)),
+        Asked::Board(Some((place, sides))) => {
+            Wish::Mark(Marked::Board(Lattice { rect: rect(place)?, size: size(&sides)? }))
         }
-        Asked::Counter(place) => Command::MarkCounter(place.map(rect).transpose()?),
-        Asked::Preview(place) => Command::MarkPreview(place.map(rect).transpose()?),
+        Asked::Counter(Some(place)) => Wish::Mark(Marked::Counter(rect(place)?)),
+        Asked::Preview(Some(place)) => Wish::Mark(Marked::Preview(rect(place)?)),
         Asked::Steps(steps) => {
             tell(advisor::Command::Steps(said(value::number(&steps, 0..=MAX_STEPS.into()))? as u32))
         }
-        Asked::Cell { square, name: typed } => {
-            tell(advisor::Command::Cell(said(square.parse())?, name(&typed)?))
+        Asked::Score(score) => tell(advisor::Command::Score(said(value::number(
+            &score.replace([',', '，'], ""),
+            0..=MAX_SCORE,
+        ))?)),
+        Asked::Cell { square, name } => tell(advisor::Command::Cell(said(square.parse())?, cell(&name)?)),
+        Asked::Look { id, name } => {
+            let (look, was) = clicked.get(id).ok_or(text!(
+                "that picture is no longer held; click the cell again",
+                "这张图片已失效；请重新点击格子"
+            ))?;
+            tell(advisor::Command::Look { look, was, cell: cell(&name)? })
         }
         Asked::Tile { from, to, join } => {
-            tell(advisor::Command::Tile { from: name(&from)?, to: name(&to)?, join })
+            tell(advisor::Command::Tile { from: cell(&from)?, to: cell(&to)?, join })
+        }
+        Asked::Family { letters, name } => {
+            let family = Family::named(&letters).ok_or_else(|| advisor::CommandError::NoSuchTile.say())?;
+            tell(advisor::Command::Name(family, family_name(&name)?))
         }
         Asked::Forget(file) => tell(advisor::Command::Forget(file)),
         Asked::Learn(()) => tell(advisor::Command::Learn),
         Asked::Pause(paused) => tell(advisor::Command::Pause(paused)),
+        Asked::Undo(id) => Wish::Command(Command::Undo(id)),
     })
+}
+
+pub fn json<T: DeserializeOwned>(body: &[u8]) -> Result<T, Text> {
+    serde_json::from_slice(body)
+        .map_err(|error| text!("the request is malformed ({error})", "请求格式有误（{error}）"))
+}
+
+fn said<T>(outcome: Result<T, impl Say>) -> Result<T, Text> {
+    outcome.map_err(|error| error.say())
+}
+
+fn rect([x, y, w, h]: [f32; 4]) -> Result<Rect, Text> {
+    let rect = value::rect(&format!("{x},{y},{w},{h}")).map(Rect::from);
+    rect.map_err(|_| {
+        text!("this box is empty; drag from one corner to the opposite one", "这个框是空的；请从一角拖到对角")
+    })
+}
+
+fn size(typed: &str) -> Result<Size, Text> {
+    let (least, most) = (Size::MIN_SIDE, Size::MAX_SIDE);
+    typed.parse().map_err(|_| {
+        text!(
+            "give the board’s rows and its columns, each from {least} to {most}",
+            "请填写棋盘的行数和列数，都须在 {least} 到 {most} 之间"
+        )
+    })
+}
+
+/// A name becomes part of a file's, so it is parsed and never passed on as typed. A badge is no part of it.
+fn cell(typed: &str) -> Result<Cell, Text> {
+    match parse_row(typed).as_deref() {
+        Ok(&[(cell, _)]) if cell != Cell::Unknown => Ok(cell),
+        _ => Err(text!(
+            "{typed:?} is not a tile; write a family’s letter and a tier from 1 to 5, such as B3, or XX for a stone",
+            "{typed:?} 不是有效的棋子；请写种类字母加 1 到 5 的等级（如 B3），石头写 XX"
+        )),
+    }
+}
+
+/// `None` if it is left empty.
+fn family_name(typed: &str) -> Result<Option<String>, Text> {
+    let most = FamilyNames::LONGEST;
+    match FamilyNames::checked(typed) {
+        None if !typed.trim().is_empty() => Err(text!(
+            "a name has at most {most} characters, and no brackets",
+            "名字最多 {most} 个字，且不能含括号"
+        )),
+        name => Ok(name),
+    }
 }

@@ -6,12 +6,16 @@ use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use serde_json::{Value, json};
 
+use super::clicked::ClickedCells;
+use super::commands::Wish;
 use super::http::{MAX_UPLOAD_BYTES, Request, Response, Status, not_found, unprocessable};
 use super::planner::Planner;
 use super::{commands, games, state, upload};
+use crate::advisor::{CommandError, cell_in};
 use crate::capture::SourceSpec;
-use crate::daemon::Handle;
+use crate::daemon::{Handle, Snapshot};
 use crate::files::encode_png;
+use crate::game::Square;
 use crate::lang::text;
 use crate::vision::{bounds, cut};
 
@@ -41,6 +45,12 @@ const ASSETS: &[(&str, &str)] = assets![
     "sources.js",
     "naming.js",
     "tiles.js",
+    "doubts.js",
+    "live-state.js",
+    "live-words.js",
+    "live.css",
+    "settings.js",
+    "undo.js",
     "upload.js",
     "games.js",
     "games-list.js",
@@ -65,11 +75,13 @@ pub struct Site {
     planner: Planner,
     /// The sources last offered, which are the only ones that thumbnails are taken of.
     offered: Mutex<Vec<SourceSpec>>,
+    clicked: ClickedCells,
 }
 
 impl Site {
     pub fn new(daemon: Handle) -> Site {
-        Site { planner: Planner::new(daemon.clone()), daemon, offered: Mutex::default() }
+        let planner = Planner::new(daemon.clone());
+        Site { daemon, planner, offered: Mutex::default(), clicked: ClickedCells::default() }
     }
 
     pub fn answer(&self, request: &Request, route: &str) -> Result<Response, Response> {
@@ -85,8 +97,29 @@ impl Site {
                 Ok(jpeg(&snapshot.orientation.shared(&frame.image), FRAME_WIDTH))
             }
             ("GET", ["api", "tiles", id]) => {
-                let template = snapshot.templates.entries().iter().find(|entry| state::tile_id(entry) == *id);
+                let mut templates = snapshot.looks().iter().chain(snapshot.editable.entries());
+                let template = templates.find(|entry| state::tile_id(entry) == *id);
                 Ok(Response::of("image/png", encode_png(&template.ok_or_else(not_found)?.picture)))
+            }
+            ("POST", ["api", "looks"]) => self.hold_cell(&request.body(MAX_COMMAND_BYTES)?, &snapshot),
+            ("GET", ["api", "looks", id]) => {
+                let (look, _) = id.parse().ok().and_then(|id| self.clicked.get(id)).ok_or_else(not_found)?;
+                Ok(Response::of("image/png", encode_png(look.picture())))
+            }
+            ("POST", ["api", "mark"]) => match self.wish(request)? {
+                Wish::Mark(marked) => {
+                    Ok(Response::json(&state::of_mark(&snapshot.read_marked(marked).map_err(unprocessable)?)))
+                }
+                Wish::Command(_) => Err(not_found()),
+            },
+            ("GET", ["api", "report"]) => {
+                let failed = |cause| {
+                    text!(
+                        "the report could not be packed ({cause}); try again",
+                        "无法打包问题报告（{cause}）；请重试"
+                    )
+                };
+                Ok(Response::of("application/zip", snapshot.report().map_err(failed).map_err(unprocessable)?))
             }
             ("GET", ["api", "sources"]) => Ok(self.sources()),
             ("GET", ["api", "sources", number]) => {
@@ -99,8 +132,7 @@ impl Site {
             }
             (_, ["api", "planner", route @ ..]) => self.planner.answer(request, route),
             ("POST", ["api", "mend"]) => {
-                let command = commands::parse(&request.body(MAX_COMMAND_BYTES)?)
-                    .map_err(|cause| Response::refusal(Status::BadRequest, cause))?;
+                let command = self.wish(request)?.command(&snapshot).map_err(unprocessable)?;
                 self.daemon.command(command).ok_or_else(stopped)?.map_err(unprocessable)?;
                 Ok(Response::json(&()))
             }
@@ -114,6 +146,21 @@ impl Site {
             }
             _ => Err(not_found()),
         }
+    }
+
+    fn wish(&self, request: &Request) -> Result<Wish, Response> {
+        let wish = commands::parse(&request.body(MAX_COMMAND_BYTES)?, &self.clicked);
+        wish.map_err(|cause| Response::refusal(Status::BadRequest, cause))
+    }
+
+    /// `body` has the cell's row and column, from 0.
+    fn hold_cell(&self, body: &[u8], snapshot: &Snapshot) -> Result<Response, Response> {
+        let (row, col) =
+            commands::json(body).map_err(|cause| Response::refusal(Status::BadRequest, cause))?;
+        let in_view = snapshot.picture.as_ref().zip(snapshot.view.as_ref());
+        let clicked = in_view.and_then(|(picture, view)| cell_in(picture, view, Square::new(row, col)));
+        let (look, cell) = clicked.ok_or_else(|| unprocessable(CommandError::NoBoard))?;
+        Ok(Response::json(&json!({"id": self.clicked.hold((look, cell)), "name": cell.to_string()})))
     }
 
     fn sources(&self) -> Response {

@@ -2,16 +2,16 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use crate::advisor::{Hint, State, Waiting};
-use crate::daemon::Snapshot;
+use crate::advisor::{Doubt, Hint, Waiting};
+use crate::daemon::{GameSummary, MarkReading, Snapshot};
 use crate::files::GameChoices;
-use crate::game::{Board, Move, Position, Turn};
+use crate::game::{Board, Drops, FamilyNames, Move, Plan, Position, Square, Turn};
 use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
-use crate::show::plan::goal_standing;
-use crate::vision::{FindError, Reading, Template};
+use crate::show::plan::{army, goal_outcome, goal_standing};
+use crate::vision::{FindError, Lattice, MarkFit, Reading, Template, bounds};
 
 /// More of a plan than anyone reads ahead.
 const PLAN_SHOWN: usize = 80;
@@ -25,28 +25,67 @@ pub fn of(snapshot: &Snapshot) -> Value {
         shown
     });
     let tile = |entry: &Template| json!({"id": tile_id(entry), "file": entry.file.to_string_lossy(), "name": entry.cell.to_string(), "confirmed": entry.confirmed});
-    let (status, message) = status(&snapshot.state);
+    let doubt =
+        |(square, doubt): &(Square, Doubt)| json!({"square": [square.row, square.col], "words": doubt.say()});
+    let names = |names: &FamilyNames| -> Map<_, _> {
+        names.iter().map(|(family, name)| (family.to_string(), name.into())).collect()
+    };
+    let (status, message) = status(snapshot);
     json!({
         "lang": Lang::current(),
         "status": status,
         "message": message,
-        "source": snapshot.source.as_ref().map(|spec| json!({"spec": spec.to_string(), "words": spec.say()})),
+        "source": snapshot.source.as_ref().map(|spec| json!({
+            "spec": spec.to_string(),
+            "words": spec.say(),
+            "why": snapshot.way.as_ref().map(|way| way.reason.say()),
+        })),
         "mode": snapshot.game.as_ref().map_or_else(|| settings.game(&GameChoices::default()).rules.preset, |game| game.mode).name(),
         "overlay": settings.overlay(),
         "frame": snapshot.frame.as_ref().map(|frame| json!({"number": snapshot.frames_seen, "size": snapshot.orientation.dimensions(&frame.image)})),
         "view": view,
-        "game": snapshot.game.as_ref().map(|game| json!({
-            "steps": game.steps,
-            "steps_assumed": game.steps_are_assumed,
-            "score": game.score,
-            "drops": game.drops.tokens(),
-            "cycle": game.cycle,
-        })),
+        "mark": board_mark(snapshot),
+        "doubts": snapshot.doubts.iter().map(doubt).collect::<Vec<_>>(),
+        "game": snapshot.game.as_ref().map(of_game),
         "hint": snapshot.state.hint().map(|hint| of_hint(hint)),
         "notices": snapshot.notices,
-        "pictures": snapshot.templates.entries().iter().rev().map(|entry| (entry.cell.to_string(), tile_id(entry).into())).collect::<serde_json::Map<_, _>>(),
-        "tiles": snapshot.templates.entries().iter().map(tile).collect::<Vec<_>>(),
+        "undo": snapshot.undoable,
+        "pictures": snapshot.looks().iter().rev().map(|entry| (entry.cell.to_string(), tile_id(entry).into())).collect::<Map<_, _>>(),
+        "families": names(&snapshot.names),
+        "tiles": snapshot.editable.entries().iter().map(tile).collect::<Vec<_>>(),
+        "tile_names": names(&snapshot.editable.names),
     })
+}
+
+fn of_game(game: &GameSummary) -> Value {
+    json!({
+        "steps": game.steps,
+        "steps_assumed": game.steps_are_assumed,
+        "overruled_counter": game.overruled_counter,
+        "score": game.score,
+        "score_estimated": game.score_is_estimate,
+        "drops": game.drops.tokens(),
+        "cycle": game.cycle,
+    })
+}
+
+/// Where the player's mark is in the frame, and whether the board is there.
+fn board_mark(snapshot: &Snapshot) -> Option<Value> {
+    let Lattice { rect, size } = snapshot.layout.mark?.lattice_in(bounds(snapshot.picture.as_ref()?));
+    let fit = match snapshot.mark_fit? {
+        MarkFit::Fits => "fits",
+        MarkFit::Unconfirmed => "unconfirmed",
+        MarkFit::GaveWay => "gave-way",
+    };
+    Some(json!({"rect": rect, "rows": size.rows(), "cols": size.cols(), "fit": fit}))
+}
+
+pub fn of_mark(reading: &MarkReading) -> Value {
+    match reading {
+        MarkReading::Board { rect, board } => json!({"rect": rect, "grid": grid(board)}),
+        MarkReading::Counter(steps) => json!({"steps": steps}),
+        MarkReading::Preview(drops) => json!({"drops": Drops::once(drops.iter().copied()).tokens()}),
+    }
 }
 
 /// Changes whenever the picture behind it may have, so that the browser loads it again.
@@ -57,7 +96,9 @@ pub fn tile_id(entry: &Template) -> String {
 }
 
 /// A word for the page's styles, and what to tell the player. It points to the page's buttons, not to flags.
-fn status(state: &State) -> (&'static str, Text) {
+fn status(snapshot: &Snapshot) -> (&'static str, Text) {
+    let (state, is_estimate) =
+        (&snapshot.state, snapshot.game.as_ref().is_some_and(|game| game.score_is_estimate));
     match state.waiting() {
         Some(Waiting::Paused) => {
             ("paused", text!("Paused. Nothing is being captured.", "已暂停，不再截取画面。"))
@@ -82,6 +123,20 @@ fn status(state: &State) -> (&'static str, Text) {
                 "画面中没有棋盘。请在游戏里开始一局，或手动标出棋盘四角。"
             ),
         ),
+        Some(Waiting::NoBoard(FindError::CutOff(_))) => (
+            "board",
+            text!(
+                "The picture’s edge cuts the board. Bring all of it into view, or mark the board.",
+                "棋盘被画面边缘截断了。请让棋盘完整显示，或手动标记棋盘。"
+            ),
+        ),
+        Some(Waiting::NoBoard(FindError::TooLarge(_) | FindError::CellsTooSmall)) => (
+            "board",
+            text!(
+                "The grid in view has too many cells, or too small ones. Make the game larger, or mark the board.",
+                "画面中的格子太多或太小。请放大游戏窗口，或手动标记棋盘。"
+            ),
+        ),
         Some(Waiting::NoBoard(_)) => (
             "board",
             text!(
@@ -97,6 +152,21 @@ fn status(state: &State) -> (&'static str, Text) {
             );
             ("unread", message)
         }
+        Some(Waiting::Unplayable(error)) => (
+            "stuck",
+            text!(
+                "{error}. If two different tiles are taken for one, undo that, or click one of them to correct it.",
+                "{error}。如果是两种棋子被当成了同一种，请撤销，或点击其中一格更正。",
+                error = snapshot.names.applied_to(&error.say())
+            ),
+        ),
+        Some(Waiting::GameOver { score }) if is_estimate => (
+            "over",
+            text!(
+                "Game over, with about {score} points (an estimate).",
+                "本局结束，得分约 {score}（估计）。"
+            ),
+        ),
         Some(Waiting::GameOver { score }) => {
             ("over", text!("Game over, with {score} points.", "本局结束，得分 {score}。"))
         }
@@ -115,7 +185,8 @@ pub fn grid(board: &Board) -> Vec<Vec<String>> {
 
 pub fn of_move(position: &Position, played: Move) -> Value {
     let squares: Vec<_> = played.squares().iter().map(|square| (square.row, square.col)).collect();
-    json!({"name": played.to_string(), "squares": squares, "short": played.say(), "words": what_to_do(position, played)})
+    let tiles: Vec<_> = played.squares().into_iter().map(|square| position.board().token(square)).collect();
+    json!({"name": played.to_string(), "squares": squares, "tiles": tiles, "short": played.say(), "words": what_to_do(position, played)})
 }
 
 fn reasons(turn: &Turn) -> Vec<Text> {
@@ -135,8 +206,11 @@ pub fn of_hint(hint: &Hint) -> Value {
         "gain": gain(&hint.turn),
         "reasons": reasons(&hint.turn),
         "projected": hint.projected(),
-        "exact": hint.advice.exact,
-        "projection": projection(position, hint.projected(), hint.advice.exact),
+        "exact": hint.projection_is_exact(),
+        "kept": hint.is_kept,
+        "projection": projection(position, hint.projected(), hint.projection_is_exact()),
+        "army": army(&Plan::while_legal(position.clone(), &hint.advice.moves)),
+        "goal_outcome": goal_outcome(position, &hint.advice),
         "goal": position.goal().map(goal_standing),
         "alternatives": hint.advice.alternatives.iter().map(alternative).collect::<Vec<_>>(),
         "plan": hint.plan().skip(1).take(PLAN_SHOWN).map(planned).collect::<Vec<_>>(),

@@ -107,6 +107,7 @@ fn hint_json(hint: &Hint) -> Value {
         "grid": hint.position.board().rows(),
         "move": hint.turn.played.to_string(),
         "score": hint.score,
+        "score_estimated": hint.score_is_estimate,
         "projected": hint.projected(),
         "exact": hint.advice.exact,
         "steps": hint.position.steps(),

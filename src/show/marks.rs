@@ -1,14 +1,17 @@
 //! Keeping the overlay in step with the daemon's snapshots.
 
-use std::sync::Arc;
+use std::iter;
+use std::mem::discriminant;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::advice::caption;
-use super::overlay::{self, OverlayError};
+use super::overlay::{self, Overlay};
 use crate::advisor::Hint;
 use crate::capture::Frame;
-use crate::daemon::Snapshot;
+use crate::daemon::{Command, Handle, Snapshot};
 use crate::game::{Move, Square};
+use crate::lang::Say;
 use crate::vision::{Lattice, bounds};
 
 /// A hint, and where its board is.
@@ -24,7 +27,7 @@ struct Mark {
 
 impl Mark {
     fn of(snapshot: &Snapshot) -> Option<Mark> {
-        let hint = snapshot.state.hint().filter(|_| snapshot.settings.overlay())?.clone();
+        let hint = snapshot.state.hint()?.clone();
         let (frame, upright) = (snapshot.frame.clone()?, snapshot.view.as_ref()?.found.lattice);
         let (whole, back) = (bounds(&frame.image), snapshot.orientation.inverse());
         let lattice = back.lattice(upright, snapshot.orientation.rect(whole, whole));
@@ -41,52 +44,78 @@ impl Mark {
     }
 }
 
+/// What the overlay is to do.
+#[derive(Clone)]
+enum Order {
+    Show(Mark),
+    /// There is no hint for now.
+    Withdraw,
+    /// The overlay is turned off.
+    Close,
+}
+
 /// The daemon's end. It never blocks.
 pub struct MarkSender {
-    sender: Sender<Option<Mark>>,
-    last: Option<Mark>,
+    sender: Sender<Order>,
+    last: Order,
 }
 
 /// The main thread's end.
-pub struct MarkDrawer(Receiver<Option<Mark>>);
+pub struct MarkDrawer(Receiver<Order>);
 
 pub fn channel() -> (MarkSender, MarkDrawer) {
-    let (sender, marks) = mpsc::channel();
-    (MarkSender { sender, last: None }, MarkDrawer(marks))
+    let (sender, orders) = mpsc::channel();
+    (MarkSender { sender, last: Order::Close }, MarkDrawer(orders))
 }
 
 impl MarkSender {
     pub fn send(&mut self, snapshot: &Snapshot) {
-        let mark = Mark::of(snapshot);
-        let is_same = match (&mark, &self.last) {
-            (Some(mark), Some(last)) => mark.is_drawn_as(last),
-            (mark, last) => mark.is_none() && last.is_none(),
+        let order = match snapshot.settings.overlay() {
+            true => Mark::of(snapshot).map_or(Order::Withdraw, Order::Show),
+            false => Order::Close,
+        };
+        let is_same = match (&order, &self.last) {
+            (Order::Show(mark), Order::Show(last)) => mark.is_drawn_as(last),
+            (order, last) => discriminant(order) == discriminant(last),
         };
         if !is_same {
-            self.last = mark.clone();
-            // With no desktop nobody draws, and the advice goes on.
-            let _ = self.sender.send(mark);
+            self.last = order.clone();
+            // The main thread may be gone, and the advice goes on.
+            let _ = self.sender.send(order);
         }
     }
 }
 
 impl MarkDrawer {
-    /// Draws until the sender is dropped. Windows need the main thread, and none is opened until there is a mark.
-    pub fn run(self) -> Result<(), OverlayError> {
-        let Some(first) = self.0.iter().flatten().next() else { return Ok(()) };
-        overlay::run(move |overlay| {
-            for mark in std::iter::once(Some(first)).chain(self.0) {
-                match mark {
-                    Some(Mark { hint, frame, lattice, played, unread }) => overlay.show(
-                        frame,
-                        lattice,
-                        played,
-                        unread,
-                        caption(hint.projected(), hint.advice.exact),
-                    ),
-                    None => overlay.hide(),
-                }
+    /// Draws until the sender is dropped. Windows need the main thread, and none is opened until there is a
+    /// mark. The `daemon` is told whenever the overlay goes by no order of its own.
+    pub fn run(self, daemon: &Handle) {
+        let orders = Arc::new(Mutex::new(self.0));
+        let next = move || orders.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+        while let Some(first) = iter::from_fn(&next).find(|order| matches!(order, Order::Show(_))) {
+            let (next, told) = (next.clone(), daemon.clone());
+            let draw = move |overlay: Overlay| {
+                iter::once(first).chain(iter::from_fn(next)).for_each(|order| order.carry_out(&overlay));
+            };
+            if let Err(cause) = overlay::run(draw, move || drop(told.command(Command::OverlayGone(None)))) {
+                daemon.command(Command::OverlayGone(Some(cause.say())));
             }
-        })
+        }
+    }
+}
+
+impl Order {
+    fn carry_out(self, overlay: &Overlay) {
+        match self {
+            Order::Show(Mark { hint, frame, lattice, played, unread }) => overlay.show(
+                frame,
+                lattice,
+                played,
+                unread,
+                caption(hint.projected(), hint.projection_is_exact()),
+            ),
+            Order::Withdraw => overlay.hide(),
+            Order::Close => overlay.close(),
+        }
     }
 }

@@ -57,10 +57,10 @@ impl Report {
         report
     }
 
-    /// `doctor`'s, which must hold no window's title.
-    pub fn add_findings(&mut self, findings: &serde_json::Value) {
+    /// `doctor`'s or the running advisor's, which must hold no window's title.
+    pub fn add_findings(&mut self, file: &str, findings: &serde_json::Value) {
         let findings = Redactor::of_this_user().redact(&format!("{findings:#}\n"));
-        self.0.push(("doctor.json".to_owned(), findings.into_bytes()));
+        self.0.push((file.to_owned(), findings.into_bytes()));
     }
 
     pub fn files(&self) -> &[(String, Vec<u8>)] {

@@ -10,6 +10,7 @@ use super::listing::{Loaded, load_json};
 use super::loaded_plans::LoadedPlans;
 use super::plans::{Keeping, KeptPlans};
 use super::template_folder::{TemplateFolder, TemplatesError};
+use super::tile_changes::{self, TileChange};
 use crate::advisor::{GameChange, Memory, Save};
 use crate::config::Settings;
 use crate::files::{FileError, TextError};
@@ -35,6 +36,8 @@ pub struct Store {
     /// What the files hold once all is written.
     memory: Memory,
     templates: TemplateFolder,
+    /// Oldest first.
+    tile_changes: Vec<TileChange>,
     journals: PathBuf,
     /// The journal of the game in progress.
     journal: Option<JournalFile>,
@@ -49,6 +52,7 @@ pub struct Store {
 #[derive(Default)]
 struct Unsaved {
     templates: bool,
+    tile_changes: bool,
     game: bool,
     cycles: Vec<(Board, Option<Drops>)>,
     plans: Vec<Plan>,
@@ -63,6 +67,7 @@ impl Store {
         let mut store = Store {
             memory: Memory { templates, ..Memory::default() },
             templates: folder,
+            tile_changes: Vec::new(),
             journals: settings.journals_folder(),
             journal: None,
             plans: KeptPlans::in_folder(settings.plans_folder()),
@@ -73,7 +78,7 @@ impl Store {
         };
         store.report_skipped();
         store.reload_plans();
-        let loaded = [store.load_cycles(), store.load_game()];
+        let loaded = [store.load_cycles(), store.load_game(), store.load_tile_changes()];
         store.report(loaded.into_iter().filter_map(Result::err).collect());
         Ok(store)
     }
@@ -113,6 +118,19 @@ impl Store {
         }
     }
 
+    pub fn templates_folder(&self) -> &Path {
+        self.templates.path()
+    }
+
+    /// The player's changes to the templates that can be undone, oldest first.
+    pub fn tile_changes(&self) -> &[TileChange] {
+        &self.tile_changes
+    }
+
+    pub fn note_tile_changes(&mut self, changes: Vec<TileChange>) {
+        (self.tile_changes, self.unsaved.tile_changes) = (changes, true);
+    }
+
     /// Whether the last [`Store::write`] left something unwritten.
     pub fn is_behind(&self) -> bool {
         !self.failures.is_empty()
@@ -123,6 +141,7 @@ impl Store {
         let _span = tracing::debug_span!("save").entered();
         let outcomes = [
             self.write_templates(),
+            self.write_tile_changes(),
             self.write_cycles(),
             self.write_old_journals(),
             self.write_game(),
@@ -140,6 +159,9 @@ impl Store {
         }
         (self.templates, self.memory.templates) = TemplateFolder::for_learning(settings)?;
         self.unsaved.templates = false;
+        if !is_same && let Err(error) = self.load_tile_changes() {
+            self.notices.push(StoreNotice::Failed(error));
+        }
         self.report_skipped();
         Ok(Some(self.memory.templates.clone()))
     }
@@ -167,6 +189,14 @@ impl Store {
         Ok(())
     }
 
+    fn load_tile_changes(&mut self) -> Result<(), FileError> {
+        (self.tile_changes, self.unsaved.tile_changes) = (Vec::new(), false);
+        let set_aside;
+        (self.tile_changes, set_aside) = tile_changes::load(self.templates.path())?;
+        self.notices.extend(set_aside.map(StoreNotice::SetAside));
+        Ok(())
+    }
+
     fn load_game(&mut self) -> Result<(), FileError> {
         match load_json::<CurrentGame>(&self.journals.join(current_game::FILE))? {
             Loaded::Whole(current) if current.is_understood() => {
@@ -182,6 +212,14 @@ impl Store {
         if self.unsaved.templates {
             self.templates.save(&self.memory.templates)?;
             self.unsaved.templates = false;
+        }
+        Ok(())
+    }
+
+    fn write_tile_changes(&mut self) -> Result<(), FileError> {
+        if self.unsaved.tile_changes {
+            tile_changes::save(self.templates.path(), &self.tile_changes)?;
+            self.unsaved.tile_changes = false;
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ pub(super) fn shared_settings(settings: &Settings) -> String {
         ("goal", game.goal.flatten().map(|goal| goal.to_string())),
         ("rect", settings.chosen(|it| &it.rect).map(rect)),
         ("size", settings.chosen(|it| &it.size).map(|size| size.to_string())),
+        ("marked_frame", settings.config.marked_frame.filter(|_| settings.flags.rect.is_none()).map(rect)),
         ("counter", settings.chosen(|it| &it.counter).map(|Region(place)| rect(place))),
         ("preview", settings.chosen(|it| &it.preview).map(|Region(place)| rect(place))),
         ("strategy", settings.chosen(|it| &it.strategy).map(|strategy| strategy.name().to_owned())),
@@ -38,8 +39,10 @@ mod tests {
     #[test]
     fn all_that_bears_on_the_hints_is_shared_and_nothing_else() {
         let shared = "rules: {preset: boss, fill: rows}\nsteps: 9\ncycle: 4\ndrops: ?? A1\ngoal: {make: A3}\nrect: [1, 2.5, 30, 40]\nsize: 5x6\n\
+                      marked_frame: [0, 0, 90, 60]\n\
                       counter: [-1, 0, 0.25, 0.1]\npreview: [1, 1, 1, 1]\nstrategy: greedy\ntime_ms: 5\nwidth: 3\nseed: 7\n";
-        let private = "source: window:mine\nadb: adb\ntemplates: mine\njournals: mine\n";
+        let private =
+            "source: window:mine\nmarked_source: window:mine\nadb: adb\ntemplates: mine\njournals: mine\n";
         let parse = |text: &str| Choices::parse(text, Path::new("")).unwrap();
         let settings = Settings { config: parse(&[shared, private].concat()), ..Settings::default() };
         assert_eq!(parse(&shared_settings(&settings)), parse(shared));

@@ -9,13 +9,14 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::listing::{Stamp, delete_file, files_in, free_name, move_file};
+use super::names_file;
 use super::own_files::OwnFiles;
 use super::renames::{self, Renames};
 use crate::config::Settings;
 use crate::files::{
     Existing, FileError, PictureError, encode_png, has_picture_extension, load_picture, write_whole,
 };
-use crate::game::Cell;
+use crate::game::{Cell, FamilyNames};
 use crate::vision::{DigitLook, Template, Templates, cell_named_by};
 
 /// Lists the files whose names are guesses. A file that the user renames is thereby confirmed.
@@ -49,6 +50,7 @@ pub struct TemplateFolder {
     path: PathBuf,
     saved: Vec<Saved>,
     saved_digits: Vec<DigitLook>,
+    saved_names: FamilyNames,
     /// Every picture, used or not, by its path inside the folder.
     stamps: BTreeMap<PathBuf, Stamp>,
     skipped: Vec<Skipped>,
@@ -108,16 +110,19 @@ impl TemplateFolder {
             path: path.to_owned(),
             saved: saved.collect(),
             saved_digits: digits.clone(),
+            saved_names: names_file::read(path),
             stamps,
             skipped,
         };
-        Ok((folder, Templates::new(tiles, digits)))
+        let mut templates = Templates::new(tiles, digits);
+        templates.names = folder.saved_names.clone();
+        Ok((folder, templates))
     }
 
     /// A folder that is known to hold nothing yet.
     pub(super) fn empty(path: &Path) -> TemplateFolder {
-        let (saved, saved_digits, stamps, skipped) = Default::default();
-        TemplateFolder { path: path.to_owned(), saved, saved_digits, stamps, skipped }
+        let (saved, saved_digits, saved_names, stamps, skipped) = Default::default();
+        TemplateFolder { path: path.to_owned(), saved, saved_digits, saved_names, stamps, skipped }
     }
 
     pub fn path(&self) -> &Path {
@@ -134,6 +139,7 @@ impl TemplateFolder {
         let guesses = guesses_in(&self.path);
         let is_guess = |saved: &Saved| guesses.contains(&*saved.file.to_string_lossy());
         pictures_in(&self.path).ok().as_ref() != Some(&self.stamps)
+            || names_file::read(&self.path) != self.saved_names
             || self.saved.iter().any(|saved| is_guess(saved) == saved.template.confirmed)
     }
 
@@ -146,6 +152,10 @@ impl TemplateFolder {
         self.rename(wanted)?;
         self.confirm(wanted, &listed)?;
         self.add(wanted)?;
+        if self.saved_names != templates.names {
+            names_file::write(&self.path, &self.saved_names, &templates.names)?;
+            self.saved_names = templates.names.clone();
+        }
         self.add_digits(templates.digit_looks())
     }
 
@@ -222,11 +232,31 @@ impl TemplateFolder {
                 let file = free_name(&self.path, &template.file);
                 // Listed first, or a kill in between would leave a guess confirmed.
                 self.list_guess(&file, !template.confirmed)?;
-                self.write(Path::new(&file), &template.picture)?;
+                match self.removed_file_of(template) {
+                    Some(removed) => {
+                        let path = self.path.join(&file);
+                        move_file(&removed, &path)?;
+                        self.stamps.extend(Stamp::of(&path).map(|stamp| (PathBuf::from(&file), stamp)));
+                    }
+                    None => self.write(Path::new(&file), &template.picture)?,
+                }
                 self.saved.push(Saved { template: template.clone(), file });
             }
         }
         Ok(())
+    }
+
+    /// Where this very picture was set aside. That file may be the user's own, in another format or size.
+    fn removed_file_of(&self, template: &Template) -> Option<PathBuf> {
+        let removed = OwnFiles::removed(&self.path);
+        let names = files_in(removed.folder()).ok()?.into_keys();
+        let is_it = |path: &PathBuf| {
+            let as_template = |(cell, picture)| Template::new(OsString::new(), cell, picture, false);
+            path.extension() == Path::new(&template.file).extension()
+                && read_tile(path.clone()).is_ok_and(|tile| as_template(tile).picture == template.picture)
+        };
+        let of_its_kind = names.filter(|name| cell_named_by(name) == Some(template.cell));
+        of_its_kind.map(|name| removed.folder().join(name)).find(is_it)
     }
 
     fn add_digits(&mut self, looks: &[DigitLook]) -> Result<(), FileError> {

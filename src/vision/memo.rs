@@ -28,6 +28,8 @@ pub struct Memo {
     samples: Vec<Sample>,
     /// Against the folder's templates, and against the built-in ones.
     pub(super) matched: [MatchedWith; 2],
+    /// Whether the built-in ones named the places.
+    pub(super) is_builtin: bool,
     /// For each place, its badge if that has been looked for.
     pub(super) badges: Vec<Option<u32>>,
     /// What the counter showed, if that has been looked for, and where.

@@ -23,6 +23,8 @@ pub struct Reading {
     pub evidence: Vec<Evidence>,
     pub steps: Option<u32>,
     pub drops: Option<Vec<Option<Tile>>>,
+    /// Whether the letters are those of the built-in tiles, and not the folder's.
+    pub is_builtin: bool,
 }
 
 /// The cells of a reading that have no name.
@@ -38,7 +40,7 @@ impl Reading {
     pub fn unread_at(lattice: Lattice) -> Reading {
         let (board, cells) = (Board::from_fn(lattice.size, |_| Cell::Unknown), lattice.size.area());
         let (confidence, evidence) = (vec![0.0; cells], vec![Evidence::default(); cells]);
-        Reading { lattice, board, confidence, evidence, steps: None, drops: None }
+        Reading { lattice, board, confidence, evidence, steps: None, drops: None, is_builtin: false }
     }
 
     /// The cells that something lies on, named or not.
@@ -149,6 +151,7 @@ impl Reader {
             evidence: on_board.iter().map(Evidence::of).collect(),
             steps: steps.filter(|&steps| steps <= MAX_STEPS),
             drops: preview::drops(&previews, in_previews),
+            is_builtin: memo.is_builtin,
         }
     }
 }

@@ -44,6 +44,23 @@ fn one_labelled_screenshot_teaches_enough_to_read_another() {
 }
 
 #[test]
+fn the_terminal_calls_a_family_by_its_name_and_json_by_its_letter() {
+    let (scratch, sample) = (Scratch::new(), monsters("01"));
+    let labels = sample.file.with_extension("yaml");
+    scratch.run(&["teach", text(&sample.file), "--labels", text(&labels), "--json"]).json();
+    let hint = ["hint", text(&sample.file), "--width", "4"];
+    let json = || scratch.run(&[&hint[..], &["--json"]].concat()).json();
+    let lettered = json();
+    scratch.write("home/templates/names.txt", "A 猫咪\nb：猫头鹰\nC=猫熊\nD 猫鼬\nE 猫鲨\n");
+
+    let shown = scratch.run(&hint).stdout;
+    assert!(shown.contains("A = 猫咪   B = 猫头鹰   C = 猫熊"), "{shown}");
+    assert!(shown.lines().any(|line| line.contains("Best move") && line.contains(" 猫")), "{shown}");
+    let named = json();
+    assert!(named["grid"] == sample.grid && named["moves"] == lettered["moves"], "{named}");
+}
+
+#[test]
 fn with_no_labels_kinds_and_tiers_are_worked_out_and_corrections_are_taken_back() {
     let (scratch, sample) = (Scratch::new(), monsters("01"));
     let seen = scratch.run(&["teach", text(&sample.file), "--templates", "t", "--json"]).json();

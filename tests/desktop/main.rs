@@ -5,9 +5,12 @@
 mod android;
 mod browser;
 mod capture;
+mod corrections;
 mod game;
 #[path = "../support/http.rs"]
 mod http;
+mod live;
+mod marks;
 mod overlay;
 mod page;
 mod page_frame;

@@ -1,5 +1,6 @@
 //! The advisor against drawn frames, on a clock of our own.
 
+mod corrections;
 mod games;
 mod orders;
 mod plans;

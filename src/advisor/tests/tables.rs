@@ -183,10 +183,11 @@ fn commands_apply_or_are_refused() {
             (Rest(0), &[]),
             (Tell(Command::Pause(false)), &[]),
             (Wait(1500), &["hint"]),
-            (Tell(Command::Steps(3)), &["search"]),
+            (Tell(Command::Steps(3)), &["search", "CounterOverruled"]),
             (Answer, &["hint"]),
-            (Mode(Preset::Boss), &[]),
-            (Wait(1500), BEGINS),
+            (Mode(Preset::Boss), &["search"]),
+            (Wait(1500), &[]),
+            (Answer, &["hint"]),
         ],
     );
 }

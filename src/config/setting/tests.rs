@@ -2,6 +2,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::files::ENCODINGS;
+use crate::game::Size;
+use crate::vision::Lattice;
 
 fn saved(text: &str, setting: &Setting) -> String {
     let mut file = TextFile::new(text.into());
@@ -67,7 +69,8 @@ fn a_new_key_goes_under_its_example_or_at_the_end_and_can_be_taken_back() {
 
 #[test]
 fn comments_on_a_changed_value_stay() {
-    let board = Setting::Board(Some(([1.0, 2.0, 30.0, 40.0].into(), Size::USUAL)));
+    let lattice = Lattice { rect: [1.0, 2.0, 30.0, 40.0].into(), size: Size::USUAL };
+    let board = Setting::Board(Some(BoardMark { mark: Mark { lattice, frame: None }, source: None }));
     let listed = "rect: # where\n  - 5 # x\n  - 6\n#y\n  - 7\n  - 8\nsize: 5x5#rows\n";
     assert_edits(board, &[(listed, "rect: [1, 2, 30, 40] # where\n  # x\n#y\nsize: 6x6 #rows\n")]);
     assert_edits(Setting::Board(None), &[(listed, "# where\n  # x\n#y\n#rows\n")]);
@@ -183,7 +186,11 @@ fn any_setting(rng: &mut Rng, choices: &mut Choices) -> Setting {
         4 => {
             let place = is_given.then(|| (Rect::from([10.0, 20.0, 600.0, 601.0]), Size::USUAL));
             (choices.rect, choices.size) = place.unzip();
-            Setting::Board(place)
+            choices.marked_frame = place.map(|_| Rect::from([0.0, 0.0, 1280.0, 720.0]));
+            choices.marked_source = place.map(|_| "window:it's #1".to_owned());
+            let source = choices.marked_source.as_ref().map(|spec| spec.parse().unwrap());
+            let mark = |(rect, size)| Mark { lattice: Lattice { rect, size }, frame: choices.marked_frame };
+            Setting::Board(place.map(|place| BoardMark { mark: mark(place), source }))
         }
         _ => {
             choices.counter = is_given.then(|| Region([-0.5, 0.125, 0.25, 1.0].into()));

@@ -63,6 +63,13 @@ export function fill(element, ...children) {
  */
 export const button = (key, onclick, attributes = {}) => el('button', { type: 'button', onclick, ...attributes }, word(key));
 
+/**
+ * A listener that passes over the second click of a double click, which lands on whatever the first has put there.
+ * @param {() => unknown} act
+ * @returns {(event: MouseEvent) => unknown}
+ */
+export const once = (act) => (event) => event.detail < 2 && act();
+
 /** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
 

@@ -1,17 +1,23 @@
-// @ts-nocheck
 // Choosing a source from thumbnails.
 
 import { ask, button, dialog, el, entry, explain, fill, mend } from './dom.js';
 import { word } from './words.js';
 
+/** @param {import('./live-state.js').State} state */
 export async function chooseSource({ source: current }) {
-  const choose = (source) => mend({ source });
+  const choose = (/** @type {string | null} */ source) => mend({ source });
   const gallery = el('div', { class: 'gallery' }, word('searching'));
   dialog(word('chooseSource'), [gallery, entry(word('otherSource'), choose)], button('automatic', () => choose(null)));
 
+  const thumbnail = (/** @type {number} */ index) => {
+    const picture = el('img', { src: `api/sources/${index}?${Date.now()}`, alt: '' });
+    picture.onerror = () => picture.style.setProperty('visibility', 'hidden');
+    return picture;
+  };
+  /** @type {(source: {spec: string, label: string}, index: number) => HTMLElement} */
   const offer = ({ spec, label }, index) =>
     el('button', { onclick: () => choose(spec), 'aria-pressed': spec === current?.spec, 'data-source': spec },
-      el('img', { src: `api/sources/${index}?${Date.now()}`, alt: '', onerror: (event) => (event.target.style.visibility = 'hidden') }),
+      thumbnail(index),
       el('span', { class: 'faint' }, word(spec.split(':')[0]), ' '),
       label);
   try {

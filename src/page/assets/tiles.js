@@ -1,37 +1,86 @@
-// @ts-nocheck
-// The tiles tab: the templates, to rename, merge or forget.
+// The Tiles tab: naming families, and renaming, merging or forgetting their pictures.
 
-import { $, button, dialog, el, mend, update } from './dom.js';
-import { chooseName } from './naming.js';
+import { $, button, dialog, el, mend, once, toast, update } from './dom.js';
+import { latest, setLatest } from './live-state.js';
+import './live-words.js';
+import { chooseName, familiesAmong, familyOf } from './naming.js';
+import { pictureAddress, tileName } from './tile.js';
+import { showUndo } from './undo.js';
 import { word } from './words.js';
 
-const SPECIAL = { XX: 'stone', '..': 'hole' };
+/** @typedef {import('./live-state.js').Template} Template */
 
-const picture = (tile) => el('img', { src: `api/tiles/${tile.id}`, alt: '' });
+/** @param {Template} tile */
+const picture = (tile) => el('img', { src: pictureAddress(tile.id), alt: '' });
 
-function edit(tile, tiles) {
-  const rename = (to, join) => mend({ tile: { from: tile.name, to, join } });
-  const choose = (to) => {
-    const other = tiles.find(({ name }) => name === to && name !== tile.name);
+/**
+ * Asks for a change to `tiles`, unless play has renamed one since it was shown.
+ * @param {Template[]} tiles
+ * @param {object} change
+ */
+const mendTiles = (tiles, change) =>
+  tiles.every((tile) => latest().tiles.some(({ id }) => id === tile.id)) ? mend(change) : toast(word('tilesChanged'));
+
+/** @param {Template} tile */
+function edit(tile) {
+  const choose = (/** @type {string} */ to) => {
+    const other = latest().tiles.find(({ name }) => name === to && name !== tile.name);
+    const rename = (/** @type {boolean} */ join) => mendTiles(other ? [tile, other] : [tile], { tile: { from: tile.name, to, join } });
     // Stones may have many looks, so another one never displaces them.
-    if (!other || to in SPECIAL) return rename(to, true);
+    if (!other || !familyOf(to)) return rename(true);
     const both = el('div', { class: 'gallery looks' }, picture(tile), picture(other));
-    return dialog(word('taken', to), both, button('merge', () => rename(to, true)), button('exchange', () => rename(to, false)));
+    return dialog(word('taken', tileName(to)), both,
+      button('merge', () => rename(true), { id: 'merge' }),
+      button('exchange', () => rename(false), { id: 'exchange' }));
   };
-  const forget = button('forget', () => mend({ forget: tile.file }));
-  chooseName(word('rename', tile.name), null, tiles.map(({ name }) => name), choose, forget);
+  const question = {
+    title: word('tilesWhatIs'),
+    picture: pictureAddress(tile.id),
+    notes: [word('nameNow', tileName(tile.name)), tile.file],
+    names: latest().tiles.map(({ name }) => name),
+  };
+  chooseName(question, choose, button('forget', () => mendTiles([tile], { forget: tile.file }), { id: 'forget' }));
 }
 
-export function showTiles({ tiles }) {
-  const card = (tile) =>
-    el('button', { onclick: () => edit(tile, tiles), title: tile.file, 'data-tile': tile.name },
+/** @param {Template[]} tiles */
+function gallery(tiles) {
+  const kind = (/** @type {string} */ name) => (familyOf(name) ? word(`tier${name.at(-1)}`) : tileName(name));
+  const card = (/** @type {Template} */ tile) =>
+    el('button', { onclick: once(() => edit(tile)), 'data-tile': tile.name, 'data-key': `tile-${tile.file}` },
       picture(tile),
-      el('b', {}, tile.name),
-      ' ',
-      word(SPECIAL[tile.name] ?? `tier${tile.name.at(-1)}`),
-      !tile.confirmed && el('div', { class: 'faint' }, word('guessed')));
-  update($('tiles'), tiles, () =>
-    el('div', { class: 'card' },
-      el('p', { class: 'faint' }, word(tiles.length > 0 ? 'tilesHelp' : 'noTiles')),
-      el('div', { class: 'gallery looks' }, tiles.map(card))));
+      el('b', {}, kind(tile.name)),
+      el('div', { class: 'faint' }, tile.confirmed ? tile.name : word('guessed')));
+  return el('div', { class: 'gallery looks' }, tiles.map(card));
+}
+
+/**
+ * @param {string} letters
+ * @param {string} name
+ */
+function nameForm(letters, name = '') {
+  const label = word('tilesNameOf', letters);
+  const input = el('input', { type: 'text', id: `family-${letters}`, value: name, placeholder: word('tilesNameIt'), 'aria-label': label });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    mend({ family: { letters, name: input.value } });
+  };
+  return el('form', { class: 'buttons', onsubmit },
+    el('b', {}, word('tilesFamily', letters)),
+    input,
+    el('button', { id: `name-${letters}` }, word('set')));
+}
+
+/** @param {import('./live-state.js').State} state */
+export function showTiles(state) {
+  setLatest(state);
+  showUndo(state);
+  const { tiles, tile_names: names } = state;
+  const of = (/** @type {string | undefined} */ family) => tiles.filter(({ name }) => familyOf(name) === family);
+  update($('tiles'), [tiles, names], () => [
+    el('p', { class: 'card faint' }, word(tiles.length > 0 ? 'tilesHelp' : 'noTiles')),
+    el('div', { class: 'family-cards' },
+      familiesAmong(tiles.map(({ name }) => name)).map((family) =>
+        el('div', { class: 'card' }, nameForm(family, names[family]), gallery(of(family)))),
+      of(undefined).length > 0 && el('div', { class: 'card' }, el('b', {}, word('nameNoTile')), gallery(of(undefined)))),
+  ]);
 }

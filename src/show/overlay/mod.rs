@@ -21,7 +21,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
-pub use super::windowing::NoWindows as OverlayError;
+use super::windowing::NoWindows;
 use crate::capture::{Area, Frame, Stacking, marks_get_into, watch_for_marks};
 use crate::game::{Move, Square};
 use crate::vision::Lattice;
@@ -35,6 +35,7 @@ const UPKEEP: Duration = Duration::from_millis(100);
 
 enum Signal {
     Changed,
+    TurnedOff,
     Finished,
 }
 
@@ -62,6 +63,12 @@ impl Overlay {
         self.want(None);
     }
 
+    /// Hides the marks, and closes the companion window until the next hint.
+    pub fn close(&self) {
+        self.hide();
+        self.signals.send_event(Signal::TurnedOff).ok();
+    }
+
     fn want(&self, hint: Option<Arc<Hint>>) {
         *self.wanted.lock().unwrap_or_else(PoisonError::into_inner) = hint;
         self.signals.send_event(Signal::Changed).ok();
@@ -78,8 +85,12 @@ impl Drop for FinishOnDrop {
 }
 
 /// Takes over the main thread for the overlay's windows while `work` runs on another. An error means
-/// that no window can be opened, and that `work` was not started.
-pub fn run(work: impl FnOnce(Overlay) + Send + 'static) -> Result<(), OverlayError> {
+/// that no window can be opened, and that `work` was not started. `on_closed` hears of the player
+/// closing the companion window.
+pub fn run(
+    work: impl FnOnce(Overlay) + Send + 'static,
+    on_closed: impl Fn() + 'static,
+) -> Result<(), NoWindows> {
     let mut builder = EventLoop::with_user_event();
     #[cfg(target_os = "macos")]
     {
@@ -96,6 +107,7 @@ pub fn run(work: impl FnOnce(Overlay) + Send + 'static) -> Result<(), OverlayErr
         covers: None,
         next_upkeep: Instant::now(),
         companion: Companion::default(),
+        on_closed: Box::new(on_closed),
     };
     let worker = thread::spawn(move || {
         let _finish = FinishOnDrop(overlay.signals.clone());
@@ -119,6 +131,7 @@ struct Windows {
     covers: Option<Vec<Area>>,
     next_upkeep: Instant,
     companion: Companion,
+    on_closed: Box<dyn Fn()>,
 }
 
 impl Windows {
@@ -175,12 +188,21 @@ impl ApplicationHandler<Signal> for Windows {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
         match signal {
             Signal::Changed => self.update(event_loop),
+            Signal::TurnedOff => {
+                self.companion.close();
+                self.companion = Companion::default();
+                // It may have been turned on again already.
+                self.draw(event_loop);
+            }
             Signal::Finished => event_loop.exit(),
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.companion.handle(&event);
+        if matches!(event, WindowEvent::CloseRequested) {
+            (self.on_closed)();
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -5,11 +5,13 @@ use anstyle::Style;
 use super::plan::outlook;
 use super::{Marks, board};
 use crate::advisor::Hint;
+use crate::game::FamilyNames;
 use crate::lang::{Text, text};
 use crate::show::advice::{gain, what_to_do};
+use crate::solver::Advice;
 
-/// The board with the move marked, the move in words, and what it is worth.
-pub fn hint(hint: &Hint) -> String {
+/// The board with the move marked, the move in words, and what it is worth. The board keeps its letters.
+pub fn hint(hint: &Hint, names: &FamilyNames) -> String {
     let Hint { position, turn, score, .. } = hint;
     let (steps, bold) = (position.steps(), Style::new().bold());
     let steps = if hint.steps_are_assumed {
@@ -17,19 +19,26 @@ pub fn hint(hint: &Hint) -> String {
     } else {
         Text::verbatim(steps)
     };
-    let mut standing =
-        text!("Steps left {steps}, score {score}", "剩余步数 {steps}，得分 {score}", steps = steps);
+    let points = match hint.score_is_estimate {
+        true => text!("about {score}", "约 {score}"),
+        false => Text::verbatim(score),
+    };
+    let mut standing = text!(
+        "Steps left {steps}, score {points}",
+        "剩余步数 {steps}，得分 {points}",
+        steps = steps,
+        points = points
+    );
     if position.drops().listed().any(|drop| drop.is_some()) {
         let drops = position.drops().tokens().join(" ");
         standing = text!("{standing}, drops {drops}", "{standing}，掉落 {drops}", standing = standing);
     }
     let best = text!("Best move: {action}", "最佳走法：{action}", action = what_to_do(position, turn.played));
-    let mut lines = vec![
-        standing.to_string(),
-        board(position.board(), &Marks::of_move(turn.played)),
-        format!("{bold}{best}{bold:#}"),
-        format!("  {}", gain(turn)),
-    ];
+    let mut lines = vec![standing.to_string(), board(position.board(), &Marks::of_move(turn.played))];
+    let in_play = names.iter().filter(|(family, _)| position.families().contains(family));
+    let legend: Vec<String> = in_play.map(|(family, name)| format!("{family} = {name}")).collect();
+    lines.extend((!legend.is_empty()).then(|| format!("     {}", legend.join("   "))));
+    lines.extend([format!("{bold}{}{bold:#}", names.applied_to(&best)), format!("  {}", gain(turn))]);
     if hint.is_partial() {
         let warning = text!(
             "Partial hint: it plans around {squares}, which cannot be read.",
@@ -38,6 +47,7 @@ pub fn hint(hint: &Hint) -> String {
         );
         lines.push(warning.to_string());
     }
-    lines.extend(outlook(position, &hint.advice, *score));
+    let advice = Advice { exact: hint.projection_is_exact(), ..hint.advice.clone() };
+    lines.extend(outlook(position, &advice, *score).iter().map(|line| names.applied_to(line).to_string()));
     lines.join("\n")
 }

@@ -2,7 +2,7 @@
 
 use super::{Marks, board};
 use crate::game::{Plan, Position};
-use crate::lang::text;
+use crate::lang::{Text, text};
 use crate::show::advice::{gain, no_move, projection, what_to_do};
 use crate::show::plan::{army, goal_outcome};
 use crate::solver::Advice;
@@ -27,12 +27,12 @@ pub fn plan(position: &Position, advice: &Advice) -> String {
         let (action, marks) = (what_to_do(&before, turn.played), Marks::of_move(turn.played));
         lines.push(format!("{number}. {action}\n{worth}\n{}\n", board(before.board(), &marks)));
     }
-    lines.extend(outlook(position, advice, 0));
+    lines.extend(outlook(position, advice, 0).iter().map(ToString::to_string));
     lines.join("\n")
 }
 
 /// What `advice` leads to in a game that has earned `score` so far, and the other first moves.
-pub(super) fn outlook(position: &Position, advice: &Advice, score: u64) -> Vec<String> {
+pub(super) fn outlook(position: &Position, advice: &Advice, score: u64) -> Vec<Text> {
     let mut lines = vec![projection(position, score + advice.score, advice.exact)];
     lines.extend(army(&Plan::while_legal(position.clone(), &advice.moves)));
     lines.extend(goal_outcome(position, advice));
@@ -43,5 +43,5 @@ pub(super) fn outlook(position: &Position, advice: &Advice, score: u64) -> Vec<S
         let score = score + other.score;
         lines.push(text!("  {first}, about {score}", "  {first}，约 {score}", first = other.first));
     }
-    lines.iter().map(ToString::to_string).collect()
+    lines
 }

@@ -15,7 +15,7 @@ use super::digits::{DigitLook, Digits};
 use super::matching::{Covers, Leeway, Lighting, Matched, Matches, Patch, Pattern, match_cells};
 use super::memo::Memo;
 use super::{Look, Rect};
-use crate::game::{Board, Cell, Family, fold};
+use crate::game::{Board, Cell, Family, FamilyNames, fold};
 
 /// What the files of a hole are called, since its token is no file name.
 const HOLE: &str = "hole";
@@ -23,9 +23,10 @@ const HOLE: &str = "hole";
 #[derive(Clone, Debug, Default)]
 pub struct Templates {
     entries: Vec<Template>,
-    /// Looks that read a board which `entries` do not. They are never listed or changed.
+    /// Looks that read a board which `entries` do not. They are never changed.
     fallback: &'static [Template],
     digits: Digits,
+    pub names: FamilyNames,
 }
 
 impl Templates {
@@ -40,7 +41,7 @@ impl Templates {
 
     pub fn new(mut entries: Vec<Template>, digits: Vec<DigitLook>) -> Templates {
         entries.sort_by_key(|entry| entry.cell);
-        Templates { entries, fallback: &[], digits: Digits::knowing(digits) }
+        Templates { entries, digits: Digits::knowing(digits), ..Templates::default() }
     }
 
     /// These templates, with the built-in ones for a board that only they can read.
@@ -51,6 +52,30 @@ impl Templates {
     /// In the order of their cells.
     pub fn entries(&self) -> &[Template] {
         &self.entries
+    }
+
+    /// The built-in looks, where they may read a board.
+    pub fn fallback(&self) -> &'static [Template] {
+        self.fallback
+    }
+
+    /// Makes the built-in looks of `families`, and the stone's, its own, so that they can be changed.
+    pub fn adopt(&mut self, families: &BTreeSet<Family>) {
+        self.entries.retain(|entry| !entry.on_probation);
+        let is_wanted = |it: &&Template| it.cell.tile().is_none_or(|tile| families.contains(&tile.family));
+        for template in self.fallback.iter().filter(is_wanted) {
+            let file = self.free_name(template.cell, OsStr::new("png"));
+            self.entries.push(Template { file, ..template.clone() });
+        }
+        self.sort();
+    }
+
+    /// Adds `template` under its own file name. A template that has taken that name gets another.
+    pub fn put_back(&mut self, template: Template) {
+        let holder = self.entries.iter().position(|entry| entry.file.eq_ignore_ascii_case(&template.file));
+        self.entries.push(template);
+        holder.into_iter().for_each(|index| self.move_looks(&[index], self.entries[index].cell));
+        self.sort();
     }
 
     /// The counter's digits, as learnt.
@@ -197,12 +222,13 @@ impl Templates {
         cells: &[(Rect, Leeway)],
         memo: &mut Memo,
     ) -> Vec<Matches> {
+        memo.is_builtin = false;
         if self.entries.is_empty() && self.fallback.is_empty() {
             memo.pass_over();
             return vec![Matches::default(); cells.len()];
         }
         memo.take(screenshot, cells.to_vec());
-        let Memo { patches, matched: [own, fallback], .. } = memo;
+        let Memo { patches, matched: [own, fallback], is_builtin, .. } = memo;
         let cells: &[_] = &patches.iter().zip(cells).map(|(patch, cell)| (patch, cell.1)).collect::<Vec<_>>();
         let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
         let own =
@@ -217,7 +243,8 @@ impl Templates {
             covers,
             fallback.against(patterns(self.fallback)),
         );
-        if named(&fallback) > named(&own).max(cells.len() / 2) { fallback } else { own }
+        *is_builtin = named(&fallback) > named(&own).max(cells.len() / 2);
+        if *is_builtin { fallback } else { own }
     }
 
     pub(super) fn digits(&self) -> &Digits {

@@ -1,0 +1,62 @@
+// The words of the Live and Tiles tabs.
+
+import { addWords } from './words.js';
+
+addWords({
+  whyGoal: ['Of the moves tried, it is the best for reaching the goal.', '在试过的走法中，它最有利于达成目标。'],
+  whyKept: ['It is the next move of this board’s kept plan.', '这是该棋盘已保存方案的下一手。'],
+  liveEstimated: [
+    'Some moves could not be retraced, so the score is an estimate. If the game shows it, set it here.',
+    '有几步无法还原，所以得分是估计值。如果游戏里显示了得分，可以在这里设定。',
+  ],
+  liveSetScore: ['Set the score', '设定得分'],
+  liveOverruled: [
+    'The counter reads {0}, but the steps that you set are used. Set {0} to go by the counter.',
+    '画面上的剩余步数是 {0}，但现在用的是你设定的步数。设为 {0} 即可恢复以画面为准。',
+  ],
+
+  liveReader: ['What the reader sees', '识别情况'],
+  liveCapturing: ['Capturing {0}.', '正在截取{0}。'],
+  liveCapturingFound: ['Capturing {0}, because {1}.', '正在截取{0}，因为{1}。'],
+  liveFrameSize: ['{0}×{1} pixels.', '{0}×{1} 像素。'],
+  liveNotCapturing: ['Nothing is being captured.', '目前没有截取任何画面。'],
+  liveSure: ['Every cell is read clearly.', '每一格都识别得很清楚。'],
+  liveMoreDoubts: ['And {0} more.', '另有 {0} 格。'],
+  liveReport: ['Save a report', '保存问题报告'],
+  liveReportHelp: [
+    'One file with the game’s last half minute, your tiles and the log. Nothing is sent anywhere.',
+    '一个文件，包含游戏最近半分钟的画面、棋子模板和日志。不会自动发送到任何地方。',
+  ],
+  liveReportSaved: ['The report is among your downloads, as {0}.', '问题报告已保存到浏览器的下载文件夹：{0}'],
+
+  markGaveWay: [
+    'The board is no longer where you marked it (dashed), so the mark is not used.',
+    '棋盘已不在你标记的位置（虚线），因此没有使用该标记。',
+  ],
+  markUnconfirmed: [
+    'No grid is seen where you marked the board (dashed). If the game is in view, the mark is the cause.',
+    '你标记的位置（虚线）看不到棋盘。如果游戏画面正常，原因就是这个标记。',
+  ],
+  markAgain: ['Mark it again', '重新标记'],
+  markRemove: ['Remove the mark', '去掉标记'],
+  markKeys: ['Arrow keys move the box, and with Shift resize it. Esc cancels.', '方向键移动方框，按住 Shift 调整大小，Esc 取消。'],
+  markReading: ['Reading…', '识别中…'],
+  markReads: ['It reads:', '识别为：'],
+  markSteps: ['{0} steps left', '剩余 {0} 步'],
+
+  nameNewFamily: ['A new family', '新的一系'],
+  nameNoTile: ['Not a tile', '不是棋子'],
+  nameNow: ['It is taken for: {0}', '现在识别为：{0}'],
+  nameBadge: ['Badges are read from the screen, so only {0} was taken.', '角标是从画面读取的，所以只采用了 {0}。'],
+  tilesFamily: ['Family {0}', '{0} 系'],
+  tilesNameIt: ['Name it, such as Cat', '起个名字，如：猫咪'],
+  tilesNameOf: ['The name of family {0}', '{0} 系的名字'],
+  tilesWhatIs: ['What is this tile?', '这是什么棋子？'],
+  tilesChanged: [
+    'That tile has changed since this was opened, so nothing was done. Click it again.',
+    '打开窗口后这个棋子已有变化，因此没有做任何修改。请重新点击它。',
+  ],
+
+  undoLast: ['Undo', '撤销'],
+  undoEarlier: ['Earlier changes: {0}', '更早的修改：{0} 项'],
+});

@@ -1,0 +1,37 @@
+// The Live tab's settings.
+
+import { $, mend, update } from './dom.js';
+import { latest } from './live-state.js';
+import { point } from './pointing.js';
+import { chooseSource } from './sources.js';
+import { say, word } from './words.js';
+
+const mode = /** @type {HTMLSelectElement} */ ($('mode'));
+const [overlay, steps, score] = /** @type {HTMLInputElement[]} */ (['overlay', 'steps', 'score'].map($));
+const tools = [...$('live').querySelectorAll('button')].filter((button) => button.dataset.point);
+
+$('choose-source').onclick = () => chooseSource(latest());
+mode.onchange = () => mend({ mode: mode.value });
+overlay.onchange = () => mend({ overlay: overlay.checked });
+for (const input of [steps, score]) {
+  $(`set-${input.id}`).onsubmit = async (event) => {
+    event.preventDefault();
+    if (await mend({ [input.id]: input.value })) input.value = '';
+  };
+}
+for (const tool of tools) tool.onclick = () => point(/** @type {import('./pointing.js').Part} */ (tool.dataset.point));
+
+/** @type {string | undefined} */
+let modeShown;
+
+/** @param {import('./live-state.js').State} state */
+export function showSettings(state) {
+  const { source, frame, view, game } = state;
+  update($('choose-source'), source, () => (source ? say(source.words) : word('chooseSource')));
+  // A list that is being chosen from is left alone.
+  if (document.activeElement !== mode || state.mode !== modeShown) mode.value = state.mode;
+  modeShown = state.mode;
+  overlay.checked = state.overlay;
+  [steps.placeholder, score.placeholder] = [String(game?.steps ?? ''), String(game?.score ?? '')];
+  for (const tool of tools) tool.disabled = !(tool.dataset.point === 'board' ? frame : view) && tool !== document.activeElement;
+}
