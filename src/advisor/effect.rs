@@ -80,6 +80,7 @@ pub struct Record {
     pub followed: Followed,
     pub seen: Board,
     pub score_after: u64,
+    pub score_is_estimate: bool,
     pub steps_after: u32,
 }
 

@@ -192,15 +192,21 @@ impl Game {
         self.advise(GameChange::Updated, settings, effects);
     }
 
-    /// Reads the game again under the rules that `settings` now have.
-    pub fn change_rules(&mut self, cycles: &Cycles, settings: &AdvisorSettings, effects: &mut Effects) {
+    /// Reads the game again under the rules that `settings` now have, and plays on for their goal.
+    pub fn change_rules(
+        &mut self,
+        before: &GameSettings,
+        cycles: &Cycles,
+        settings: &AdvisorSettings,
+        effects: &mut Effects,
+    ) {
         let told = recalling(&settings.game, cycles, self.follower.first_board());
         let is_it =
             |it: &&Follower| it.is_under(&told) && it.observation().reads_as(self.follower.observation());
         let mut follower = self.before_changes.iter().find(is_it).unwrap_or(&self.follower).clone();
         follower.change_rules(&told);
         self.change_to(follower);
-        self.objective.change_rules(&mut self.follower, &settings.game);
+        self.objective.change_rules(&mut self.follower, before, &settings.game, effects);
         self.advise(GameChange::Updated, settings, effects);
     }
 
@@ -262,6 +268,7 @@ impl Game {
             followed,
             seen: after.observation().board.clone(),
             score_after: after.score(),
+            score_is_estimate: after.count().score_is_estimate,
             steps_after: after.steps(),
         };
         self.follower = after;

@@ -32,8 +32,20 @@ impl KeptPlanGuide {
         KeptPlanGuide { plans, progress: None, is_contradicted: false, has_taken_one_up: false }
     }
 
-    pub fn set_plans(&mut self, plans: Arc<[Plan]>) {
+    /// Returns whether one of the new plans has been taken up. The others have had their turn, and to replay
+    /// them all whenever one is saved would hold up the hints.
+    pub fn change_plans(
+        &mut self,
+        plans: Arc<[Plan]>,
+        follower: &mut Follower,
+        told: &GameSettings,
+        goal: Option<Goal>,
+        in_hand: Option<&Plan>,
+    ) -> bool {
+        self.plans = plans.iter().filter(|plan| !self.plans.contains(plan)).cloned().collect();
+        let is_taken_up = self.take_up(follower, told, goal, in_hand).is_ok();
         self.plans = plans;
+        is_taken_up
     }
 
     /// Leaves the plan, which was for other rules. Returns whether this game has ever been on one.

@@ -316,11 +316,11 @@ impl Advisor {
         let old = std::mem::replace(&mut self.settings, settings);
         let Advisor { settings, game, cycles, effects, .. } = self;
         let new = &settings.game;
-        if (old.game.steps, &old.game.drops, old.game.goal) != (new.steps, &new.drops, new.goal) {
+        if (old.game.steps, &old.game.drops) != (new.steps, &new.drops) {
             game.take().into_iter().for_each(|mut game| drop(game.planner.stop(effects)));
             self.read_anew(false, now);
         } else if let Some(game) = game.as_mut().filter(|_| old.game != *new) {
-            game.change_rules(cycles, settings, effects);
+            game.change_rules(&old.game, cycles, settings, effects);
             self.present_if_believed();
         }
         let layout = self.settings.layout.clone();

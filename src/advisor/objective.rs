@@ -10,7 +10,7 @@ use super::planner::Planner;
 use super::settings::AdvisorSettings;
 use super::whole_game::WholeGame;
 use crate::follow::{Followed, Follower, GameSettings};
-use crate::game::{Goal, Plan};
+use crate::game::{Goal, Plan, RuleChoice};
 use crate::solver::{Advice, SolveError};
 
 pub struct Objective {
@@ -53,10 +53,22 @@ impl Objective {
         }
     }
 
-    /// A game that was led through a kept plan takes up the one for its new rules, if there is one.
-    pub fn change_rules(&mut self, follower: &mut Follower, told: &GameSettings) {
+    /// A new goal counts from this position. A game that was led through a kept plan, or is now played for
+    /// something else, takes up the plan for its new settings if there is one.
+    pub fn change_rules(
+        &mut self,
+        follower: &mut Follower,
+        before: &GameSettings,
+        told: &GameSettings,
+        effects: &mut Effects,
+    ) {
         self.not_followed = None;
-        if self.guide.leave() {
+        if before.goal != told.goal {
+            (self.goal, self.whole) = (told.goal, None);
+            self.update_goal(follower, effects);
+        }
+        let but_for_the_mode = RuleChoice { preset: told.rules.preset, ..before.rules };
+        if self.guide.leave() || (before.goal, but_for_the_mode) != (told.goal, told.rules) {
             self.find_plan(follower, told);
         }
     }
@@ -65,7 +77,7 @@ impl Objective {
         self.goal
     }
 
-    /// Returns whether one of `plans` has been taken up, which happens only before the first move.
+    /// Returns whether one of `plans` has been taken up.
     pub fn change_plans(
         &mut self,
         plans: Arc<[Plan]>,
@@ -74,13 +86,9 @@ impl Objective {
         told: &GameSettings,
         effects: &mut Effects,
     ) -> bool {
-        self.guide.set_plans(plans);
-        if self.whole.as_ref().is_none_or(|whole| !whole.moves().is_empty()) {
-            return false;
-        }
         let exact = planner.hint().filter(|hint| hint.advice.exact);
         let in_hand = exact.map(|hint| Plan::while_legal(hint.position.clone(), &hint.advice.moves));
-        let is_taken_up = self.guide.take_up(follower, told, self.goal, in_hand.as_ref()).is_ok();
+        let is_taken_up = self.guide.change_plans(plans, follower, told, self.goal, in_hand.as_ref());
         if is_taken_up {
             effects.notify(Notice::PlanTakenUp);
         }

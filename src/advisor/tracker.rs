@@ -128,7 +128,8 @@ impl BoardTracker {
     }
 
     pub fn mark_fit(&self) -> Option<MarkFit> {
-        self.locator.mark_fit.filter(|_| self.frame.is_some())
+        let fit = self.locator.mark_fit.filter(|_| self.frame.is_some())?;
+        Some(self.view().map_or(fit, |view| fit.after_reading(&view.reading.board)))
     }
 
     pub fn is_still(&self) -> bool {

@@ -6,8 +6,10 @@ use super::Settings;
 use super::choices::{Choices, KEYS, LITERAL_KEYS};
 use crate::capture::SourceSpec;
 use crate::files::yaml::{Editor, NewValue};
-use crate::files::{Existing, Fault, FaultKind, MAX_TEXT_BYTES, TextError, TextFile, write_whole};
-use crate::game::{Preset, RuleChoice};
+use crate::files::{
+    Existing, Fault, FaultKind, GameChoices, MAX_TEXT_BYTES, TextError, TextFile, rules_entry, write_whole,
+};
+use crate::game::{Goal, Preset, RuleChoice, Rules};
 use crate::lang::{Lang, Say, Text, text};
 use crate::vision::{Mark, Rect, Region};
 
@@ -20,6 +22,11 @@ pub enum Setting {
     Source(Option<SourceSpec>),
     /// The other keys of a rules map stay.
     Mode(Preset),
+    /// What the hints play for. With no `rules`, the config's stay.
+    PlayFor {
+        goal: Option<Goal>,
+        rules: Option<RuleChoice>,
+    },
     Overlay(bool),
     Lang(Lang),
     Board(Option<BoardMark>),
@@ -42,6 +49,7 @@ impl Say for Setting {
             }
             Setting::Source(None) => text!("left the source to be found", "把画面来源改为自动识别"),
             Setting::Mode(mode) => text!("set the mode to “{mode}”", "把游戏模式改为“{mode}”", mode = mode),
+            Setting::PlayFor { .. } => text!("changed what the hints play for", "更改了提示的目标和权重"),
             Setting::Overlay(true) => text!("turned the overlay on", "开启了在游戏上画走法"),
             Setting::Overlay(false) => text!("turned the overlay off", "关闭了在游戏上画走法"),
             Setting::Lang(_) => text!("changed the language", "切换了语言"),
@@ -56,6 +64,16 @@ impl Say for Setting {
 }
 
 impl Settings {
+    /// The setting that has the hints play for `goal`, with the mode, the weights and the refills of `rules`.
+    pub fn playing_for(&self, goal: Option<Goal>, rules: Rules) -> Setting {
+        let told = self.game(&GameChoices::default());
+        let RuleChoice { preset, weights, per_bonus, refill, .. } = rules.into();
+        let wanted = RuleChoice { preset, weights, per_bonus, refill, ..told.rules };
+        // A mode that nobody has chosen stays open if it can.
+        let unchanged = if told.mode_is_open { preset.into() } else { told.rules };
+        Setting::PlayFor { goal, rules: Some(wanted).filter(|wanted| *wanted != unchanged) }
+    }
+
     /// Saves `setting` to the config, and drops the flag that would beat it. On an error nothing has changed.
     pub fn save(&mut self, setting: &Setting) -> Result<(), TextError> {
         let path = &self.path;
@@ -120,6 +138,13 @@ impl Setting {
                 vec![("source", spec.as_ref().map(|spec| NewValue::Literal(spec.to_string())))]
             }
             Setting::Mode(preset) => vec![("rules", word(preset.name()))],
+            Setting::PlayFor { goal, rules } => {
+                let rules = rules.map(|rules| ("rules", Some(NewValue::Flow(rules_entry::write(&rules)))));
+                [("goal", goal.map(|goal| NewValue::Flow(goal.to_string())))]
+                    .into_iter()
+                    .chain(rules)
+                    .collect()
+            }
             Setting::Overlay(shown) => vec![("overlay", Some(NewValue::Plain(shown.to_string())))],
             Setting::Lang(lang) => vec![("lang", word(lang.name()))],
             Setting::Board(marked) => {
@@ -141,6 +166,10 @@ impl Setting {
         match self {
             Setting::Source(_) => choices.source = None,
             Setting::Mode(_) => choices.game.rules = None,
+            Setting::PlayFor { rules, .. } => {
+                choices.game.goal = None;
+                choices.game.rules.take_if(|_| rules.is_some());
+            }
             Setting::Overlay(_) => choices.overlay = None,
             Setting::Lang(_) => choices.lang = None,
             Setting::Board(_) => {

@@ -15,6 +15,7 @@ mod report;
 mod screenshot;
 mod search_worker;
 mod settings;
+mod side_search;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -27,4 +28,5 @@ pub use main_loop::{Daemon, Parts};
 pub use marking::{MarkReading, Marked};
 pub use message::Command;
 pub use screenshot::{ScreenshotAdvice, advise_screenshot};
+pub use side_search::{Finding, SideSearch};
 pub use snapshot::{GameSummary, News, Snapshot};

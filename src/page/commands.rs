@@ -1,14 +1,14 @@
 //! The page's requests for a change, checked as flags and files are.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::clicked::ClickedCells;
+use super::http::{Request, Response, Status, unprocessable};
 use crate::advisor;
 use crate::capture::SourceSpec;
 use crate::config::Setting;
-use crate::daemon::{Command, Marked, Snapshot};
-use crate::files::value;
+use crate::daemon::{Command, Handle, Marked, Snapshot};
+use crate::files::{GameChoices, value};
 use crate::game::{Cell, Family, FamilyNames, MAX_STEPS, Preset, Size, parse_row};
 use crate::lang::{Lang, Say, Text, text};
 use crate::vision::{Lattice, Rect};
@@ -21,6 +21,7 @@ const MAX_SCORE: u64 = 999_999_999;
 enum Asked {
     Source(Option<String>),
     Mode(String),
+    Points(()),
     Overlay(bool),
     Lang(String),
     Board(Option<([f32; 4], String)>),
@@ -43,6 +44,8 @@ pub enum Wish {
     Command(Command),
     /// It becomes a setting by the frame in view.
     Mark(Marked),
+    /// To play for plain points, with no goal and no weights.
+    Points,
 }
 
 impl Wish {
@@ -50,18 +53,35 @@ impl Wish {
         match self {
             Wish::Command(command) => Ok(command),
             Wish::Mark(marked) => snapshot.setting_for(marked).map(Command::Setting),
+            Wish::Points => {
+                let rules = snapshot.settings.game(&GameChoices::default()).rules.preset.rules();
+                Ok(Command::Setting(snapshot.settings.playing_for(None, rules)))
+            }
         }
     }
 }
 
-pub fn parse(body: &[u8], clicked: &ClickedCells) -> Result<Wish, Text> {
+pub fn parse(request: &Request, clicked: &ClickedCells) -> Result<Wish, Response> {
+    checked(request.json()?, clicked).map_err(|cause| Response::refusal(Status::BadRequest, cause))
+}
+
+pub fn obey(daemon: &Handle, command: Command) -> Result<(), Response> {
+    let stopped = || {
+        let cause = text!("the advisor has stopped; start zhaohe again", "助手已退出；请重新启动 zhaohe");
+        Response::refusal(Status::Unavailable, cause)
+    };
+    daemon.command(command).ok_or_else(stopped)?.map_err(unprocessable)
+}
+
+fn checked(asked: Asked, clicked: &ClickedCells) -> Result<Wish, Text> {
     let set = |setting| Wish::Command(Command::Setting(setting));
     let tell = |command| Wish::Command(Command::Advisor(command));
-    Ok(match json(body)? {
+    Ok(match asked {
         Asked::Source(spec) => {
             set(Setting::Source(said(spec.as_deref().map(SourceSpec::pasted).transpose())?))
         }
         Asked::Mode(mode) => set(Setting::Mode(said(value::one_of(&mode, Preset::ALL, Preset::name))?)),
+        Asked::Points(()) => Wish::Points,
         Asked::Overlay(shown) => set(Setting::Overlay(shown)),
         Asked::Lang(lang) => set(Setting::Lang(said(value::one_of(&lang, Lang::ALL, Lang::name))?)),
         Asked::Board(None) => set(Setting::Board(None)),
@@ -101,12 +121,7 @@ pub fn parse(body: &[u8], clicked: &ClickedCells) -> Result<Wish, Text> {
     })
 }
 
-pub fn json<T: DeserializeOwned>(body: &[u8]) -> Result<T, Text> {
-    serde_json::from_slice(body)
-        .map_err(|error| text!("the request is malformed ({error})", "请求格式有误（{error}）"))
-}
-
-fn said<T>(outcome: Result<T, impl Say>) -> Result<T, Text> {
+pub fn said<T>(outcome: Result<T, impl Say>) -> Result<T, Text> {
     outcome.map_err(|error| error.say())
 }
 

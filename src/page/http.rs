@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::lang::{Say, text};
 
 pub const MAX_UPLOAD_BYTES: u64 = 32 << 20;
-const MAX_JSON_BYTES: u64 = 64 * 1024;
+const MAX_JSON_BYTES: u64 = 16 * 1024;
 
 /// The page may load only its own files, and may not be framed or leak its address.
 const GUARD_HEADERS: [(&str, &str); 5] = [

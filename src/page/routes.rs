@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::clicked::ClickedCells;
 use super::commands::Wish;
-use super::http::{MAX_UPLOAD_BYTES, Request, Response, Status, not_found, unprocessable};
+use super::http::{MAX_UPLOAD_BYTES, Request, Response, not_found, unprocessable};
 use super::planner::Planner;
 use super::{commands, games, state, upload};
 use crate::advisor::{CommandError, cell_in};
@@ -19,7 +19,6 @@ use crate::game::Square;
 use crate::lang::text;
 use crate::vision::{bounds, cut};
 
-const MAX_COMMAND_BYTES: u64 = 16 * 1024;
 const FRAME_WIDTH: u32 = 1280;
 const THUMBNAIL_WIDTH: u32 = 360;
 const JPEG_QUALITY: u8 = 82;
@@ -68,6 +67,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "planner.css",
     "miniature.js",
     "keys.js",
+    "weighting.js",
 ];
 
 pub struct Site {
@@ -101,16 +101,16 @@ impl Site {
                 let template = templates.find(|entry| state::tile_id(entry) == *id);
                 Ok(Response::of("image/png", encode_png(&template.ok_or_else(not_found)?.picture)))
             }
-            ("POST", ["api", "looks"]) => self.hold_cell(&request.body(MAX_COMMAND_BYTES)?, &snapshot),
+            ("POST", ["api", "looks"]) => self.hold_cell(request.json()?, &snapshot),
             ("GET", ["api", "looks", id]) => {
                 let (look, _) = id.parse().ok().and_then(|id| self.clicked.get(id)).ok_or_else(not_found)?;
                 Ok(Response::of("image/png", encode_png(look.picture())))
             }
-            ("POST", ["api", "mark"]) => match self.wish(request)? {
+            ("POST", ["api", "mark"]) => match commands::parse(request, &self.clicked)? {
                 Wish::Mark(marked) => {
                     Ok(Response::json(&state::of_mark(&snapshot.read_marked(marked).map_err(unprocessable)?)))
                 }
-                Wish::Command(_) => Err(not_found()),
+                _ => Err(not_found()),
             },
             ("GET", ["api", "report"]) => {
                 let failed = |cause| {
@@ -132,8 +132,8 @@ impl Site {
             }
             (_, ["api", "planner", route @ ..]) => self.planner.answer(request, route),
             ("POST", ["api", "mend"]) => {
-                let command = self.wish(request)?.command(&snapshot).map_err(unprocessable)?;
-                self.daemon.command(command).ok_or_else(stopped)?.map_err(unprocessable)?;
+                let command = commands::parse(request, &self.clicked)?.command(&snapshot);
+                commands::obey(&self.daemon, command.map_err(unprocessable)?)?;
                 Ok(Response::json(&()))
             }
             ("POST", ["api", "screenshot"]) => {
@@ -148,15 +148,8 @@ impl Site {
         }
     }
 
-    fn wish(&self, request: &Request) -> Result<Wish, Response> {
-        let wish = commands::parse(&request.body(MAX_COMMAND_BYTES)?, &self.clicked);
-        wish.map_err(|cause| Response::refusal(Status::BadRequest, cause))
-    }
-
-    /// `body` has the cell's row and column, from 0.
-    fn hold_cell(&self, body: &[u8], snapshot: &Snapshot) -> Result<Response, Response> {
-        let (row, col) =
-            commands::json(body).map_err(|cause| Response::refusal(Status::BadRequest, cause))?;
+    /// The row and the column count from 0.
+    fn hold_cell(&self, (row, col): (usize, usize), snapshot: &Snapshot) -> Result<Response, Response> {
         let in_view = snapshot.picture.as_ref().zip(snapshot.view.as_ref());
         let clicked = in_view.and_then(|(picture, view)| cell_in(picture, view, Square::new(row, col)));
         let (look, cell) = clicked.ok_or_else(|| unprocessable(CommandError::NoBoard))?;
@@ -199,9 +192,4 @@ fn jpeg(image: &RgbImage, widest: u32) -> Response {
         Ok(()) => Response::of("image/jpeg", bytes),
         Err(_) => not_found(),
     }
-}
-
-fn stopped() -> Response {
-    let cause = text!("the advisor has stopped; start zhaohe again", "助手已退出；请重新启动 zhaohe");
-    Response::refusal(Status::Unavailable, cause)
 }

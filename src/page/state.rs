@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 use crate::advisor::{Doubt, Hint, Waiting};
 use crate::daemon::{GameSummary, MarkReading, Snapshot};
 use crate::files::GameChoices;
-use crate::game::{Board, Drops, FamilyNames, Move, Plan, Position, Square, Turn};
+use crate::game::{Board, Drops, FamilyNames, Move, Plan, Position, Rules, Square, Turn};
 use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
-use crate::show::plan::{army, goal_outcome, goal_standing};
+use crate::show::plan::{army, goal_left, goal_outcome, goal_standing};
 use crate::vision::{FindError, Lattice, MarkFit, Reading, Template, bounds};
 
 /// More of a plan than anyone reads ahead.
@@ -30,7 +30,7 @@ pub fn of(snapshot: &Snapshot) -> Value {
     let names = |names: &FamilyNames| -> Map<_, _> {
         names.iter().map(|(family, name)| (family.to_string(), name.into())).collect()
     };
-    let (status, message) = status(snapshot);
+    let ((status, message), told) = (status(snapshot), settings.game(&GameChoices::default()));
     json!({
         "lang": Lang::current(),
         "status": status,
@@ -40,7 +40,9 @@ pub fn of(snapshot: &Snapshot) -> Value {
             "words": spec.say(),
             "why": snapshot.way.as_ref().map(|way| way.reason.say()),
         })),
-        "mode": snapshot.game.as_ref().map_or_else(|| settings.game(&GameChoices::default()).rules.preset, |game| game.mode).name(),
+        "mode": snapshot.game.as_ref().map_or(told.rules.preset, |game| game.mode).name(),
+        "goal": told.goal.map(goal_left),
+        "weighting": weighting(&told.rules.rules()),
         "overlay": settings.overlay(),
         "frame": snapshot.frame.as_ref().map(|frame| json!({"number": snapshot.frames_seen, "size": snapshot.orientation.dimensions(&frame.image)})),
         "view": view,
@@ -55,6 +57,11 @@ pub fn of(snapshot: &Snapshot) -> Value {
         "tiles": snapshot.editable.entries().iter().map(tile).collect::<Vec<_>>(),
         "tile_names": names(&snapshot.editable.names),
     })
+}
+
+pub fn weighting(rules: &Rules) -> Value {
+    let weights = rules.weights.listed().map(|(family, weight)| (family.to_string(), weight.value().into()));
+    json!({"weights": weights.collect::<Map<_, _>>(), "per_bonus": rules.per_bonus.value(), "refill": rules.refill})
 }
 
 fn of_game(game: &GameSummary) -> Value {

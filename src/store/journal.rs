@@ -37,6 +37,8 @@ struct StoredChange {
     /// The rows that the screen showed afterwards.
     seen: Vec<String>,
     score_after: u64,
+    /// Of `score_after`. The first release did not say.
+    score_estimated: Option<bool>,
     steps_after: u32,
 }
 
@@ -56,6 +58,7 @@ pub(super) fn line_of(record: &Record) -> String {
         drawn: turns.iter().flat_map(Turn::drops).map(|cell| cell.to_string()).collect(),
         seen: record.seen.to_string().lines().map(str::to_owned).collect(),
         score_after: record.score_after,
+        score_estimated: Some(record.score_is_estimate),
         steps_after: record.steps_after,
     })
 }
@@ -177,22 +180,23 @@ pub struct Summary {
     pub changes: usize,
     /// The first change and the last.
     pub ends: Option<(JournalEntry, JournalEntry)>,
-    /// Whether the points of some change could only be estimated.
+    /// Whether the last score has estimated points in it.
     pub is_estimated: bool,
 }
 
 /// Replays two changes only, so that a thousand games can be listed.
 pub fn summarize(path: &Path) -> Result<Summary, JournalError> {
     let Lines { header, changes, .. } = lines_of(path)?;
-    let is_estimated = |(_, text): &(usize, String)| {
-        let change = serde_json::from_str::<StoredChange>(text);
-        change.is_ok_and(|change| matches!(change.cause, Cause::Untraced | Cause::Surprise))
-    };
+    let stored = || changes.iter().filter_map(|(_, text)| serde_json::from_str::<StoredChange>(text).ok());
+    let is_untraced = |change: StoredChange| matches!(change.cause, Cause::Untraced | Cause::Surprise);
     let ends = match changes.first().zip(changes.last()) {
         Some((first, last)) => Some((entry_of(first, path)?, entry_of(last, path)?)),
         None => None,
     };
-    let is_estimated = changes.iter().any(is_estimated);
+    let is_estimated = stored()
+        .next_back()
+        .and_then(|last| last.score_estimated)
+        .unwrap_or_else(|| stored().any(is_untraced));
     Ok(Summary { started: header.started, changes: changes.len(), ends, is_estimated })
 }
 

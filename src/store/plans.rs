@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::listing::delete_file;
 use crate::files::{BoardFile, Existing, FileError, TextError, write_whole};
 use crate::game::{Drops, Plan, Renaming, Setup};
 use crate::lang::{Say, Text, text};
@@ -115,6 +116,21 @@ impl KeptPlans {
         Ok(Keeping::Kept { id, set_aside })
     }
 
+    /// Puts back the plan that `plan` has `replaced`, or none. One that has been kept since stays.
+    pub fn take_back(&self, plan: &Plan, replaced: Option<&Plan>) -> Result<(), FileError> {
+        let (game, _lock) = (plan.start().setup(), self.lock()?);
+        if !matches!(self.find(game), Ok(Some(kept)) if kept.moves() == plan.moves()) {
+            return Ok(());
+        }
+        let path = self.path(&id_of(game));
+        match replaced {
+            Some(plan) => {
+                write_whole(&path, BoardFile::of_plan(plan).to_string().as_bytes(), Existing::Replace)
+            }
+            None => delete_file(&path),
+        }
+    }
+
     /// The system releases it when the file is closed, or its program dies.
     fn lock(&self) -> Result<File, FileError> {
         let lock = || {
@@ -206,6 +222,17 @@ mod tests {
                 plans.iter().rev().for_each(|plan| _ = scope.spawn(move || kept.keep(plan).unwrap()));
             });
             assert_eq!(scores(kept), [plans.last().unwrap().score()]);
+        }
+    }
+
+    #[test]
+    fn a_plan_that_is_taken_back_gives_way_to_the_one_before_but_takes_no_later_one_with_it() {
+        let (folder, plans) = (tempfile::tempdir().unwrap(), plans());
+        let kept = KeptPlans::in_folder(folder.path().to_owned());
+        plans[..3].iter().for_each(|plan| _ = kept.keep(plan).unwrap());
+        for (plan, replaced, left) in [(1, Some(0), Some(2)), (2, Some(1), Some(1)), (1, None, None)] {
+            kept.take_back(&plans[plan], replaced.map(|index: usize| &plans[index])).unwrap();
+            assert_eq!(scores(&kept), Vec::from_iter(left.map(|index: usize| plans[index].score())));
         }
     }
 

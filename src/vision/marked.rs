@@ -6,7 +6,7 @@ use super::find::{Found, Guide};
 use super::layout::{Layout, Mark};
 use super::locate::FindError;
 use super::{Lattice, Reader, Rect, bounds, refine};
-use crate::game::{Cell, Square};
+use crate::game::{Board, Cell, Square};
 
 /// In cells: how far a marked edge may be from a line of the grid. Half a cell would be near any grid.
 const SNAP: f32 = 0.35;
@@ -23,6 +23,18 @@ pub enum MarkFit {
     Unconfirmed,
     /// It lies on none, and the finder's answer is taken.
     GaveWay,
+}
+
+impl MarkFit {
+    /// Once `board` has been read at the mark. The frame that was searched may have been a blank one.
+    pub fn after_reading(self, board: &Board) -> MarkFit {
+        if self == MarkFit::Unconfirmed && reads_as_tiles(board) { MarkFit::Fits } else { self }
+    }
+}
+
+fn reads_as_tiles(board: &Board) -> bool {
+    let cells = board.cells().filter(|&(_, cell)| cell != Cell::Hole).count();
+    board.tiles().next().is_some() && board.unknown().len() as f32 <= (1.0 - READS) * cells as f32
 }
 
 impl Reader {
@@ -47,10 +59,7 @@ impl Reader {
         let centred = refine::choose(picture, vec![as_marked.clone()], &only_size, self.templates());
         let as_marked = centred.unwrap_or(as_marked);
 
-        let board = self.read(picture, &as_marked).board;
-        let cells = board.cells().filter(|&(_, cell)| cell != Cell::Hole).count();
-        let reads =
-            board.tiles().next().is_some() && board.unknown().len() as f32 <= (1.0 - READS) * cells as f32;
+        let reads = reads_as_tiles(&self.read(picture, &as_marked).board);
         let is_another_grid = || {
             !free.as_ref().is_ok_and(|found| found.lattice.rect.within(marked.rect).is_some())
                 && find(Guide { rect: Some(marked.rect), size: None })

@@ -25,7 +25,8 @@ pub struct Browser {
     port: u16,
     session: String,
     _driver: Service,
-    _profile: tempfile::TempDir,
+    /// Downloads go there too.
+    profile: tempfile::TempDir,
 }
 
 impl Browser {
@@ -55,13 +56,13 @@ impl Browser {
             args.push("--no-sandbox");
         }
         let wanted = json!({"capabilities": {"alwaysMatch": {
-            "goog:chromeOptions": {"args": args},
+            "goog:chromeOptions": {"args": args, "prefs": {"download.default_directory": profile.path()}},
             "goog:loggingPrefs": {"browser": "SEVERE"},
         }}});
         let started = request(port, "POST /session", &[], wanted.to_string().as_bytes()).json();
         let session =
             started["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{started}")).to_owned();
-        let browser = Browser { port, session, _driver: driver, _profile: profile };
+        let browser = Browser { port, session, _driver: driver, profile };
         browser.post("url", json!({"url": url})).unwrap();
         browser
     }
@@ -185,6 +186,15 @@ impl Browser {
     #[track_caller]
     pub fn first(&self, selector: &str, property: &str) -> String {
         eventually(selector, || self.all(selector, property).into_iter().next())
+    }
+
+    /// Waits for a download, and removes it so that the next one gets its name.
+    #[track_caller]
+    pub fn take_download(&self, name: &str) -> Vec<u8> {
+        let path = self.profile.path().join(name);
+        let bytes = eventually(name, || std::fs::read(&path).ok().filter(|bytes| !bytes.is_empty()));
+        std::fs::remove_file(path).unwrap();
+        bytes
     }
 
     /// Exceptions, and loads that the page's policy blocked.

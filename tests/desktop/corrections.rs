@@ -50,6 +50,7 @@ fn a_name_and_a_wrong_merge_are_undone_after_a_restart() {
     browser.until("document.querySelectorAll('[data-tile=B1]').length > 1 && !dialog.open");
     click_again(browser, "[data-tile=C1]");
     click_again(browser, "#undo-last");
+    click_again(browser, "#quit");
     assert_eq!(browser.value("dialog.open"), false);
     assert_eq!(page.site.state()["undo"].as_array().unwrap().len(), 2);
     drop(page);

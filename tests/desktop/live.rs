@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::browser::{Browser, key};
-use crate::http::{Site, request};
+use crate::http::Site;
 use crate::player::{PRACTICE_SOURCE, Player, squares};
 use crate::sample::Sample;
 use crate::support::{Running, Scratch};
@@ -132,6 +132,9 @@ fn after_moves_in_a_pause_the_score_is_an_estimate_and_it_and_the_steps_can_be_s
     }
     browser.click("#pause");
     browser.shows("#total-score", "≈");
+    browser.click("[data-tab=games]");
+    browser.shows("#final-score", "≈");
+    browser.click("[data-tab=live]");
     browser.click("#estimated button");
     browser.press(&format!("{}{}", player.rest["score"], key::ENTER));
     browser.until("!document.querySelector('#estimated')");
@@ -210,12 +213,9 @@ fn a_cover_is_shown_a_goal_is_the_reason_and_one_button_saves_a_report() {
     let middle = "document.querySelector('#doubts canvas')?.getContext('2d').getImageData(44, 44, 1, 1).data";
     browser.until(&format!("{middle}[0] > 240 && {middle}[1] < 20"));
 
-    // The link that the button follows is caught, so that no file is left among the user's downloads.
-    browser.value("HTMLAnchorElement.prototype.click = function () { window.saved = this.download }");
-    browser.click("#report");
-    browser.until("window.saved == 'zhaohe-report.zip'");
     let report = eventually("the frames are in the report", || {
-        let zip = request(site.port, &format!("GET /{}/api/report", site.token), &[], &[]).body;
+        browser.click("#report:not([aria-busy])");
+        let zip = browser.take_download("zhaohe-report.zip");
         let names: Vec<String> = zip::ZipArchive::new(std::io::Cursor::new(&zip))
             .unwrap()
             .file_names()
@@ -251,7 +251,7 @@ fn a_pasted_folder_is_taken_and_the_overlays_box_and_window_agree() {
     browser.until("!overlay.checked");
 
     browser.click("#overlay");
-    desktop.xdotool(&format!("windowquit {}", desktop.window(WINDOW)));
+    desktop.ask_to_close(desktop.window(WINDOW));
     eventually("the window closes", || desktop.visible(WINDOW).is_none().then_some(()));
     browser.until("!overlay.checked");
     browser.click("#overlay");

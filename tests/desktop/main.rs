@@ -9,6 +9,7 @@ mod corrections;
 mod game;
 #[path = "../support/http.rs"]
 mod http;
+mod journey;
 mod live;
 mod marks;
 mod overlay;

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::browser::{Browser, key};
 use crate::http::{Site, request};
+use crate::live::{Page, SOURCE};
 use crate::page_frame::open;
 use crate::player::{PRACTICE_SOURCE, Player, cells};
 use crate::sample::Sample;
@@ -193,9 +194,11 @@ fn a_pasted_board_is_planned_stepped_through_and_tried_by_keyboard() {
     browser.until("document.querySelector('[data-key=wave-0]').ariaPressed === 'true'");
     assert_eq!(browser.all("#planner-step .marked", "dataset.name"), ["B3"; 3]);
 
-    // What is copied or downloaded is a plan file, whichever line is on show.
+    // What is downloaded is a plan file, whichever line is on show.
     let tried = work(&site);
-    scratch.write("plan.yaml", tried["file"].as_str().unwrap());
+    browser.click("#download");
+    scratch
+        .write("plan.yaml", browser.take_download(&format!("zhaohe-plan-{}.yaml", tried["plan"]["score"])));
     let replayed = scratch.command(&["replay", "plan.yaml", "--json"]).output().unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&replayed.stdout).unwrap()["score"], tried["plan"]["score"]);
     browser.click("#back");
@@ -264,6 +267,11 @@ fn a_kept_plan_is_listed_with_its_board_and_opens_after_a_restart() {
     browser.shows("#think", "Think on");
     assert!(!scratch.path("home/plans").exists());
     browser.click("#keep");
+    browser.first("#planner-kept button", "id");
+    browser.shows("#planner-undo", "keeping the plan");
+    browser.click("#planner-undo");
+    browser.shows("#planner-kept", "None yet");
+    browser.click("#keep:enabled");
     browser.shows("#kept", "Kept");
     let score = browser.first("#plan-score", "textContent");
     drop((watch, browser));
@@ -275,5 +283,42 @@ fn a_kept_plan_is_listed_with_its_board_and_opens_after_a_restart() {
     assert_eq!(browser.all("#planner-kept .tile", "dataset.token")[..3], ["C2", "A2", "B2"]);
     browser.click("#planner-kept button");
     assert_eq!(browser.first("#plan-score", "textContent"), score);
+    assert_eq!(browser.script_errors(), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and chromedriver"]
+fn another_players_goal_and_weights_are_played_for_live_under_our_letters_and_names() {
+    let scratch = Scratch::new();
+    scratch.write("board.yaml", BOARD);
+    let mut player = Player::start(&scratch, &["board.yaml", "--speed", "6"]);
+    let page @ Page { browser, .. } = &Page::open(&player.desktop, &scratch, &SOURCE);
+    page.keeps_up_with(&player);
+    browser.click("[data-tab=tiles]");
+    browser.enter("#family-B", "Frog");
+    browser.shows("#last-change", "Frog");
+
+    let aim = "rules: {weights: {E: 2}}\ngoal: {collect: {E1: 9, E3: 3}}\n";
+    paste(browser, &format!("{aim}{}", BOARD.replace('B', "E")));
+    browser.click("#think");
+    browser.shows("#think", "Think on");
+    browser.click("#keep:enabled");
+    browser.first("#kept", "id");
+    browser.click("#play-live");
+    browser.shows("#playing-for", "blue Frog");
+    browser.shows("#playing-for", "Frog ×2");
+    browser.shows("#why", "kept plan");
+
+    // From the live board the planner has our letters, and so our names.
+    browser.click("[data-tab=planner]");
+    browser.click("#start-live");
+    browser.shows("#plan-goal-outcome", "blue Frog");
+    browser.click("[data-tab=live]");
+    browser.click("#points-only");
+    browser.shows("#why", "highest final score");
+    page.play(&mut player, 1);
+    assert_eq!(browser.first("#playing-for", "textContent"), "");
+    page.undo("what the hints play for");
+    browser.shows("#playing-for", "Frog ×2");
     assert_eq!(browser.script_errors(), [""; 0]);
 }

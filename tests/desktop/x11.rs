@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use image::{Rgb, RgbImage};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateGCAux, CreateWindowAux, ImageFormat,
-    MapState, PropMode, Window, WindowClass,
+    AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, CreateGCAux,
+    CreateWindowAux, EventMask, ImageFormat, MapState, PropMode, Window, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
@@ -178,6 +178,13 @@ impl Desktop {
 
     pub fn close(&self, window: Window) {
         self.x.destroy_window(window).unwrap().check().unwrap();
+    }
+
+    /// What a click on a window's close button does.
+    pub fn ask_to_close(&self, window: Window) {
+        let request = [self.atom("WM_DELETE_WINDOW"), 0, 0, 0, 0];
+        let event = ClientMessageEvent::new(32, window, self.atom("WM_PROTOCOLS"), request);
+        self.x.send_event(false, window, EventMask::NO_EVENT, event).unwrap().check().unwrap();
     }
 
     /// What a person would see in an area of the desktop.

@@ -118,12 +118,39 @@ fn a_plan_that_the_screen_contradicts_is_dropped_or_never_taken_up() {
 }
 
 #[test]
-fn a_plan_that_arrives_before_the_first_move_is_taken_up() {
-    let game = dealt(0, 4);
-    let mut session = Session::new(&game, settings(), &[]);
-    assert!(!session.look().unwrap().is_kept);
-    session.rig.give(Input::Plans([plan_for(&game)].into()));
-    assert!(session.rig.advisor.state().hint().unwrap().is_kept);
+fn a_plan_that_arrives_is_taken_up_before_the_first_move_in_mid_game_and_after_a_restart() {
+    for (has_moved, has_restarted) in [(false, false), (true, false), (false, true)] {
+        let mut session = Session::new(&dealt(0, 5), settings(), &[]);
+        let first = session.look().unwrap();
+        if has_moved {
+            session.play(first.turn.played);
+        }
+        if has_restarted {
+            session.rig.restart(settings());
+        }
+        assert!(!session.look().unwrap().is_kept);
+        let (plan, so_far) = (plan_for(&session.game), session.game.score());
+        session.rig.give(Input::Plans([plan.clone()].into()));
+        assert!(session.play_out().iter().all(|hint| hint.is_kept));
+        assert_eq!(session.game.score(), so_far + plan.score());
+    }
+}
+
+#[test]
+fn a_goal_that_is_set_or_dropped_in_mid_game_leaves_the_score_and_the_drops() {
+    let mut session = Session::new(&dealt(0, 20), settings(), &[]);
+    let mut hint = session.look().unwrap();
+    while hint.score == 0 {
+        hint = session.play(hint.turn.played).unwrap();
+    }
+    for goal in [Goal::collect([(Tile::white(Family::FIRST), 3)]), None] {
+        let mut settings = settings();
+        settings.game.goal = goal;
+        session.rig.give(Input::Settings(settings));
+        let after = session.look().unwrap();
+        assert_eq!(after.position.goal(), goal);
+        assert_eq!((after.score, after.position.drops()), (hint.score, hint.position.drops()));
+    }
 }
 
 #[test]

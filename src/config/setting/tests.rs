@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::files::ENCODINGS;
-use crate::game::Size;
+use crate::game::{Cell, Factor, Family, Size, Weights};
 use crate::vision::Lattice;
 
 fn saved(text: &str, setting: &Setting) -> String {
@@ -170,7 +170,7 @@ fn typed_config(rng: &mut Rng) -> Typed {
 /// Any setting, which is also made in `choices`.
 fn any_setting(rng: &mut Rng, choices: &mut Choices) -> Setting {
     let is_given = rng.u8(..3) > 0;
-    match rng.u8(..6) {
+    match rng.u8(..7) {
         0 => {
             let title = ["MuMu模拟器", "it's \"#1\", {a}: \\n"][rng.usize(..2)];
             choices.source = is_given.then(|| SourceSpec::Window(title.to_owned()));
@@ -191,6 +191,13 @@ fn any_setting(rng: &mut Rng, choices: &mut Choices) -> Setting {
             let source = choices.marked_source.as_ref().map(|spec| spec.parse().unwrap());
             let mark = |(rect, size)| Mark { lattice: Lattice { rect, size }, frame: choices.marked_frame };
             Setting::Board(place.map(|place| BoardMark { mark: mark(place), source }))
+        }
+        5 => {
+            let goal = "B4".parse().ok().and_then(Cell::tile).map(Goal::make).filter(|_| is_given);
+            let weights = Weights::new(Factor::new(2.5).map(|factor| (Family::FIRST, factor)));
+            let rules = rng.bool().then_some(RuleChoice { weights, ..Preset::Boss.into() });
+            (choices.game.goal, choices.game.rules) = (goal.map(Some), rules.or(choices.game.rules));
+            Setting::PlayFor { goal, rules }
         }
         _ => {
             choices.counter = is_given.then(|| Region([-0.5, 0.125, 0.25, 1.0].into()));

@@ -11,6 +11,8 @@ use crate::game::fold;
 pub enum NewValue {
     /// A number, a switch or a list of numbers, as YAML and JSON both spell it.
     Plain(String),
+    /// A name or a map in braces, as YAML spells it.
+    Flow(String),
     /// A name that YAML needs no quotes for.
     Word(String),
     /// A path or a title.
@@ -20,7 +22,7 @@ pub enum NewValue {
 impl NewValue {
     pub fn yaml(&self) -> String {
         match self {
-            NewValue::Plain(text) | NewValue::Word(text) => text.clone(),
+            NewValue::Plain(text) | NewValue::Flow(text) | NewValue::Word(text) => text.clone(),
             NewValue::Literal(text) => format!("'{}'", on_one_line(text).replace('\'', "''")),
         }
     }
@@ -28,6 +30,8 @@ impl NewValue {
     fn json(&self) -> String {
         match self {
             NewValue::Plain(text) => text.clone(),
+            NewValue::Flow(text) => serde_yaml::from_str::<serde_json::Value>(text)
+                .map_or(text.clone(), |value| value.to_string()),
             NewValue::Word(text) | NewValue::Literal(text) => {
                 serde_json::json!(on_one_line(text)).to_string()
             }

@@ -8,15 +8,17 @@ import { number, say, word } from './words.js';
 /** @typedef {import('./live-state.js').Hint} Hint */
 /** @typedef {import('./dom.js').Child} Child */
 
-/** A tile as the advisor words it: its letters, with or without its colour before them. */
-const TILE = /(?:(?:[Ww]hite|[Gg]reen|[Bb]lue|[Pp]urple|[Oo]range|[白绿蓝紫橙]色) )?\b([A-Z]{1,2}[1-5])\b/;
+/** A tile as the advisor words it: its letters, with or without a count and its colour before them. */
+const TILE = /(\d+ × )?(?:(?:[Ww]hite|[Gg]reen|[Bb]lue|[Pp]urple|[Oo]range|[白绿蓝紫橙]色) )?\b([A-Z]{1,2}[1-5])\b/;
 
 /**
  * A message about the game, with each tile's picture and name. It must hold no path or title.
  * @param {import('./words.js').Text} text
  */
 export const sentence = (text) =>
-  say(text).split(TILE).map((part, index) => (index % 2 ? el('span', { class: 'in-words' }, tile(part), tileName(part)) : part));
+  // Each tile adds two parts: its count and its letters.
+  say(text).split(TILE).map((part, index, parts) =>
+    (index % 3 === 2 ? el('span', { class: 'in-words' }, parts[index - 1], tile(part), tileName(part)) : index % 3 === 0 && part));
 
 /** @param {Hint} hint */
 export const verdict = (hint) => [

@@ -63,12 +63,13 @@ export function fill(element, ...children) {
  */
 export const button = (key, onclick, attributes = {}) => el('button', { type: 'button', onclick, ...attributes }, word(key));
 
-/**
- * A listener that passes over the second click of a double click, which lands on whatever the first has put there.
- * @param {() => unknown} act
- * @returns {(event: MouseEvent) => unknown}
- */
-export const once = (act) => (event) => event.detail < 2 && act();
+// The second click of a double click lands on whatever the first has put there. Only steppers are for clicking fast.
+addEventListener('click', (event) => {
+  if (event.detail < 2 || !(event.target instanceof Element)) return;
+  if (!event.target.closest('button:not([data-step]), input[type=checkbox]')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 
 /** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
@@ -151,13 +152,6 @@ theDialog().addEventListener('close', () => {
   const again = key ? document.querySelector(`[data-key="${CSS.escape(key)}"]`) : document.getElementById(opener?.id ?? '');
   if (!opener?.isConnected && again instanceof HTMLElement) again.focus({ preventScroll: true });
 });
-
-// The second click of a double click lands on whatever the first has put there.
-theDialog().addEventListener('click', (event) => {
-  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button')) return;
-  event.preventDefault();
-  event.stopPropagation();
-}, true);
 
 export const closeDialog = () => theDialog().close();
 

@@ -1,9 +1,11 @@
 // One saved game, move by move: what each cost against its hint, and what was only luck.
 
+import { sentence } from './advice.js';
 import { grid } from './board.js';
 import { $, button, el, update } from './dom.js';
 import { dateOf } from './games-list.js';
 import { act } from './planner-state.js';
+import { namesInUse } from './tile.js';
 import { number, points, say, word } from './words.js';
 
 /** @typedef {import('./words.js').Text} Text */
@@ -63,8 +65,8 @@ function position(moves, go) {
       button('next', () => go(at + 1), { id: 'next', 'data-step': 1 })),
     el('p', { class: 'faint' }, `${word('steps')} ${steps} · ${word('score')} ${number(score)}`),
     grid(rows, { marked: hint, played: followed ? null : played[0] }),
-    hint && el('p', {}, word('reviewAdvised'), say(hint.words)),
-    played.slice(followed ? 1 : 0).map((move) => el('p', {}, word('reviewPlayed'), say(move.words))),
+    hint && el('p', {}, word('reviewAdvised'), sentence(hint.words)),
+    played.slice(followed ? 1 : 0).map((move) => el('p', {}, word('reviewPlayed'), sentence(move.words))),
     verdict(moves[at]),
     note && el('p', { class: 'faint' }, say(note)));
 }
@@ -97,7 +99,9 @@ function choices(moves, go) {
   const worst = [...costs.entries()].filter(([, cost]) => cost > 0).sort(([, a], [, b]) => b - a).slice(0, WORST_SHOWN);
   const jump = (/** @type {[number, number]} */ [index, cost]) =>
     el('button', { class: 'worst', 'data-key': `worst-${index}`, onclick: () => go(index) }, word('moveOf', index + 1, moves.length), el('b', {}, ` −${number(cost)}`));
-  const [followed, departed, unjudged] = ['followed', 'departed', 'unjudged'].map(count);
+  const [followed, departed] = ['followed', 'departed'].map(count);
+  // Of several moves that were seen as one change, only the first had a hint.
+  const unjudged = count('unjudged') + sum(moves.map(({ played }) => played.slice(1).length));
   const total = () => {
     if (count(undefined) > 0) return word('reviewJudging');
     if (followed + departed === 0) return word('reviewNoneJudged');
@@ -138,7 +142,7 @@ export function showReview(game, moves) {
     showReview(game, moves);
   };
   const plan = async () => (await act({ start: { game: game?.id } })) && $('tab-planner').click();
-  update($('review'), [game, moves.map(({ judgement }) => judgement), at], () => game?.played && moves.length > 0 && [
+  update($('review'), [game, moves.map(({ judgement }) => judgement), at, namesInUse()], () => game?.played && moves.length > 0 && [
     el('div', { class: 'card heading' },
       el('span', {},
         el('b', { id: 'final-score' }, word('reviewPoints', points(game.played.score, !game.played.estimated))),

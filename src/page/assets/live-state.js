@@ -40,6 +40,8 @@
  * @property {Text} message
  * @property {{spec: string, words: Text, why: Text | null} | null} source
  * @property {string} mode
+ * @property {Text | null} goal What the settings have the hints play for.
+ * @property {import('./weighting.js').Weighting} weighting
  * @property {boolean} overlay
  * @property {{number: number, size: [number, number]} | null} frame
  * @property {View | null} view

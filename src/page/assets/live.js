@@ -2,7 +2,7 @@
 
 import { details, fold, list, verdict } from './advice.js';
 import { cell, grid, gridLines, moveMarks, outlined } from './board.js';
-import { $, button, el, mend, once, svg, update } from './dom.js';
+import { $, button, el, mend, svg, update } from './dom.js';
 import { cropDoubts, showDoubts } from './doubts.js';
 import { latest, setLatest } from './live-state.js';
 import './live-words.js';
@@ -29,7 +29,7 @@ function remedies(status) {
   switch (status) {
     case 'source': return [source];
     case 'board': return [source, corners];
-    case 'unread': return [button('learn', once(() => mend({ learn: null })), { ...primary, id: 'learn' }), corners];
+    case 'unread': return [button('learn', () => mend({ learn: null }), { ...primary, id: 'learn' }), corners];
     case 'paused': return [button('resume', () => mend({ pause: false }), primary)];
     default: return [];
   }
@@ -50,7 +50,7 @@ function showWarnings(state) {
   update($('warnings'), [fit, isEstimate, counter], () => [
     fit && warning('misfit', word(fit === 'gave-way' ? 'markGaveWay' : 'markUnconfirmed'),
       button('markAgain', () => point('board')),
-      button('markRemove', once(() => mend({ board: null })), { id: 'remove-mark' })),
+      button('markRemove', () => mend({ board: null }), { id: 'remove-mark' })),
     isEstimate && warning('estimated', word('liveEstimated'), button('liveSetScore', () => $('score').focus())),
     counter !== null && warning('overruled', word('liveOverruled', counter)),
   ]);

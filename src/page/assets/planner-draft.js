@@ -1,12 +1,12 @@
 // The planner's game: its cells, drops, steps, mode, weights and goal, each to be corrected.
 
-import { fold } from './advice.js';
+import { fold, sentence } from './advice.js';
 import { grid } from './board.js';
 import { $, button, closeDialog, el } from './dom.js';
 import { familiesOf, pickTile } from './planner-picker.js';
 import { act, planner, screenshotAddress, updatePictured } from './planner-state.js';
 import { familyName, tile, tileName } from './tile.js';
-import { currentLanguage, say, word } from './words.js';
+import { currentLanguage, word } from './words.js';
 
 /** @typedef {import('./planner-state.js').Draft} Draft */
 
@@ -118,7 +118,7 @@ function board({ grid: rows, origin, screenshot, problem }) {
   return [
     el('h2', {}, word('planCorrect')),
     grid(rows, { played: problem, choose }),
-    problem && el('p', { id: 'problem', class: 'warning' }, say(problem.words)),
+    problem && el('p', { id: 'problem', class: 'warning' }, sentence(problem.words)),
     unknown > 0 && el('p', { id: 'unread', class: 'warning' }, word(screenshot ? 'planUnread' : 'planUnfilled', unknown)),
     screenshot?.guessed && el('p', { id: 'guessed', class: 'faint' }, word('planGuessed')),
     origin === 'text' && el('p', { class: 'faint' }, word('planOtherLetters')),
@@ -171,17 +171,17 @@ function goal(draft) {
 /** @param {Draft} draft */
 function weights(draft) {
   const weight = (/** @type {string} */ family) =>
-    row([tile(`${family}1`), ' ', familyName(family)], field(`plan-weight-${family}`, draft.weights[family] ?? 1, (typed) => ({ weight: { family, weight: typed } })));
+    row([tile(`${family}1`), ' ', familyName(family)], field(`plan-weight-${family}`, draft.weighting.weights[family] ?? 1, (typed) => ({ weight: { family, weight: typed } })));
   return [
     el('p', { class: 'faint' }, word('planWeightsHelp')),
     familiesOf(draft).map(weight),
-    row(word('planPerBonus'), field('plan-per-bonus', draft.per_bonus, (typed) => ({ per_bonus: typed }))),
+    row(word('planPerBonus'), field('plan-per-bonus', draft.weighting.per_bonus, (typed) => ({ per_bonus: typed }))),
   ];
 }
 
 /** @param {Draft} draft */
 function game(draft) {
-  const { mode, steps, refill, assumed } = draft;
+  const { mode, steps, weighting: { refill }, assumed } = draft;
   return [
     el('div', { class: 'card' },
       row(word('mode'), select('plan-mode', MODES.map((name) => [name, name]), mode, (name) => edit({ mode: name })), assumed.includes('mode') && { mode }),
@@ -197,5 +197,5 @@ function game(draft) {
 export function showDraft(draft) {
   const { grid: rows, origin, problem, ...rest } = draft;
   updatePictured($('planner-board'), [rows, origin, problem, planner.session.undo], () => board(draft));
-  updatePictured($('planner-game'), [rest, familiesOf(draft).map(familyName)], () => game(draft));
+  updatePictured($('planner-game'), [rest, familiesOf(draft)], () => game(draft));
 }

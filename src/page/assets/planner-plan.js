@@ -1,5 +1,6 @@
 // Stepping through the plan with its merges, and trying a move of one's own.
 
+import { sentence } from './advice.js';
 import { grid } from './board.js';
 import { $, ask, button, el } from './dom.js';
 import { act, planner, updatePictured } from './planner-state.js';
@@ -9,7 +10,7 @@ import { number, say, word } from './words.js';
 /** @typedef {import('./words.js').Text} Text */
 /** @typedef {import('./planner-state.js').Square} Square */
 /** @typedef {import('./planner-state.js').Plan} Plan */
-/** @typedef {{grid: string[][], merges: {tile: string, product: string, squares: Square[], points: number, words: Text}[]}} Wave */
+/** @typedef {{grid: string[][], merges: {tile: string, product: string, squares: Square[], points: number}[]}} Wave */
 /** @typedef {{move: {name: string, squares: Square[], words: Text}, gain: Text, waves: Wave[]}} Turn */
 /** @typedef {{at: number, grid: string[][], steps: number, score: number, can_drag: boolean, next: Turn | null}} Step */
 
@@ -64,8 +65,8 @@ function waveButton({ merges }, index) {
     [wave, picked] = [wave === index ? null : index, null];
     go(at);
   };
-  const merge = (/** @type {Wave['merges'][0]} */ { tile: from, product, squares, points, words }) =>
-    el('span', { class: 'merge', title: say(words) }, tile(from), `×${squares.length} →`, tile(product), `+${number(points)}`);
+  const merge = (/** @type {Wave['merges'][0]} */ { tile: from, product, squares, points }) =>
+    el('span', { class: 'merge' }, tile(from), `×${squares.length} →`, tile(product), `+${number(points)}`);
   return el('button', { class: 'wave', 'data-key': `wave-${index}`, 'aria-pressed': wave === index, onclick }, el('span', { class: 'faint' }, word('planWave', index + 1)), merges.map(merge));
 }
 
@@ -98,7 +99,7 @@ function stepCard(shown, length) {
       : grid(shown.grid, { marked: next?.move, played: picked && { squares: [picked] }, choose: shown.steps > 0 ? choose : undefined }),
     ownMove(shown),
     next && [
-      el('p', { id: 'plan-move', 'data-move': next.move.name }, el('b', {}, say(next.move.words))),
+      el('p', { id: 'plan-move', 'data-move': next.move.name }, el('b', {}, sentence(next.move.words))),
       el('p', {}, say(next.gain)),
       next.waves.map(waveButton),
     ],

@@ -1,8 +1,10 @@
 // Where the planner starts from: a screenshot, the live board, pasted text, an empty grid or a kept plan.
 
+import { sentence } from './advice.js';
 import { $, ask, button, closeDialog, dialog, el, explain, fill, update } from './dom.js';
 import { miniature } from './miniature.js';
 import { act, openFile, planner } from './planner-state.js';
+import { namesInUse } from './tile.js';
 import { number, say, word } from './words.js';
 
 /** @typedef {import('./words.js').Text} Text */
@@ -63,7 +65,7 @@ function keptPlan({ id, grid, mode, steps, moves, score, goal }) {
   const onclick = async () => (await act({ start: { kept: id } })) && scrollTo(0, 0);
   return el('button', { 'data-key': `kept-${id}`, onclick }, miniature(grid),
     el('span', {},
-      el('b', {}, goal ? say(goal) : word('planPoints', number(score))),
+      el('b', {}, goal ? sentence(goal) : word('planPoints', number(score))),
       word(mode),
       el('span', { class: 'faint' }, word('planLength', steps, moves))));
 }
@@ -83,7 +85,7 @@ export function showStart(hasLiveBoard, hasOpened) {
       if (keptAt === now) kept = answer;
     }, () => null);
   }
-  update($('planner-kept'), kept, () => kept && [
+  update($('planner-kept'), [kept, namesInUse()], () => kept && [
     el('h2', {}, word('planKeptPlans')),
     kept.plans.length > 0 ? el('div', { class: 'boards' }, kept.plans.map(keptPlan)) : el('p', { class: 'faint' }, word('planNoneKept')),
     kept.unread.map((cause) => el('p', { class: 'warning' }, say(cause))),

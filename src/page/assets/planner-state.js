@@ -1,7 +1,7 @@
 // The planner's state, which the advisor holds, and asking for changes to it.
 
 import { ask, explain, toast, update } from './dom.js';
-import { withPictures } from './tile.js';
+import { namesInUse, withPictures } from './tile.js';
 
 /** @typedef {import('./words.js').Text} Text */
 /** @typedef {[row: number, col: number]} Square */
@@ -15,9 +15,7 @@ import { withPictures } from './tile.js';
  * @property {number} steps
  * @property {number} cycle
  * @property {string[]} drops
- * @property {boolean} refill
- * @property {Record<string, number>} weights
- * @property {number} per_bonus
+ * @property {import('./weighting.js').Weighting} weighting
  * @property {Goal | null} goal
  * @property {string[]} assumed
  * @property {{words: Text, squares: Square[]} | null} problem
@@ -144,4 +142,4 @@ export function pictured(build) {
 }
 
 /** @type {typeof update} */
-export const updatePictured = (element, data, draw) => update(element, [data, planner.session.work?.draft.screenshot], () => pictured(draw));
+export const updatePictured = (element, data, draw) => update(element, [data, planner.session.work?.draft.screenshot, namesInUse()], () => pictured(draw));

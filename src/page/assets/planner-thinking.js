@@ -1,8 +1,10 @@
 // Starting and stopping the search, its best so far, and keeping, copying and downloading that.
 
+import { sentence } from './advice.js';
 import { $, button, dialog, el, toast, update } from './dom.js';
 import { act, planner, updatePictured } from './planner-state.js';
 import { tile } from './tile.js';
+import { isPlain } from './weighting.js';
 import { number, points, say, word } from './words.js';
 
 /** @typedef {import('./planner-state.js').Work} Work */
@@ -36,6 +38,11 @@ const save = (href, download) => el('a', { href, download }).click();
 const fileName = () => (latest().is_plan_file ? `zhaohe-plan-${latest().plan?.score}` : 'zhaohe-board');
 const download = () => save(`data:application/yaml,${encodeURIComponent(latest().file)}`, `${fileName()}.yaml`);
 
+/** Whether Live must be told what it is played for. */
+const hasAim = (/** @type {import('./planner-state.js').Draft} */ draft) => draft.goal !== null || !isPlain(draft.weighting);
+
+const playLive = async () => (await act({ live: null })) && $('tab-live').click();
+
 function stepThrough() {
   $('planner-step').scrollIntoView();
   $('plan-next')?.focus({ preventScroll: true });
@@ -46,31 +53,29 @@ function result({ plan, trial, best, draft }) {
   if (!plan) return el('p', {}, word(planner.session.search ? 'planThinking' : 'planNotYet'));
   const { score, exact, moves, goal, no_move, projection, shortcoming, kept } = plan;
   const [first] = moves;
-  const isWeighted = Object.keys(draft.weights).length > 0 || draft.per_bonus > 0;
   return [
     el('p', { class: 'action' }, word(trial ? 'planYourLine' : planner.session.search ? 'planBestSoFar' : 'planBest'), el('span', { id: 'plan-score' }, points(score, exact))),
     no_move && el('p', {}, say(no_move)),
-    goal && el('p', { id: 'plan-goal-outcome' }, say(goal)),
+    goal && el('p', { id: 'plan-goal-outcome' }, sentence(goal)),
     trial
-      ? el('p', { id: 'comparison' }, word('planTried', trial.at + 1), say(trial.comparison), ' ', best && word('planBestInHand', points(best.score, best.exact)))
+      ? el('p', { id: 'comparison' }, word('planTried', trial.at + 1), sentence(trial.comparison), ' ', best && word('planBestInHand', points(best.score, best.exact)))
       : first && el('p', { id: 'first-move', 'data-move': first.name }, word('planFirstMove'), first.tiles.map((token) => [tile(token), ' ']), say(first.short)),
     el('p', { class: 'faint' }, say(projection), draft.assumed.length > 0 && word('planRestsOnAssumed')),
     shortcoming && el('p', { id: 'shortcoming', class: 'faint' }, say(shortcoming)),
-    kept && !kept.is_beaten && el('p', { id: 'kept' }, kept.is_this ? word(draft.goal || isWeighted ? 'planKeptApart' : 'planKept') : word('planKeptOther', number(kept.score))),
+    kept && !kept.is_beaten && el('p', { id: 'kept' }, kept.is_this ? word(hasAim(draft) ? 'planKeptApart' : 'planKept') : word('planKeptOther', number(kept.score))),
   ];
 }
 
 /**
- * @param {{isThinking: boolean, hasPlan: boolean, isExact: boolean, isTrial: boolean, canKeep: boolean, isPlanFile: boolean}} standing
+ * @param {{isThinking: boolean, hasPlan: boolean, isExact: boolean, isTrial: boolean, canKeep: boolean, isPlanFile: boolean, isAimed: boolean}} standing
  */
-function controls({ isThinking, hasPlan, isExact, isTrial, canKeep, isPlanFile }) {
+function controls({ isThinking, hasPlan, isExact, isTrial, canKeep, isPlanFile, isAimed }) {
   const time = el('select', { id: 'think-time', 'aria-label': word('planTime'), disabled: isThinking },
     TIMES.map(([value, key]) => el('option', { value, selected: value === seconds }, word(key))));
   time.onchange = () => {
     seconds = Number(time.value);
   };
-  // A double click must not stop what it has started.
-  const toggle = (/** @type {MouseEvent} */ event) => event.detail < 2 && act(isThinking ? { stop: null } : { think: seconds });
+  const toggle = () => act(isThinking ? { stop: null } : { think: seconds });
   const thenFocus = (/** @type {object} */ action) => act(action).then(() => $('think').focus());
   return [
     button(isThinking ? 'planStop' : isExact ? 'planGoOn' : 'planThink', toggle, { id: 'think', class: 'primary', 'aria-pressed': isThinking }),
@@ -78,6 +83,7 @@ function controls({ isThinking, hasPlan, isExact, isTrial, canKeep, isPlanFile }
     hasPlan && button('planStepThrough', stepThrough, { id: 'step-through' }),
     isTrial && button('planBack', () => thenFocus({ back: null }), { id: 'back' }),
     button('planKeep', () => thenFocus({ keep: null }), { id: 'keep', disabled: !canKeep }),
+    isAimed && button('planPlayLive', playLive, { id: 'play-live' }),
     button(isPlanFile ? 'planCopy' : 'planCopyBoard', copy, { id: 'copy' }),
     button(isPlanFile ? 'planDownload' : 'planDownloadBoard', download, { id: 'download' }),
     isPlanFile && button('planSheet', () => save('api/planner/sheet', `${fileName()}.png`), { id: 'sheet' }),
@@ -97,6 +103,7 @@ export function showThinking(work) {
     isTrial: Boolean(trial),
     canKeep: Boolean(plan && !plan.shortcoming && (plan.kept?.is_beaten ?? true)),
     isPlanFile: work.is_plan_file,
+    isAimed: hasAim(draft),
   };
   update($('planner-controls'), standing, () => controls(standing));
   update($('planner-progress'), [search, failure], () => [

@@ -81,9 +81,10 @@ addWords({
   planKeep: ['Keep', '保存方案'],
   planKept: ['✓ Kept. Live leads you through it when this board appears.', '✓ 已保存。“实时”页遇到这个棋盘就会带你照着走。'],
   planKeptApart: [
-    '✓ Kept. Step through it here: Live follows it only if config.yaml has the same goal and weights.',
-    '✓ 已保存。请在这里逐手查看；只有 config.yaml 里的目标和权重相同时，“实时”页才会照着走。',
+    '✓ Kept. Live leads you through it while it plays for the same goal and weights.',
+    '✓ 已保存。“实时”页的目标和权重与它相同时，就会带你照着走。',
   ],
+  planPlayLive: ['Play for this in Live', '实时提示也用此目标和权重'],
   planKeptOther: ['The plan kept for this game scores {0}, and is as good or better.', '这一局已保存的方案得 {0} 分，不比它差。'],
   planCopy: ['Copy', '复制方案'],
   planCopyBoard: ['Copy the board', '复制棋盘'],

@@ -1,9 +1,11 @@
 // The Live tab's settings.
 
-import { $, mend, update } from './dom.js';
+import { sentence } from './advice.js';
+import { $, button, el, mend, update } from './dom.js';
 import { latest } from './live-state.js';
 import { point } from './pointing.js';
 import { chooseSource } from './sources.js';
+import { isPlain, weightingInWords } from './weighting.js';
 import { say, word } from './words.js';
 
 const mode = /** @type {HTMLSelectElement} */ ($('mode'));
@@ -21,6 +23,18 @@ for (const input of [steps, score]) {
 }
 for (const tool of tools) tool.onclick = () => point(/** @type {import('./pointing.js').Part} */ (tool.dataset.point));
 
+/**
+ * What the Planner has had the hints play for, with the way back.
+ * @param {import('./live-state.js').State} state
+ */
+const playingFor = ({ goal, weighting }) =>
+  (goal || !isPlain(weighting)) && el('div', { class: 'row' },
+    el('span', {}, word('playingFor')),
+    el('span', { class: 'buttons' },
+      goal && el('span', {}, sentence(goal)),
+      weightingInWords(weighting),
+      button('pointsOnly', () => mend({ points: null }), { id: 'points-only' })));
+
 /** @type {string | undefined} */
 let modeShown;
 
@@ -31,6 +45,7 @@ export function showSettings(state) {
   // A list that is being chosen from is left alone.
   if (document.activeElement !== mode || state.mode !== modeShown) mode.value = state.mode;
   modeShown = state.mode;
+  update($('playing-for'), [state.goal, state.weighting, state.families], () => playingFor(state));
   overlay.checked = state.overlay;
   [steps.placeholder, score.placeholder] = [String(game?.steps ?? ''), String(game?.score ?? '')];
   for (const tool of tools) tool.disabled = !(tool.dataset.point === 'board' ? frame : view) && tool !== document.activeElement;

@@ -36,11 +36,20 @@ export function setTiles(state) {
   for (const element of document.querySelectorAll('.tile')) draw(element);
 }
 
+/** Whatever shows a tile's name is redrawn when these change. */
+export const namesInUse = () => families;
+
+/**
+ * The player's name for a family. One that is drawn by pictures of its own is not the player's of those letters.
+ * @param {string} letters
+ */
+const givenName = (letters) => (`${letters}1` in ownPictures ? undefined : families[letters]);
+
 /**
  * What a family is called: the player's name for it, or its letters.
  * @param {string} letters
  */
-export const familyName = (letters) => families[letters] ?? letters;
+export const familyName = (letters) => givenName(letters) ?? letters;
 
 /**
  * A tile in words, such as `green 猫咪`, `green B2 +3` or `stone`.
@@ -50,24 +59,35 @@ export const familyName = (letters) => families[letters] ?? letters;
 export function tileName(token) {
   const [name, bonus] = token.split('+');
   const kind = word(kindOf(name));
-  const called = families[name.slice(0, -1)];
+  const called = givenName(name.slice(0, -1));
   const tile = currentLanguage() === 'zh' ? `${kind}色${called ?? ` ${name}`}` : `${kind} ${called ?? name}`;
   return `${name in KINDS ? kind : tile}${bonus ? ` +${bonus}` : ''}`;
+}
+
+/**
+ * For a tile that has not been seen yet: the picture of its family's nearest tier.
+ * @param {string} name
+ */
+function kinPicture(name) {
+  const distance = (/** @type {string} */ other) => Math.abs(Number(other.at(-1)) - Number(name.at(-1)));
+  const kin = Object.keys(pictures).filter((other) => !(other in KINDS) && other.slice(0, -1) === name.slice(0, -1));
+  return name in KINDS ? undefined : pictures[kin.sort((a, b) => distance(a) - distance(b))[0]];
 }
 
 /** @param {Element} element */
 function draw(element) {
   const token = element.getAttribute('data-token') ?? '??';
   const [name, bonus] = token.split('+');
-  const picture = element.getAttribute('data-picture') ?? (pictures[name] && pictureAddress(pictures[name]));
+  const [own, id] = [element.getAttribute('data-picture'), pictures[name] ?? kinPicture(name)];
+  const picture = own ?? (id && pictureAddress(id));
   for (const attribute of ['aria-label', 'title']) element.setAttribute(attribute, tileName(token));
   fill(element,
-    picture ? el('img', { src: picture, alt: '', draggable: 'false' }) : name,
+    picture ? el('img', { src: picture, class: own || pictures[name] ? null : 'kin', alt: '', draggable: 'false' }) : name,
     bonus && el('small', {}, `+${bonus}`));
 }
 
 /**
- * A square that shows a tile's picture, or its letters on a card of its colour. `--tile` sets its side.
+ * A square that shows a tile's picture, or on a card of its colour its family's picture or its letters. `--tile` sets its side.
  * @param {string} token As in a board file.
  * @returns {HTMLElement}
  */

@@ -1,6 +1,6 @@
 // The Tiles tab: naming families, and renaming, merging or forgetting their pictures.
 
-import { $, button, dialog, el, mend, once, toast, update } from './dom.js';
+import { $, button, dialog, el, mend, toast, update } from './dom.js';
 import { latest, setLatest } from './live-state.js';
 import './live-words.js';
 import { chooseName, familiesAmong, familyOf } from './naming.js';
@@ -46,7 +46,7 @@ function edit(tile) {
 function gallery(tiles) {
   const kind = (/** @type {string} */ name) => (familyOf(name) ? word(`tier${name.at(-1)}`) : tileName(name));
   const card = (/** @type {Template} */ tile) =>
-    el('button', { onclick: once(() => edit(tile)), 'data-tile': tile.name, 'data-key': `tile-${tile.file}` },
+    el('button', { onclick: () => edit(tile), 'data-tile': tile.name, 'data-key': `tile-${tile.file}` },
       picture(tile),
       el('b', {}, kind(tile.name)),
       el('div', { class: 'faint' }, tile.confirmed ? tile.name : word('guessed')));

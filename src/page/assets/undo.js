@@ -1,7 +1,7 @@
 // The newest change, with the button that takes it back.
 
 import { list } from './advice.js';
-import { $, button, el, mend, once, update } from './dom.js';
+import { $, button, el, mend, update } from './dom.js';
 import './live-words.js';
 import { say, word } from './words.js';
 
@@ -19,7 +19,7 @@ export function showUndo({ undo }) {
     };
     return newest && [
       el('span', { id: 'last-change' }, say(newest.words)),
-      button('undoLast', once(() => mend({ undo: newest.id })), { id: 'undo-last' }),
+      button('undoLast', () => mend({ undo: newest.id }), { id: 'undo-last' }),
       earlier.length > 0 && older,
     ];
   });

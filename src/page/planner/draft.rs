@@ -7,8 +7,10 @@ use serde::Serialize;
 
 use super::screenshot::Screenshot;
 use crate::config::Settings;
+use crate::daemon::Snapshot;
 use crate::files::{BoardFile, GameChoices};
-use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Position, Preset, Setup, SetupError};
+use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Position, Preset, Renaming, Setup, SetupError};
+use crate::lang::{Text, text};
 use crate::store::read_cycles;
 
 /// A part of a game that neither its screen, its file nor the player has stated.
@@ -75,6 +77,21 @@ impl Draft {
 
     pub fn board_file(&self) -> BoardFile {
         BoardFile::of(&self.setup)
+    }
+
+    /// The game as the advisor would spell it. A file's letters may be another player's, which the board in
+    /// view tells if it is this one.
+    pub fn in_live_letters(&self, live: &Snapshot) -> Result<Setup, Text> {
+        let seen =
+            live.view.as_ref().and_then(|view| Renaming::between(&self.setup.board, &view.reading.board));
+        match (seen, &self.origin) {
+            (Some(renaming), _) => Ok(renaming.apply(&self.setup)),
+            (None, Origin::Screenshot(shot)) if shot.is_guessed => Err(text!(
+                "these tiles have not been learnt yet; open this board in the game, and try again",
+                "这些棋子还没有学习过；请先在游戏里打开这个棋盘，再试一次"
+            )),
+            (None, _) => Ok(self.setup.clone()),
+        }
     }
 
     /// Fills in the cycle that was learnt when a game started on this board, if the drops agree with it.

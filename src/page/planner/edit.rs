@@ -9,6 +9,7 @@ use crate::game::{
     Setup, Square, Tier, Tile, Weights, fold, parse_drop, parse_row, tokens,
 };
 use crate::lang::{Say, Text, text};
+use crate::page::commands::said;
 
 /// Values are as they were typed.
 #[derive(Deserialize)]
@@ -123,10 +124,6 @@ impl Edit {
         }
         Ok(())
     }
-}
-
-fn said<T>(outcome: Result<T, impl Say>) -> Result<T, Text> {
-    outcome.map_err(|error| error.say())
 }
 
 fn factor(typed: &str) -> Result<Factor, Text> {

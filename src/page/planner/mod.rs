@@ -1,13 +1,12 @@
 //! The planner: one game to correct and to search, apart from the game being followed.
 //!
 //! Its state is here and not in the browser, so a search goes on with the tab closed. It changes no
-//! template and no setting, and writes kept plans only.
+//! template, and writes kept plans only.
 
 mod draft;
 mod edit;
 mod outcome;
 mod screenshot;
-mod search;
 mod session;
 mod start;
 mod view;
@@ -19,26 +18,22 @@ use std::time::Duration;
 use draft::Origin;
 use edit::Edit;
 use outcome::Outcome;
-use search::Search;
 use serde::Deserialize;
 use session::Session;
 use start::Start;
 use work::{Trial, Work};
 
+use super::commands::obey;
 use super::games;
 use super::http::{MAX_UPLOAD_BYTES, Request, Response, not_found, unprocessable};
 use crate::config::limits;
-use crate::daemon::Handle;
+use crate::daemon::{Command, Handle, SideSearch};
 use crate::files::encode_png;
-use crate::game::{Move, NotationError, Plan};
+use crate::game::{Move, NotationError, Plan, Setup};
 use crate::lang::{Say, Text, text};
 use crate::show::plan::comparison;
 use crate::show::sheet::sheet;
-use crate::solver::{Aids, what_if};
 use crate::store::KeptPlans;
-
-/// For a move of the player's own, who waits for the answer.
-const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +49,8 @@ enum Action {
     /// From the line being tried to the best plan.
     Back(()),
     Keep(()),
+    /// Has the live hints play for this game's goal and weights.
+    Live(()),
 }
 
 pub struct Planner {
@@ -106,17 +103,22 @@ impl Planner {
             }
             .map(|work| self.begin(work)),
             Action::Edit(edit) => self.edit(&edit),
-            Action::Undo(()) => self.session().undo(),
+            Action::Undo(()) => self.session().undo(&self.plans()),
             Action::Think(seconds) => {
                 self.think(Duration::from_secs(seconds.min(limits::TIME_MS.end() / 1000)))
             }
             Action::Stop(()) => {
-                self.session().search.iter().for_each(Search::stop);
+                self.session().search.iter().for_each(SideSearch::stop);
                 Ok(())
             }
             Action::Try(played, typed) => self.try_move(played, &typed),
             Action::Back(()) => self.session().work().map(|work| work.trial = None),
-            Action::Keep(()) => session::keep(&*self.shown().ok_or_else(not_found)?, &self.plans()).map(drop),
+            Action::Keep(()) => self.session().keep(&self.plans()),
+            Action::Live(()) => {
+                let game = self.session().work().and_then(|work| work.draft.in_live_letters(&snapshot));
+                let Setup { goal, rules, .. } = game.map_err(unprocessable)?;
+                return obey(&self.daemon, Command::Setting(settings.playing_for(goal, rules)));
+            }
         };
         outcome.map_err(unprocessable)
     }
@@ -151,10 +153,9 @@ impl Planner {
         }
         work.trial = None;
         let start_from = work.best.as_ref().map_or_else(Vec::new, |best| best.plan.moves().to_vec());
-        let options = search::options(&self.daemon.snapshot().settings, time, id);
         let (shared, plans) = (self.session.clone(), self.plans());
-        let tell = move |news| lock(&shared).hear(id, news, &plans);
-        session.search = Some(Search::start(id, position, options, start_from, tell));
+        let tell = move |finding| lock(&shared).hear(id, finding, &plans);
+        session.search = Some(self.daemon.search_aside(id, position, time, start_from, tell));
         session.failure = None;
         // No other search may get this id.
         session.revision += 1;
@@ -171,9 +172,7 @@ impl Planner {
         };
         let position = shown.position_after(played).ok_or_else(changed)?;
         let opening = Plan::new(position.clone(), &[own]).map_err(|(_, illegal)| illegal.say())?;
-        let options = search::options(&self.daemon.snapshot().settings, TRIAL_TIME, 0);
-        let aids = Aids { start_from: &shown.plan.moves()[played..], ..Aids::default() };
-        let answer = what_if(&opening, &options, &aids).map_err(|error| error.say())?;
+        let answer = self.daemon.try_opening(&opening, &shown.plan.moves()[played..])?;
         let comparison = comparison(&position, &answer);
         let [asked, best] = [answer.asked, answer.best].map(|rest| Arc::new(shown.continued(played, rest)));
 

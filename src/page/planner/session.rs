@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::outcome::Outcome;
-use super::search::{News, Search};
 use super::work::Work;
+use crate::daemon::{Finding, SideSearch};
+use crate::game::Plan;
 use crate::lang::{Say, Text, text};
 use crate::store::{Keeping, KeptPlans};
 
@@ -15,18 +16,25 @@ const MOST_UNDONE: usize = 128;
 /// A search that is given longer keeps each better plan by itself, so that a power cut loses little.
 pub const KEEPS_PAST: Duration = Duration::from_secs(60);
 
+/// What takes a change back.
+enum Earlier {
+    Work(Box<Work>),
+    /// A plan that was kept, and the one that it replaced.
+    Kept(Arc<Outcome>, Option<Box<Plan>>),
+}
+
 #[derive(Default)]
 pub struct Session {
     pub work: Option<Work>,
-    pub search: Option<Search>,
+    pub search: Option<SideSearch>,
     /// What went wrong while nobody was asking.
     pub failure: Option<Text>,
     /// Grows with every change, so that the page knows when to ask for all of it.
     pub revision: u64,
     /// Grows when the game is another, so that an answer about the last one is not taken.
     pub game: u64,
-    /// What each change was, and the work before it. The newest is last.
-    earlier: VecDeque<(Text, Work)>,
+    /// With what each change was. The newest is last.
+    earlier: VecDeque<(Text, Earlier)>,
 }
 
 impl Session {
@@ -46,11 +54,29 @@ impl Session {
             .kept_plan(plans)
             .filter(|kept| work.best.as_ref().is_none_or(|best| !best.is_sure() || kept.beats(&best.plan)));
         kept.into_iter().for_each(|kept| work.offer(Arc::new(Outcome::of_plan(kept))));
-        self.earlier.extend(before.map(|before| (what, before)));
+        if let Some(before) = before {
+            self.note(what, Earlier::Work(Box::new(before)));
+        }
+        self.work = Some(work);
+    }
+
+    /// Keeps the plan on show.
+    pub fn keep(&mut self, plans: &KeptPlans) -> Result<(), Text> {
+        let none = || text!("there is no plan yet; press Think", "还没有方案；请先点“开始计算”");
+        let shown = self.work()?.shown().cloned().ok_or_else(none)?;
+        // A damaged file is set aside when another is kept.
+        let replaced = plans.find(shown.plan.start().setup()).unwrap_or(None);
+        if let Keeping::Kept { .. } = keep(&shown, plans)? {
+            self.note(text!("keeping the plan", "保存方案"), Earlier::Kept(shown, replaced.map(Box::new)));
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, what: Text, earlier: Earlier) {
+        self.earlier.push_back((what, earlier));
         if self.earlier.len() > MOST_UNDONE {
             self.earlier.pop_front();
         }
-        self.work = Some(work);
     }
 
     /// What an undo would take back.
@@ -58,15 +84,24 @@ impl Session {
         self.earlier.back().map(|(what, _)| what)
     }
 
-    pub fn undo(&mut self) -> Result<(), Text> {
-        let (_, mut earlier) =
-            self.earlier.pop_back().ok_or_else(|| text!("there is nothing to undo", "没有可以撤销的操作"))?;
+    pub fn undo(&mut self, plans: &KeptPlans) -> Result<(), Text> {
+        match &self.earlier.back().ok_or_else(|| text!("there is nothing to undo", "没有可以撤销的操作"))?.1
+        {
+            Earlier::Work(work) => self.go_back_to((**work).clone()),
+            Earlier::Kept(kept, replaced) => {
+                plans.take_back(&kept.plan, replaced.as_deref()).map_err(|error| error.say())?
+            }
+        }
+        self.earlier.pop_back();
+        Ok(())
+    }
+
+    fn go_back_to(&mut self, mut earlier: Work) {
         match self.work.take().filter(|now| now.draft.setup == earlier.draft.setup) {
             Some(now) => now.best.into_iter().for_each(|best| earlier.offer(best)),
             None => self.leave_game(),
         }
         self.work = Some(earlier);
-        Ok(())
     }
 
     fn leave_game(&mut self) {
@@ -75,29 +110,30 @@ impl Session {
     }
 
     /// Takes what the search with this `id` has to tell, unless it has been left.
-    pub fn hear(&mut self, id: u64, news: News, plans: &KeptPlans) {
+    pub fn hear(&mut self, id: u64, finding: Finding, plans: &KeptPlans) {
         let Some((search, work)) =
             self.search.as_ref().filter(|search| search.id == id).zip(self.work.as_mut())
         else {
             return;
         };
-        let (keeps, has_ended) = (search.time > KEEPS_PAST, matches!(news, News::Ended(_)));
-        match news {
-            News::Improved(outcome) | News::Ended(Ok(outcome)) => {
-                work.offer(Arc::new(outcome));
+        let (keeps, has_ended) = (search.time > KEEPS_PAST, matches!(finding, Finding::Ended(_)));
+        match finding {
+            Finding::Improved(advice) | Finding::Ended(Ok(advice)) => {
+                let start = work.draft.position().expect("a change to the game ends its search");
+                work.offer(Arc::new(Outcome::new(start, advice)));
                 if let Some(best) = work.best.as_ref().filter(|best| keeps && best.shortcoming().is_none()) {
                     // A failure must not end a search of hours. The next improvement tries again.
                     self.failure = keep(best, plans).err();
                 }
             }
-            News::Ended(Err(cause)) => self.failure = Some(cause),
+            Finding::Ended(Err(cause)) => self.failure = Some(cause),
         }
         self.search.take_if(|_| has_ended);
         self.revision += 1;
     }
 }
 
-pub fn keep(outcome: &Outcome, plans: &KeptPlans) -> Result<Keeping, Text> {
+fn keep(outcome: &Outcome, plans: &KeptPlans) -> Result<Keeping, Text> {
     match outcome.shortcoming() {
         Some(shortcoming) => Err(shortcoming),
         None => plans.keep(&outcome.plan).map_err(|error| error.say()),

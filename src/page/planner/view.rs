@@ -11,8 +11,8 @@ use super::work::Work;
 use crate::files::BoardFile;
 use crate::game::{Aim, Cell, Goal, Merge, Plan, Position, SetupError, Square, Tile, Turn, Wave};
 use crate::lang::Say;
-use crate::page::state::{grid, of_move};
-use crate::show::advice::{gain, merged, no_move, projection};
+use crate::page::state::{grid, of_move, weighting};
+use crate::show::advice::{gain, no_move, projection};
 use crate::show::plan::{goal_left, goal_outcome};
 use crate::store::{KeptPlan, KeptPlans};
 
@@ -55,8 +55,6 @@ fn of_work(work: &Work, plans: &KeptPlans) -> Value {
 
 fn of_draft(draft: &Draft) -> Value {
     let (setup, problem) = (&draft.setup, draft.position().err());
-    let weights =
-        setup.rules.weights.listed().map(|(family, weight)| (family.to_string(), weight.value().into()));
     let (origin, screenshot) = match &draft.origin {
         Origin::Screenshot(shot) => {
             let own = shot.own_pictures(&setup.board).into_iter();
@@ -80,9 +78,7 @@ fn of_draft(draft: &Draft) -> Value {
         "steps": setup.steps,
         "cycle": setup.drops.cycle().unwrap_or(0),
         "drops": setup.drops.tokens(),
-        "refill": setup.rules.refill,
-        "weights": weights.collect::<Map<_, _>>(),
-        "per_bonus": setup.rules.per_bonus.value(),
+        "weighting": weighting(&setup.rules),
         "goal": setup.goal.map(of_goal),
         "assumed": draft.assumed,
         "problem": problem.as_ref().map(|problem| json!({
@@ -134,7 +130,6 @@ pub fn step(outcome: &Outcome, played: usize) -> Option<Value> {
             "product": Cell::from(merge.tile.merged()).to_string(),
             "squares": places(&merge.squares),
             "points": merge.points,
-            "words": merged(merge),
         })
     });
     let of_wave = |wave: &Wave| json!({"grid": grid(&wave.before), "merges": wave.merges.iter().map(of_merge).collect::<Vec<_>>()});
