@@ -68,7 +68,7 @@ impl Advisor {
         match input {
             Input::Frame { image, still } => {
                 let _span = tracing::debug_span!("frame", at_ms = now.as_millis()).entered();
-                if self.tracker.take(image, still, now) {
+                if self.tracker.take(image, still, self.is_about_the_game(), now) {
                     self.notice_change();
                 }
                 self.look(now);
@@ -260,7 +260,10 @@ impl Advisor {
     fn obey(&mut self, command: Command, now: Duration) -> Result<(), CommandError> {
         tracing::info!(command = command.words(self.templates()).en, "a command");
         let mut templates = match command {
-            Command::Pause(paused) => return Ok(self.pause(paused, now)),
+            Command::Pause(paused) => {
+                self.pause(paused, now);
+                return Ok(());
+            }
             Command::Steps(steps) => {
                 self.recount(|follower| follower.tell_steps(steps))?;
                 let overruled = self.follower().and_then(Follower::overruled_counter);

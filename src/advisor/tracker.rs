@@ -149,8 +149,9 @@ impl BoardTracker {
         }
     }
 
-    /// Takes a new frame. A `still` has nothing to do with the frame before it.
-    pub fn take(&mut self, frame: Arc<RgbImage>, still: bool, now: Duration) -> bool {
+    /// Takes a new frame. A `still` has nothing to do with the frame before it. While advice rests on the
+    /// view, even a frame in motion is read, or the advice would outlast its board.
+    pub fn take(&mut self, frame: Arc<RgbImage>, still: bool, is_advised: bool, now: Duration) -> bool {
         self.still = still;
         let frame = self.locator.upright(&frame);
         let last = self
@@ -166,8 +167,8 @@ impl BoardTracker {
             let lattice = view.found.lattice;
             cells_in_motion(last, &frame, lattice.size.squares().map(|square| lattice.cell(square)))
         };
-        let is_in_motion =
-            !self.is_believed && last.as_ref().zip(self.view()).map_or(0, in_motion) >= IN_MOTION.0;
+        let may_skip = !self.is_believed && !is_advised;
+        let is_in_motion = may_skip && last.as_ref().zip(self.view()).map_or(0, in_motion) >= IN_MOTION.0;
         self.arrived = Arrival { at: now, is_in_motion };
         self.catch_up(now)
     }

@@ -7,7 +7,7 @@ use crate::live::{Page, practice};
 use crate::player::Player;
 use crate::support::Scratch;
 
-const GAME: [&str; 6] = ["--skin", "9", "--steps", "12", "--effects", "shine,sparks,pointer"];
+const GAME: [&str; 4] = ["--steps", "9", "--effects", "shine,sparks,pointer"];
 
 /// Follows the hints to the game's end, and gives them.
 fn play_out(page: &Page, player: &mut Player) -> Vec<Value> {
