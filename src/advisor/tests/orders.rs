@@ -39,7 +39,7 @@ fn same_pattern(a: &Board, b: &Board) -> bool {
 fn a_hint_on_show_is_always_for_the_board_on_show() {
     let (screens, mut hinted) = (screens(), 0);
     let cell = |name: &str| name.parse::<Cell>().unwrap();
-    for seed in 0..12 {
+    for seed in 0..14 {
         let (mut rng, mut settings) = (Rng::with_seed(seed), settings());
         settings.game.drops = dealt(0, 3).drops().listed().collect();
         settings.search.width = None;
