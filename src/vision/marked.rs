@@ -34,7 +34,15 @@ impl MarkFit {
 
 fn reads_as_tiles(board: &Board) -> bool {
     let cells = board.cells().filter(|&(_, cell)| cell != Cell::Hole).count();
-    board.tiles().next().is_some() && board.unknown().len() as f32 <= (1.0 - READS) * cells as f32
+    // Beside a board the scenery reads as holes, so a whole line of them is no part of one.
+    let is_used = |line: &dyn Fn(Square) -> bool| {
+        board.cells().any(|(square, cell)| line(square) && cell != Cell::Hole)
+    };
+    let is_filled = (0..board.size().rows()).all(|row| is_used(&|square| square.row == row))
+        && (0..board.size().cols()).all(|col| is_used(&|square| square.col == col));
+    is_filled
+        && board.tiles().next().is_some()
+        && board.unknown().len() as f32 <= (1.0 - READS) * cells as f32
 }
 
 impl Reader {
