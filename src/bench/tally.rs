@@ -1,5 +1,6 @@
 //! Counting a suite's games, and averaging their scores.
 
+use super::Figure;
 use crate::lang::{Text, text};
 use crate::solver::Options;
 
@@ -40,6 +41,17 @@ impl Mean {
         let mean = logs.iter().sum::<f64>() / count;
         let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
         Mean { value: mean.exp(), error: (variance / count).sqrt() }
+    }
+
+    /// The true mean lies between these 19 times in 20, if there were some dozens of games.
+    pub(super) fn interval(self) -> (f64, f64) {
+        let factor = (1.96 * self.error).exp();
+        (self.value / factor, self.value * factor)
+    }
+
+    /// The mean and its standard error, to so many decimals.
+    pub(super) fn figures(self, decimals: usize) -> [Figure; 2] {
+        [self.value, self.value * self.error].map(|number| Figure::Decimal(number, decimals))
     }
 
     pub(super) fn of(scores: impl IntoIterator<Item = u64>) -> Mean {

@@ -1,5 +1,6 @@
 //! `zhaohe bench`: speed and score beside the baselines.
 
+mod paired;
 mod printing;
 mod restless;
 mod screens;
@@ -46,6 +47,9 @@ enum Suite {
 
     #[command(about = tr("Whole games with the drops hidden, beside the greedy rule", "掉落未知时的整局得分，与贪心策略对比"))]
     Hidden(OnGames),
+
+    #[command(about = tr("Two builds or two sets of weights on the same dealt games", "在相同的随机对局上比较两个版本或两套权重"))]
+    Paired(paired::Args),
 
     #[command(about = tr("What planning for weights and bonuses gains over ignoring them", "按权重和加成规划，比不考虑它们多得多少分"))]
     Weights {
@@ -117,7 +121,7 @@ enum Suite {
     #[command(about = tr("Time to a hint, processor and memory, on a clean and a restless screen", "画面静止和不停变化时的提示延迟、处理器与内存占用"))]
     RestlessCost(restless::CostArgs),
 
-    #[command(hide = true, about = tr("Fit the solver's weights by self-play", "通过自我对弈拟合求解器的权重"))]
+    #[command(about = tr("Fit the solver's weights by self-play", "通过自我对弈拟合求解器的权重"))]
     Fit(Fit),
 }
 
@@ -171,7 +175,7 @@ struct Fit {
     #[arg(long, value_name = "N", default_value = "5000", value_parser = number(0..=MOST_GAMES),
         help = tr("Games with the drops known", "掉落已知的对局数"))]
     known: u64,
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = number(0..=MOST_GAMES),
+    #[arg(long, value_name = "N", default_value = "5000", value_parser = number(0..=MOST_GAMES),
         help = tr("Games with the drops hidden", "掉落未知的对局数"))]
     hidden: u64,
     #[arg(long, help = tr("Start from the built-in weights, not from random ones", "从内置权重开始，而不是随机权重"))]
@@ -195,6 +199,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Suite::Hidden(on) => {
             show(context, |progress| suites::hidden(on.games(), &options(&on.search, 50), progress))
         }
+        Suite::Paired(args) => paired::run(args, context),
         Suite::Weights { games, search } => {
             show(context, |progress| suites::weights(games as usize, &options(&search, 100), progress))
         }

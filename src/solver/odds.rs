@@ -1,10 +1,11 @@
 //! What an unknown drop may be, and sampling queues from that.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::packed::{Bits, Code, Engine, Queue};
+use super::packed::{Bits, Code, Engine, Queue, State};
 use crate::game::{Drops, Family, MAX_FAMILIES, Position, Tile};
 
 pub(super) struct Odds {
@@ -12,6 +13,11 @@ pub(super) struct Odds {
     families: Vec<Family>,
     /// Chances that add up to 1, unless there is no family at all.
     chances: Vec<(Tile, f64)>,
+}
+
+/// What an unknown drop may be, given how often each tile was `observed`, with chances that add up to 1.
+pub(crate) fn drop_chances(position: &Position, observed: &[(Tile, u32)]) -> Vec<(Tile, f64)> {
+    Odds::new(position, observed).chances
 }
 
 impl Odds {
@@ -57,13 +63,21 @@ impl Odds {
     pub fn sampler<B: Bits>(&self, engine: &Engine<B>, drops: &Drops, length: usize, seed: u64) -> Sampler {
         let code = |tile: Tile| engine.code(Some(tile).into());
         if !engine.rules.refill {
-            return Sampler { known: vec![Some(Code::INERT)], chances: Vec::new(), seed };
+            return Sampler {
+                known: vec![Some(Code::INERT)],
+                chances: Vec::new(),
+                length,
+                cycles: true,
+                seed,
+            };
         }
         Sampler {
             known: (0..drops.cycle().unwrap_or(length.max(1)))
                 .map(|ahead| drops.peek(ahead).map(code))
                 .collect(),
             chances: self.chances.iter().map(|&(tile, chance)| (code(tile), chance)).collect(),
+            length,
+            cycles: drops.cycle().is_some(),
             seed: Rng::with_seed(seed).u64(..),
         }
     }
@@ -72,7 +86,29 @@ impl Odds {
 pub(super) struct Sampler {
     known: Vec<Option<Code>>,
     chances: Vec<(Code, f64)>,
+    /// How many drops a sample must last for.
+    length: usize,
+    cycles: bool,
     seed: u64,
+}
+
+/// Samples end to end in one queue, so that moves on many of them can be played side by side.
+pub(super) struct Samples {
+    pub queue: Queue,
+    /// How many drops each takes up.
+    stride: u32,
+    /// The cycle's length, or else the stride.
+    period: u32,
+    /// From this place in a sample on, one place is as good as another.
+    all_unknown: u32,
+}
+
+impl Samples {
+    /// `state`, which has drawn from the same sampler or not at all, going on with the sample at `index`.
+    #[inline(always)]
+    pub fn drawing<B: Bits>(&self, state: &State<B>, index: u64) -> State<B> {
+        state.drawing_from(index as u32 * self.stride + (state.next_drop % self.period).min(self.all_unknown))
+    }
 }
 
 impl Sampler {
@@ -83,6 +119,23 @@ impl Sampler {
 
     /// The queue with this number; always the same one.
     pub fn sample(&self, number: u64) -> Queue {
+        Queue::repeating(&self.codes(number))
+    }
+
+    pub fn samples(&self, numbers: Range<u64>) -> Samples {
+        let period = self.known.len();
+        let repeats = if self.cycles { self.length.div_ceil(period) + 1 } else { 1 };
+        let codes: Vec<Code> = numbers.flat_map(|number| self.codes(number).repeat(repeats)).collect();
+        let after_known = self.known.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        Samples {
+            queue: Queue::repeating(&codes),
+            stride: (repeats * period) as u32,
+            period: period as u32,
+            all_unknown: if self.cycles { period } else { after_known } as u32,
+        }
+    }
+
+    fn codes(&self, number: u64) -> Vec<Code> {
         let spot = self.seed.wrapping_add(number.wrapping_mul(Self::GOLDEN));
         let mut rng = Rng::with_seed(spot.rotate_left(17));
         let (mut point, mut drawn) = (spot as f64 / u64::MAX as f64, 0);
@@ -101,7 +154,6 @@ impl Sampler {
             }
             self.chances.last().map_or(Code::INERT, |&(code, _)| code)
         };
-        let codes: Vec<Code> = self.known.iter().map(|known| known.unwrap_or_else(&mut draw)).collect();
-        Queue::repeating(&codes)
+        self.known.iter().map(|known| known.unwrap_or_else(&mut draw)).collect()
     }
 }

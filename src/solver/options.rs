@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::advice::Advice;
 use crate::game::{Move, Tile};
 
-/// The thinking time past which more no longer pays with hidden drops (`bench hidden`).
+/// The usual thinking time with hidden drops: too short to notice, and more gains little (`bench hidden`).
 pub const HIDDEN_DROPS_TIME: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

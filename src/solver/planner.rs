@@ -38,8 +38,6 @@ const LEFT_BY_LONG_TAIL: f32 = 0.4;
 const LEFT_BY_SHORT_TAIL: f32 = 0.1;
 /// The share of the first pass's time that goes to a thrifty one: the lesser, as the eager one mostly wins.
 const THRIFTY_PASS: f32 = 0.35;
-/// The share of a round that its only pass takes when tails are switched off.
-const ONLY_PASS: f32 = 0.99;
 
 /// When each round of a search ends, the first one first.
 fn round_ends(budget: Duration) -> Vec<Duration> {
@@ -130,17 +128,13 @@ impl<B: Bits> Planner<'_, B> {
         let task = self.task;
         let budget = if self.is_degenerate() { budget.min(DEGENERATE_TIME) } else { budget };
         let (root, mut rng) = (task.start(), Rng::with_seed(task.options.seed));
-        let share = match (task.techniques.tails, has_plan) {
-            (false, _) => ONLY_PASS,
-            (true, false) => FIRST_PASS,
-            (true, true) => FIRST_PASS_WITH_PLAN,
-        };
+        let share = if has_plan { FIRST_PASS_WITH_PLAN } else { FIRST_PASS };
         let (mut moves, mut noise_seed) = (Moves::Likely, task.options.seed);
         for end in round_ends(budget) {
             let began = task.clock.elapsed();
             let pass_end = began + end.saturating_sub(began).mul_f32(share);
-            self.thrifty_pass(moves, self.pace(&root, began + (pass_end - began).mul_f32(THRIFTY_PASS)));
-            while self.pass(&root, moves, self.pace(&root, pass_end), noise_seed) {
+            self.thrifty_pass(moves, self.pace(began + (pass_end - began).mul_f32(THRIFTY_PASS)));
+            while self.pass(&root, moves, self.pace(pass_end), noise_seed) {
                 if moves == Moves::All {
                     return;
                 }
@@ -159,19 +153,19 @@ impl<B: Bits> Planner<'_, B> {
     /// Searches the best plan's tail again until `end`: the shorter it is, the wider the beam can be.
     fn search_tails(&mut self, moves: Moves, end: Duration, rng: &mut Rng) {
         let (task, steps) = (self.task, self.task.position.steps());
-        while task.techniques.tails && !self.is_done(end) {
+        while !self.is_done(end) {
             let left = end.saturating_sub(task.clock.elapsed());
             // Time that a pass at the largest width left over goes to long tails as well.
             let longest =
                 if left > end.mul_f32(1.0 - FIRST_PASS) * 2 { steps } else { steps.min(SHORT_TAIL) };
             let start = self.best_until(rng.u32(longest / 2..=longest));
             let spared = left.mul_f32(if longest == steps { LEFT_BY_LONG_TAIL } else { LEFT_BY_SHORT_TAIL });
-            self.pass(&start, moves, self.pace(&start, end - spared), rng.u64(1..));
+            self.pass(&start, moves, self.pace(end - spared), rng.u64(1..));
         }
     }
 
-    fn pace(&self, start: &Playout<B>, end: Duration) -> Pace {
-        Pace::until(end, start.steps, self.task.engine.size.area(), self.task.techniques.schedule)
+    fn pace(&self, end: Duration) -> Pace {
+        Pace::until(end, self.task.engine.size.area())
     }
 
     /// Whether it is nearly `end`, or the plan has all the moves that a plan may have.

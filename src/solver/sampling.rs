@@ -2,15 +2,16 @@
 //!
 //! Each move is played on many sampled queues, the same ones for every move, and is worth the
 //! average of its points and the value of the board that it leaves. That value is not shown the
-//! rest of the queue, so nothing is planned on luck. The best few are then judged by their replies too.
+//! rest of the queue, so nothing is planned on luck. The best few are then judged by the moves that
+//! would follow them too, and by more of those the more time there is.
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::advice::ALTERNATIVES;
 use super::odds::Sampler;
-use super::packed::{Action, Bits};
-use super::replies::Replies;
+use super::packed::{Action, Batch, Bits, State};
+use super::replies::{ENDING_STEPS, Replies, depth_for};
 use super::task::{SearchResult, Task, known_drops};
 use super::value::Evaluator;
 
@@ -18,14 +19,16 @@ use super::value::Evaluator;
 const KEPT_TO_THE_END: usize = ALTERNATIVES + 1;
 /// So many moves go on to have their replies looked at, once this share of the time is spent.
 const KEPT_FOR_REPLIES: usize = 16;
-const FIRST_SAMPLING_TIME: f32 = 0.25;
+const FIRST_SAMPLING_TIME: f32 = 0.15;
 /// A move's averages hardly change after this many samples, so the search ends early.
-const ENOUGH_SAMPLES: u64 = 1 << 13;
+const ENOUGH_SAMPLES: u64 = 1 << 12;
 const ENOUGH_LOOKS: u64 = 1 << 11;
+/// About how many moves the looks at replies play for each unit of a fixed width.
+const MOVES_PER_WIDTH: u64 = 6000;
 /// The value counts as this many looks at the replies that agreed with it, so that a few sway little.
 const PRIOR_LOOKS: f64 = 6.0;
 /// The projection is fitted on games that look at no replies. Looking adds this share (`bench hidden`).
-const REPLIES_GAIN: f64 = 0.16;
+const REPLIES_GAIN: f64 = 0.22;
 /// That gain fades over this many last steps.
 const FADING_STEPS: u32 = 10;
 /// The clock is read after so many moves of the first sample, so that some are always tried.
@@ -77,28 +80,27 @@ struct Comparison<'a, B: Bits> {
 pub(super) fn choose<B: Bits>(task: &Task<B>, only: Option<Action>) -> SearchResult {
     let Task { engine, root, position, clock, .. } = task;
     let steps = position.steps();
-    // One move seldom draws two boardfuls; one that does meets the same drops again.
-    let sampler = task.odds.sampler(engine, position.drops(), 2 * engine.size.area(), task.options.seed);
+    // One move seldom draws a boardful; one that does goes on with another sample.
+    let sampler = task.odds.sampler(engine, position.drops(), engine.size.area(), task.options.seed);
     let comparison = Comparison { task, evaluator: task.evaluator(None), sampler, only };
     let budget = clock.budget().unwrap_or_default();
 
-    // 1. Find the best free drag, and the best move that costs a step. Matching swaps come first in
+    // 1. Find the best free drag, and the best move that costs a step. The likely moves come first in
     // case the time runs out.
-    let (mut free, mut paid, mut idle) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut free, mut paid) = (Vec::new(), Vec::new());
     engine.free_drags(root, &mut free);
-    engine.matching_swaps(root, &mut paid);
-    if task.techniques.set_ups || paid.is_empty() {
-        let mut matching = paid.clone();
-        matching.sort();
-        engine.all_swaps(root, &mut idle);
-        idle.retain(|swap| matching.binary_search(swap).is_err());
+    engine.likely_moves(root, &mut paid);
+    if paid.is_empty() || steps <= ENDING_STEPS {
+        let mut others = Vec::new();
+        engine.paid_drags(root, &mut others);
+        engine.all_swaps(root, &mut others);
+        others.retain(|action| !paid.contains(action));
+        paid.append(&mut others);
     }
-    if task.techniques.paid_drags || paid.is_empty() {
-        engine.paid_drags(root, &mut paid);
-    }
-    paid.append(&mut idle);
-    for actions in [&mut free, &mut paid] {
-        actions.sort_by_key(|&action| Some(action) != only);
+    if let Some(only) = only {
+        let actions = if engine.is_free(root, only) { &mut free } else { &mut paid };
+        actions.retain(|&action| action != only);
+        actions.insert(0, only);
     }
     let free = comparison.rank(&free, steps, budget.mul_f32(DRAG_TIME));
     let paid = comparison.rank(&paid, steps - 1, budget);
@@ -137,15 +139,17 @@ impl<B: Bits> Comparison<'_, B> {
             self.halve(&mut candidates, first_sampling(KEPT_TO_THE_END, end), sample);
             return candidates;
         }
-        let now = clock.elapsed();
-        self.halve(
-            &mut candidates,
-            first_sampling(KEPT_FOR_REPLIES, now + end.saturating_sub(now).mul_f32(FIRST_SAMPLING_TIME)),
-            sample,
-        );
+        let (began, simulated) = (clock.elapsed(), clock.simulated());
+        let first_end = began + end.saturating_sub(began).mul_f32(FIRST_SAMPLING_TIME);
+        self.halve(&mut candidates, first_sampling(KEPT_FOR_REPLIES, first_end), sample);
 
-        let replies = LazyLock::new(|| Replies::new(self.task, &self.evaluator, &self.sampler));
-        let width = options.width.map(|width| width.div_ceil(2));
+        let (now, simulated) = (clock.elapsed(), clock.simulated() - simulated);
+        let depth = depth_for(match options.width {
+            Some(width) => (width as u64).saturating_mul(MOVES_PER_WIDTH),
+            None => (simulated as f64 * end.saturating_sub(now).div_duration_f64(now - began)) as u64,
+        });
+        let replies = LazyLock::new(|| Replies::new(self.task, &self.evaluator, &self.sampler, depth));
+        let width = options.width.map(|width| width.div_ceil(2 * depth as usize));
         let with_replies = Halving { kept: KEPT_TO_THE_END, end, width, enough: ENOUGH_LOOKS };
         self.halve(&mut candidates, with_replies, |candidates, done, most| {
             self.look(&replies, candidates, steps, done, most)
@@ -161,15 +165,14 @@ impl<B: Bits> Comparison<'_, B> {
         halving: Halving,
         more: impl Fn(&mut [Candidate], u64, u64) -> u64,
     ) {
-        let Task { clock, techniques, .. } = self.task;
+        let clock = &self.task.clock;
         let rounds = candidates.len().div_ceil(halving.kept).next_power_of_two().ilog2() + 1;
         let mut done = 0;
         for round in 0..rounds {
             let now = clock.elapsed();
             let round_end = now + halving.end.saturating_sub(now) / (rounds - round);
-            let growth = if techniques.halving { round } else { 0 };
             let target = match halving.width {
-                Some(width) => done + ((width as u64).min(halving.enough) << growth),
+                Some(width) => done + ((width as u64).min(halving.enough) << round),
                 None => halving.enough >> (rounds - 1 - round),
             };
             while done < target
@@ -183,7 +186,7 @@ impl<B: Bits> Comparison<'_, B> {
             }
             candidates.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
             // An average of a few samples says too little to drop a move for.
-            if techniques.halving && done >= KEPT_TO_THE_END as u64 {
+            if done >= KEPT_TO_THE_END as u64 {
                 self.truncate(candidates, candidates.len().div_ceil(2).max(halving.kept));
             }
             clock.report((round + 1) as f32 / rounds as f32);
@@ -209,15 +212,17 @@ impl<B: Bits> Comparison<'_, B> {
         let look = |job: usize| {
             let number = first + job as u64;
             let queue = self.sampler.sample(number);
-            // A free drag is weighed against not making it, whose replies may correction as well.
-            let staying =
-                if steps == position.steps() { replies.correction(root, steps, number)? } else { 0.0 };
-            let correction = |candidate: &Candidate| {
+            let after = |candidate: &Candidate| {
                 let mut state = *root;
                 engine.play(&mut state, candidate.action, &queue);
-                Some(replies.correction(&state, steps, number)? - staying)
+                state
             };
-            candidates.iter().map(correction).collect::<Option<Vec<f64>>>()
+            // A free drag is weighed against not making it, whose replies may gain as well.
+            let staying = (steps == position.steps()).then_some(*root);
+            let states: Vec<State<B>> = candidates.iter().map(after).chain(staying).collect();
+            let corrections = replies.corrections(&states, steps, number)?;
+            let staying = corrections.get(candidates.len()).copied().unwrap_or(0.0);
+            Some(corrections.iter().map(|correction| correction - staying).collect())
         };
         let looks: Vec<Vec<f64>> =
             workers.map(workers.count().min(most as usize), look).into_iter().flatten().collect();
@@ -233,16 +238,25 @@ impl<B: Bits> Comparison<'_, B> {
     /// Plays each action on the first sample. Of the certain ones, only the best few go on.
     fn enter(&self, actions: &[Action], steps: u32) -> Vec<Candidate> {
         let (task, queue, known) = (self.task, self.sampler.sample(0), known_drops(self.task.position));
-        let mut candidates = Vec::new();
+        let (mut candidates, mut states, mut values) = (Vec::new(), Vec::new(), Vec::new());
         for &action in actions {
             if candidates.len() % MOVES_PER_LOOK == MOVES_PER_LOOK - 1 && task.clock.must_stop() {
                 break;
             }
             let mut state = task.root;
             let certain = task.engine.play(&mut state, action, &queue) as usize <= known;
-            let sum = state.score as f64 + f64::from(self.evaluator.value(&state, steps));
-            candidates.push(Candidate { action, certain, sum, samples: 1, corrections: 0.0, looks: 0 });
+            candidates.push(Candidate {
+                action,
+                certain,
+                sum: state.score as f64,
+                samples: 1,
+                corrections: 0.0,
+                looks: 0,
+            });
+            states.push(state);
         }
+        self.evaluator.values(&states, steps, &mut values);
+        candidates.iter_mut().zip(values).for_each(|(candidate, value)| candidate.sum += f64::from(value));
         task.clock.count(candidates.len());
         candidates.sort_by(|a, b| b.sum.total_cmp(&a.sum));
         let mut certain = 0;
@@ -267,15 +281,14 @@ impl<B: Bits> Comparison<'_, B> {
         let per_job = (MOVES_PER_JOB / open.len()).max(1) as u64;
         let count = most.min(per_job * task.workers.count() as u64);
         let sums = task.workers.map(count.div_ceil(per_job) as usize, |job| {
-            let (mut sums, mut states, mut values) = (vec![0.0; open.len()], Vec::new(), Vec::new());
-            for number in job as u64 * per_job..count.min((job as u64 + 1) * per_job) {
-                states.clear();
-                values.clear();
-                task.engine.play_each(&task.root, &open, &self.sampler.sample(first + number), &mut states);
-                self.evaluator.values(&states, steps, &mut values);
-                for ((sum, state), &value) in sums.iter_mut().zip(&states).zip(&values) {
-                    *sum += state.score as f64 + f64::from(value);
-                }
+            let numbers = first + job as u64 * per_job..first + count.min((job as u64 + 1) * per_job);
+            let samples = self.sampler.samples(numbers.clone());
+            let (mut batch, mut sums, mut values) =
+                (Batch::new(&task.engine, &samples.queue), vec![0.0; open.len()], Vec::new());
+            numbers.zip(0..).for_each(|(_, index)| batch.add(&samples.drawing(&task.root, index), &open));
+            self.evaluator.values(batch.results(), steps, &mut values);
+            for ((state, value), index) in batch.results().iter().zip(values).zip((0..open.len()).cycle()) {
+                sums[index] += state.score as f64 + f64::from(value);
             }
             sums
         });

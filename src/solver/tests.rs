@@ -263,6 +263,24 @@ fn it_outscores_the_article_on_known_drops_and_greedy_on_hidden_ones() {
 }
 
 #[test]
+fn where_no_drag_is_free_oranges_are_still_dragged() {
+    let mut setup = usual(5, 6, 0).setup().clone();
+    setup.rules.free_drag_tier = None;
+    for (col, orange) in ["A5", "B5", "C5"].into_iter().enumerate() {
+        setup.board.put(Square::new(0, col), orange.parse().unwrap(), 0);
+    }
+    let known = Position::new(setup).unwrap();
+    let drags = |moves: &[Move]| moves.iter().filter(|played| matches!(played, Move::Drag(_))).count();
+    assert!(drags(&advise(&known, &fixed(Strategy::Beam, 20)).moves) >= 3);
+    let mut game = known;
+    while game.steps() > 0 {
+        game.play(advise(&game.clone().with_drops(Drops::default()), &fixed(Strategy::Beam, 4)).moves[0])
+            .unwrap();
+    }
+    assert!(game.score() > 3 * 4000);
+}
+
+#[test]
 fn nine_families_are_refused() {
     let position = written("A1 B1 C1\nD1 E1 F1\nG1 H1 A1", "I1", 5);
     assert_eq!(solve(&position, &Options::default(), &Aids::default()), Err(SolveError::TooManyFamilies(9)));
@@ -285,10 +303,9 @@ fn sampled_queues_keep_to_the_preview_the_cycle_and_the_odds() {
     let sampler = odds.sampler(&engine, position.drops(), 50, 0);
     let mut seconds_of_a = 0;
     for queue in (0..100).map(|number| sampler.sample(number)) {
-        let [a, b, c] = [0, 1, 2].map(|family| queue.whites_of(family, 0, 8));
-        assert_eq!((c & 1, b & 0b100, a | b | c), (1, 0b100, 0xff));
-        assert!([a, b, c].iter().all(|slots| slots >> 4 == slots & 0xf));
-        seconds_of_a += a >> 1 & 1;
+        let drops: Vec<usize> = queue.codes().map(|code| code.family()).collect();
+        assert!(matches!(drops[..], [2, 0..3, 1, 0..3]), "{drops:?}");
+        seconds_of_a += usize::from(drops[1] == 0);
     }
     // 21 seen and 3 assumed, of 30.
     assert!((78..=82).contains(&seconds_of_a), "{seconds_of_a}");

@@ -5,7 +5,7 @@ use super::{Boards, Games};
 use crate::bench::tally::{Mean, Progress, Tally, effort};
 use crate::bench::{Figure, Table};
 use crate::lang::{Text, text};
-use crate::solver::{Options, Schedule, Techniques, ValueLevel};
+use crate::solver::{Options, Techniques, ValueLevel};
 
 pub fn ablation_known(boards: &Boards, options: &Options, progress: Progress) -> Table {
     let all = Techniques::default();
@@ -19,19 +19,10 @@ pub fn ablation_known(boards: &Boards, options: &Options, progress: Progress) ->
             text!("full value for every child", "对每个子局面都做完整估值"),
             Techniques { shortlist: 1000, ..all },
         ),
-        (text!("two moves deep", "向前看两步"), Techniques { two_deep: true, ..all }),
-        (
-            text!("three times as wide for ten steps", "前十步加宽到三倍"),
-            Techniques { schedule: Schedule::WideOpening, ..all },
-        ),
         (
             text!("free drags by rule, not by search", "免费拖出按固定规则，不搜索"),
             Techniques { drag_order: false, ..all },
         ),
-        (text!("no set-up swaps", "不做铺垫交换"), Techniques { set_ups: false, ..all }),
-        (text!("no drags that cost a step", "不做消耗步数的拖出"), Techniques { paid_drags: false, ..all }),
-        (text!("no diversity", "不保持多样性"), Techniques { diversity: false, ..all }),
-        (text!("no second search of the tail", "不重新搜索尾段"), Techniques { tails: false, ..all }),
     ];
     let tally = Tally::new(progress, (changes.len() + 1) * boards.games.len());
     let title = text!(
@@ -53,22 +44,16 @@ pub fn ablation_hidden(games: Games, options: &Options, progress: Progress) -> T
     let all = Techniques::default();
     let changes = [
         (text!("value: tiers only", "估值：只看品质"), Techniques { value_level: ValueLevel::Tiers, ..all }),
-        (text!("no set-up swaps", "不做铺垫交换"), Techniques { set_ups: false, ..all }),
-        (text!("no drags that cost a step", "不做消耗步数的拖出"), Techniques { paid_drags: false, ..all }),
-        (text!("no look at the next move", "不看下一步"), Techniques { replies: false, ..all }),
-        (
-            text!("as many samples for every move", "每种走法的采样数都相同"),
-            Techniques { halving: false, ..all },
-        ),
+        (text!("no look at the next moves", "不看后续走法"), Techniques { replies: false, ..all }),
     ];
     let (count, tally) = (games.count(), Tally::new(progress, (changes.len() + 1) * games.count()));
     let title = text!(
-        "Drops hidden: the score with one technique changed ({count} games; a move: {effort})",
-        "掉落未知：改变一项技术后的得分（{count} 局；每步：{effort}）",
+        "Drops hidden: the score, less luck, with one technique changed ({count} games; a move: {effort})",
+        "掉落未知：改变一项技术后的得分，已扣除运气（{count} 局；每步：{effort}）",
         effort = effort(options),
     );
     compare("ablation-hidden", title, &changes, |techniques| {
-        games.play(options, techniques, &tally).iter().map(|game| game.score).collect()
+        games.play(options, techniques, &tally).iter().map(|game| game.without_luck).collect()
     })
 }
 

@@ -20,7 +20,7 @@ const LINES: [(&str, &str); 3] =
 
 pub struct Curve {
     /// Each time, with each of [`LINES`]' score as a multiple of the baseline.
-    points: Vec<(Duration, [f64; 3])>,
+    points: Vec<(Duration, [Mean; 3])>,
     about: Text,
 }
 
@@ -29,7 +29,7 @@ impl Curve {
     pub fn measure(boards: &Boards, options: &Options, progress: Progress) -> Curve {
         let tally = Tally::new(progress, TIMES.len() * LINES.len() * boards.games.len());
         let ratio = |score: &dyn Fn(&Game) -> u64| {
-            Mean::of_ratios(boards.games.iter().map(|game| (tally.count(score(game)), game.baseline))).value
+            Mean::of_ratios(boards.games.iter().map(|game| (tally.count(score(game)), game.baseline)))
         };
         let point = |share: u32| {
             let time = options.time * share / 1000;
@@ -61,13 +61,18 @@ impl Curve {
         let columns = [
             ("time_ms", text!("ms", "毫秒")),
             ("beam", Text::verbatim("beam")),
+            ("beam_error", Text::verbatim("±")),
             ("tiers_only", text!("beam, tiers only", "beam（只看品质）")),
+            ("tiers_only_error", Text::verbatim("±")),
             ("article", text!("article, widened", "article（加宽）")),
+            ("article_error", Text::verbatim("±")),
         ];
         let mut table = Table::new("curve", title, columns);
         for &(time, ratios) in &self.points {
-            let [beam, tiers, article] = ratios.map(|ratio| Figure::Decimal(ratio, 2));
-            table.push([Figure::Decimal(milliseconds(time), 0), beam, tiers, article]);
+            let figures = ratios.into_iter().flat_map(|ratio| ratio.figures(2));
+            table.push(
+                [Figure::Decimal(milliseconds(time), 0)].into_iter().chain(figures).collect::<Vec<_>>(),
+            );
         }
         table
     }
@@ -75,7 +80,13 @@ impl Curve {
     /// The plot, in English, with time on a logarithmic axis.
     pub fn svg(&self) -> String {
         let (left, right, top, bottom) = (56.0, 500.0, 56.0, 316.0);
-        let quarters = || self.points.iter().flat_map(|(_, ratios)| ratios.map(|ratio| 4.0 * ratio));
+        let quarters = || {
+            self.points
+                .iter()
+                .flat_map(|(_, ratios)| ratios)
+                .flat_map(|ratio| <[f64; 2]>::from(ratio.interval()))
+                .map(|ratio| 4.0 * ratio)
+        };
         let lowest = quarters().fold(4.0, f64::min).floor();
         let highest = quarters().fold(5.0, f64::max).ceil();
         let span = f64::from(TIMES[TIMES.len() - 1] / TIMES[0]).ln();
@@ -87,7 +98,7 @@ impl Curve {
             format!(
                 r#"<text x="{left}" y="20" font-weight="bold">Score as a multiple of the article's solver at N = 7</text>"#
             ),
-            format!(r#"<text x="{left}" y="38">{}</text>"#, self.about.en),
+            format!(r#"<text x="{left}" y="38">{}; bars are 95% intervals</text>"#, self.about.en),
             format!(
                 r#"<text x="{}" y="356" text-anchor="middle">thinking time for a whole game, ms</text>"#,
                 (left + right) / 2.0
@@ -112,7 +123,14 @@ impl Curve {
         for (line, (name, colour)) in LINES.into_iter().enumerate() {
             let (mut path, mut last) = (String::new(), 0.0);
             for (index, (_, ratios)) in self.points.iter().enumerate() {
-                last = ratios[line];
+                last = ratios[line].value;
+                let (low, high) = ratios[line].interval();
+                shapes.push(format!(
+                    r#"<path d="M{:.1} {:.1}V{:.1}" stroke="{colour}"/>"#,
+                    x(index),
+                    y(low),
+                    y(high)
+                ));
                 let _ = write!(path, "{:.1},{:.1} ", x(index), y(last));
                 shapes.push(format!(
                     r#"<circle cx="{:.1}" cy="{:.1}" r="3.5" fill="{colour}"/>"#,

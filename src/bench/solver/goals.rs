@@ -18,7 +18,7 @@ const PLANTED_MOVES: usize = 3;
 const PLANTING_TRIES: usize = 40;
 
 /// `weights: {A: 4, B: 0.5}` and `per_bonus: 0.25`, each alone and then both.
-fn weighted_rules() -> [(&'static str, Rules); 3] {
+pub(super) fn weighted_rules() -> [(&'static str, Rules); 3] {
     let factor = |value| Factor::new(value).expect("a small number");
     let weights = Weights::new(Family::all().zip([4.0, 0.5].map(factor))).expect("two families");
     let (boss, per_bonus) = (Preset::Boss.rules(), factor(0.25));

@@ -7,7 +7,7 @@ use crate::bench::tally::{Mean, Progress, Tally, effort};
 use crate::bench::{Figure, Table};
 use crate::game::{Deal, Drops, Position, Preset, Setup};
 use crate::lang::{Text, text};
-use crate::solver::{Options, Strategy, Techniques};
+use crate::solver::{Options, Strategy, Techniques, luck};
 
 const FAMILIES: [usize; 2] = [3, 4];
 
@@ -23,6 +23,8 @@ pub struct Games {
 #[derive(Clone, Copy)]
 pub(super) struct Played {
     pub score: u64,
+    /// The score less the [`luck`] of each move: the same on average, and far steadier.
+    pub without_luck: u64,
     /// The final score that the first advice projected.
     projected: u64,
 }
@@ -49,8 +51,8 @@ impl Games {
 }
 
 /// Asks for one move at a time, showing the solver no drop, and plays it on the plain engine.
-fn play_blind(mut game: Position, options: &Options, techniques: &Techniques) -> Played {
-    let mut projected = None;
+pub(super) fn play_blind(mut game: Position, options: &Options, techniques: &Techniques) -> Played {
+    let (mut projected, mut all_luck) = (None, 0.0);
     for seed in 0.. {
         let Ok(seen) = Position::new(Setup { drops: Drops::default(), ..game.setup().clone() }) else {
             break;
@@ -58,9 +60,11 @@ fn play_blind(mut game: Position, options: &Options, techniques: &Techniques) ->
         let advice = advise(&seen, &Options { seed, ..options.clone() }, techniques);
         projected.get_or_insert(advice.score);
         let Some(&played) = advice.moves.first() else { break };
+        all_luck += luck(&game, played);
         game.play(played).expect("advice is legal");
     }
-    Played { score: game.score(), projected: projected.unwrap_or(0) }
+    let without_luck = (game.score() as f64 - all_luck).round() as u64;
+    Played { score: game.score(), without_luck, projected: projected.unwrap_or(0) }
 }
 
 /// The default strategy beside the greedy one, by family count.
@@ -78,6 +82,8 @@ pub fn hidden(games: Games, options: &Options, progress: Progress) -> Table {
         ("beam", Text::verbatim("beam")),
         ("ratio", text!("ratio", "倍数")),
         ("standard_error", Text::verbatim("±")),
+        ("without_luck", text!("beam, less luck", "beam（扣除运气）")),
+        ("without_luck_error", Text::verbatim("±")),
         ("projected", text!("projected at the start", "开局时的预计得分")),
     ];
     let mut table = Table::new("hidden", title, columns);
@@ -96,14 +102,18 @@ pub fn hidden(games: Games, options: &Options, progress: Progress) -> Table {
         let mean = |games: &[Played], figure: fn(&Played) -> u64| {
             Figure::Decimal(Mean::of(games.iter().map(figure)).value, 0)
         };
-        let ratio = Mean::of_ratios(ours.iter().zip(baseline).map(|(a, b)| (a.score, b.score)));
+        let [ratio, error] =
+            Mean::of_ratios(ours.iter().zip(baseline).map(|(a, b)| (a.score, b.score))).figures(2);
+        let [without_luck, its_error] = Mean::of(ours.iter().map(|game| game.without_luck)).figures(0);
         table.push([
             Figure::Label(label),
             Figure::Count(ours.len() as u64),
             mean(baseline, |game| game.score),
             mean(ours, |game| game.score),
-            Figure::Decimal(ratio.value, 2),
-            Figure::Decimal(ratio.value * ratio.error, 2),
+            ratio,
+            error,
+            without_luck,
+            its_error,
             mean(ours, |game| game.projected),
         ]);
     }

@@ -8,6 +8,7 @@ mod goals;
 mod hidden;
 mod known;
 mod limits;
+mod paired;
 mod speed;
 
 pub use ablation::{ablation_hidden, ablation_known};
@@ -17,4 +18,5 @@ pub use goals::{puzzles, weights};
 pub use hidden::{Games, hidden};
 pub use known::known;
 pub use limits::limits;
+pub use paired::{Pairing, Side};
 pub use speed::{signature, speed};

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::node::{Node, START};
-use super::select::Rank;
-use crate::solver::packed::{Action, Bits, State, mix};
+use super::node::Node;
+use super::rank::Rank;
+use super::trail::Link;
+use crate::solver::packed::{Action, Batch, Bits, State, mix};
 use crate::solver::playout::{has_room, obvious_drag};
 use crate::solver::task::Task;
 use crate::solver::value::Evaluator;
@@ -12,7 +13,7 @@ use crate::solver::value::Evaluator;
 /// Which moves to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::solver) enum Moves {
-    /// Those that cost a step and are likely to matter.
+    /// The engine's likely moves, and on the last step every drag. With no likely move, all that cost a step.
     Likely,
     /// All that cost a step.
     All,
@@ -28,18 +29,22 @@ const FEW_PIECES: usize = 4;
 const SURPLUS: usize = 3;
 /// Free drags get a longer shortlist, since the quick value cannot see what a drag does to the layout.
 const DRAG_SHORTLIST: usize = 8;
-/// The clock is read after about this many drops, which tell the work done better than moves do.
-const DROPS_PER_LOOK: u32 = 4000;
-/// With few families one move can cascade for long, so drops are counted after this many moves.
-const MOVES_PER_BATCH: usize = 16;
+/// The clock is read after about this many waves.
+const WAVES_PER_LOOK: u64 = 4000;
+/// With few families one move can cascade for long, so waves are counted after this many moves.
+const MOVES_PER_LOOK: usize = 64;
 /// The most that noise adds to a value, in a white's points: enough to reorder only close rivals.
 const MOST_NOISE: f32 = 6.0;
 
+struct Scratch<'a, B: Bits> {
+    /// Has the state after each of the lists' `actions`.
+    batch: Batch<'a, B>,
+    lists: Lists<B>,
+}
+
 #[derive(Default)]
-struct Scratch<B: Bits> {
+struct Lists<B: Bits> {
     actions: Vec<Action>,
-    /// The state after each of `actions`.
-    states: Vec<State<B>>,
     /// Each parent's index in the layer, and where its actions end.
     parents: Vec<(usize, usize)>,
     ranks: Vec<Rank>,
@@ -69,19 +74,36 @@ pub(super) struct Expander<'a, B: Bits> {
     task: &'a Task<'a, B>,
     pub evaluator: Evaluator<'a, B>,
     /// One for each thread.
-    scratch: Vec<Mutex<Scratch<B>>>,
+    scratch: Vec<Mutex<Scratch<'a, B>>>,
     /// Seeds the noise that is added to values; 0 for none.
     pub noise_seed: u64,
 }
 
 impl<'a, B: Bits> Expander<'a, B> {
     pub fn new(task: &'a Task<'a, B>) -> Self {
-        let scratch = (0..task.workers.count()).map(|_| Mutex::default()).collect();
-        Expander { task, evaluator: task.evaluator(Some(&task.queue)), scratch, noise_seed: 0 }
+        let scratch = (0..task.workers.count())
+            .map(|_| {
+                Mutex::new(Scratch { batch: Batch::new(&task.engine, &task.queue), lists: Lists::default() })
+            })
+            .collect();
+        Expander {
+            task,
+            evaluator: task.evaluator(Some(&task.queue)).for_wide_beam(),
+            scratch,
+            noise_seed: 0,
+        }
     }
 
-    /// Enough of the best children of `parents` to choose `width` from. They have `steps` left.
-    pub fn expand(&self, parents: &[Node<B>], moves: Moves, steps: u32, width: usize) -> Children<B> {
+    /// Enough of the best children of `parents` to choose `width` from. They have `steps` left, and
+    /// are worth at least `floor`.
+    pub fn expand(
+        &self,
+        parents: &[Node<B>],
+        moves: Moves,
+        steps: u32,
+        width: usize,
+        floor: f64,
+    ) -> Children<B> {
         let size = match moves {
             Moves::Likely => PIECE,
             // A parent has about eight times as many moves in all, and an eighth as many free ones.
@@ -103,12 +125,10 @@ impl<'a, B: Bits> Expander<'a, B> {
             let dealt = (piece..parents.len()).step_by(pieces);
             let dead_end = self.play_out(parents, dealt, moves, steps, &mut scratch);
             // Only the best finished games matter, so losing the others narrows nothing.
-            let narrowed = steps > 0 && scratch.states.len() > shortlist.min(share * SURPLUS);
-            Piece {
-                children: self.best_children(parents, steps, share, shortlist, &mut scratch),
-                dead_end,
-                narrowed,
-            }
+            let narrowed = steps > 0 && scratch.lists.actions.len() > shortlist.min(share * SURPLUS);
+            let (children, sifted) =
+                self.best_children(parents, steps, share, shortlist, floor, &mut scratch);
+            Piece { narrowed: narrowed || sifted, children, dead_end }
         });
         Children {
             narrowed: done.iter().any(|piece| piece.narrowed),
@@ -126,30 +146,31 @@ impl<'a, B: Bits> Expander<'a, B> {
         steps: u32,
         scratch: &mut Scratch<B>,
     ) -> Option<Node<B>> {
-        let (task, mut dead_end, mut dropped) = (self.task, None::<Node<B>>, DROPS_PER_LOOK);
-        scratch.actions.clear();
-        scratch.states.clear();
-        scratch.parents.clear();
+        let (task, Scratch { batch, lists }) = (self.task, scratch);
+        let (mut dead_end, mut next_look) = (None::<Node<B>>, 0);
+        batch.clear();
+        lists.actions.clear();
+        lists.parents.clear();
         'parents: for index in dealt {
-            let (parent, first) = (&parents[index], scratch.actions.len());
-            self.list(parent, moves, steps, &mut scratch.actions);
-            scratch.parents.push((index, scratch.actions.len()));
-            if scratch.actions.len() == first
+            let (parent, first) = (&parents[index], lists.actions.len());
+            self.list(parent, moves, steps, &mut lists.actions);
+            lists.parents.push((index, lists.actions.len()));
+            if lists.actions.len() == first
                 && dead_end.is_none_or(|best| best.state.score < parent.state.score)
             {
                 dead_end = Some(*parent);
             }
-            for batch in scratch.actions[first..].chunks(MOVES_PER_BATCH) {
-                if dropped >= DROPS_PER_LOOK {
-                    dropped = 0;
+            for actions in lists.actions[first..].chunks(MOVES_PER_LOOK) {
+                if batch.waves() >= next_look {
+                    next_look = batch.waves() + WAVES_PER_LOOK;
                     if task.clock.must_stop() {
                         break 'parents;
                     }
                 }
-                dropped += task.engine.play_each(&parent.state, batch, &task.queue, &mut scratch.states);
+                batch.add(&parent.state, actions);
             }
         }
-        task.clock.count(scratch.states.len());
+        task.clock.count(batch.results().len());
         dead_end
     }
 
@@ -161,22 +182,24 @@ impl<'a, B: Bits> Expander<'a, B> {
             Moves::Free if !has_room(usize::from(parent.moves), steps) => {}
             Moves::Free if techniques.drag_order => engine.free_drags(state, actions),
             Moves::Free => actions.extend(obvious_drag(engine, state, steps)),
-            // On the last step, a swap that matches nothing has nothing to set up.
             Moves::All if steps > 0 => {
                 engine.all_swaps(state, actions);
                 engine.paid_drags(state, actions);
             }
-            Moves::All | Moves::Likely => {
-                engine.matching_swaps(state, actions);
-                let unmatched = actions.len() == first;
-                if unmatched && (steps > 0 || !engine.rules.drag) {
+            Moves::Likely if steps > 0 => {
+                engine.likely_moves(state, actions);
+                if actions.len() == first {
                     engine.all_swaps(state, actions);
-                } else if techniques.set_ups && steps > 0 {
-                    engine.set_up_swaps(state, actions);
-                }
-                if techniques.paid_drags || unmatched {
                     engine.paid_drags(state, actions);
                 }
+            }
+            // On the last step, a swap that matches nothing has nothing to set up.
+            Moves::All | Moves::Likely => {
+                engine.matching_swaps(state, actions);
+                if actions.len() == first && !engine.rules.drag {
+                    engine.all_swaps(state, actions);
+                }
+                engine.paid_drags(state, actions);
             }
         }
     }
@@ -187,9 +210,11 @@ impl<'a, B: Bits> Expander<'a, B> {
         steps: u32,
         share: usize,
         listed: usize,
+        floor: f64,
         scratch: &mut Scratch<B>,
-    ) -> Vec<Node<B>> {
-        let Scratch { actions, states, parents: ends, ranks, values, shortlist, origins } = scratch;
+    ) -> (Vec<Node<B>>, bool) {
+        let Lists { actions, parents: ends, ranks, values, shortlist, origins } = &mut scratch.lists;
+        let states = scratch.batch.results();
         let base = parents[0].state.score;
 
         // 1. A quick value of every child makes a shortlist.
@@ -206,12 +231,15 @@ impl<'a, B: Bits> Expander<'a, B> {
         self.value(shortlist, steps, values);
         Rank::best(ranks, shortlist, values, base, share * SURPLUS);
 
+        // Most drags are worse than the worst state in hand, and need no node.
+        let listed = ranks.len();
+        ranks.retain(|rank| shortlist[rank.index()].score as f64 + f64::from(values[rank.index()]) >= floor);
         let child = |rank: &Rank| {
             let (state, value, origin) =
                 (shortlist[rank.index()], values[rank.index()], origins[rank.index()]);
             let parent = &parents[ends[ends.partition_point(|&(_, end)| end <= origin)].0];
             let action = actions[origin];
-            let first_move = if parent.link == START { action } else { parent.first_move };
+            let first_move = if parent.link == Link::START { action } else { parent.first_move };
             Node {
                 state,
                 hash: state.hash(),
@@ -222,32 +250,16 @@ impl<'a, B: Bits> Expander<'a, B> {
                 moves: parent.moves + 1,
             }
         };
-        ranks.iter().map(child).collect()
+        (ranks.iter().map(child).collect(), ranks.len() < listed)
     }
 
     fn value(&self, states: &[State<B>], steps: u32, values: &mut Vec<f32>) {
-        if self.task.techniques.two_deep && steps > 0 {
-            values.extend(states.iter().map(|state| self.value_of_best_child(state, steps)));
-        } else {
-            self.evaluator.values(states, steps, values);
-        }
+        self.evaluator.values(states, steps, values);
         if self.noise_seed != 0 && steps > 0 {
             let most = MOST_NOISE * self.task.engine.rules.points[0] as f32;
             for (value, state) in values.iter_mut().zip(states) {
                 *value += most * (mix(state.hash() ^ self.noise_seed) as f32 / u64::MAX as f32);
             }
         }
-    }
-
-    /// The article's idea of looking two moves deep.
-    fn value_of_best_child(&self, state: &State<B>, steps: u32) -> f32 {
-        let (task, mut swaps, mut children) = (self.task, Vec::new(), Vec::new());
-        task.engine.matching_swaps(state, &mut swaps);
-        task.engine.play_each(state, &swaps, &task.queue, &mut children);
-        task.clock.count(children.len());
-        let free_points = if steps == 1 { task.engine.free_points(state) as f32 } else { 0.0 };
-        let worth =
-            |child: &State<B>| (child.score - state.score) as f32 + self.evaluator.value(child, steps - 1);
-        free_points + children.iter().chain([state]).map(worth).fold(f32::MIN, f32::max)
     }
 }

@@ -6,15 +6,18 @@
 mod expand;
 mod node;
 mod pace;
+mod rank;
 mod select;
+mod trail;
 
 use std::collections::BTreeMap;
 
 pub(super) use expand::Moves;
 use expand::{Children, Expander};
-use node::{Node, START};
+use node::{Node, best, keep_best};
 pub(super) use pace::Pace;
 use select::Selector;
+use trail::Link;
 
 use super::packed::{Action, Bits};
 use super::playout::{Playout, has_room};
@@ -27,6 +30,12 @@ const DRAG_ROUNDS: usize = 2;
 const THOROUGH_DRAG_ROUNDS: usize = 6;
 /// A pass that is interrupted goes on from this many of its best states, at a few microseconds each.
 const INTERRUPTED_WIDTH: usize = 1000;
+/// First moves are compared on so many of a layer's states.
+const COMPARED: usize = 2000;
+/// A search stays under 1 GB with this much for its states and trail (`bench limits`).
+const MEMORY: usize = 800 << 20;
+/// At its fullest, a layer with its children and their tables takes this many nodes' room for each state.
+const NODES_PER_STATE: usize = 9;
 
 pub(super) struct Beam<'a, B: Bits> {
     task: &'a Task<'a, B>,
@@ -44,7 +53,7 @@ pub(super) struct Outcome<B: Bits> {
 
 impl<'a, B: Bits> Beam<'a, B> {
     pub fn new(task: &'a Task<'a, B>) -> Self {
-        Beam { task, expander: Expander::new(task), selector: Selector::new(task.techniques.diversity) }
+        Beam { task, expander: Expander::new(task), selector: Selector::default() }
     }
 
     pub fn set_bonus_play(&mut self, play: BonusPlay) {
@@ -57,12 +66,13 @@ impl<'a, B: Bits> Beam<'a, B> {
         let Task { engine, queue, clock, .. } = self.task;
         self.expander.noise_seed = noise_seed;
         self.selector.start_pass();
+        pace = pace.at_most(MEMORY / (NODES_PER_STATE * size_of::<Node<B>>()));
         let mut deficits = BTreeMap::new();
         let mut layer = vec![Node {
             state: start.state,
             hash: start.state.hash(),
             value: self.expander.evaluator.value(&start.state, start.steps),
-            link: START,
+            link: Link::START,
             action: Action::default(),
             first_move: Action::default(),
             moves: start.actions.len() as u16,
@@ -74,22 +84,21 @@ impl<'a, B: Bits> Beam<'a, B> {
             // 1. Free drags lead to more states of this layer.
             let mut width = pace.width(clock, steps, layer.len());
             self.add_free_drags(&mut layer, steps, width, moves);
-            if !has_room(usize::from(layer[0].moves), steps) {
+            if !has_room(usize::from(best(&layer).moves), steps) {
                 // The drags never end, so the plan is as long as a plan gets, whatever comes next.
                 pace = Pace::fixed(1);
                 width = 1;
             }
 
             // 2. Every other move leads to the next layer.
-            let mut expanded = self.expand(&layer, moves, steps - 1, width);
+            let mut expanded = self.expand(&layer, moves, steps - 1, width, f64::NEG_INFINITY);
             if let Some(end) = clock.begin_grace() {
                 // What the wide layers have found is worth more than any pass that has finished.
                 self.selector.narrowed = true;
-                layer.truncate(INTERRUPTED_WIDTH);
-                pace =
-                    Pace::until(end, steps, engine.size.area(), self.task.techniques.schedule).at_most(width);
+                keep_best(&mut layer, INTERRUPTED_WIDTH);
+                pace = Pace::until(end, engine.size.area()).at_most(width);
                 width = pace.width(clock, steps, layer.len());
-                expanded = self.expand(&layer, moves, steps - 1, width);
+                expanded = self.expand(&layer, moves, steps - 1, width, f64::NEG_INFINITY);
             }
             dead_end = dead_end.into_iter().chain(expanded.dead_end).max_by_key(|node| node.state.score);
             if clock.must_stop() {
@@ -99,14 +108,16 @@ impl<'a, B: Bits> Beam<'a, B> {
 
             // 3. The best of them are kept.
             self.selector.start_layer(width);
-            let next = self.selector.select(expanded.lists, width, f64::NEG_INFINITY);
-            if next.is_empty() {
+            if expanded.lists.iter().all(Vec::is_empty) {
                 break;
             }
-            layer = next;
-            if deficits.is_empty() || layer.iter().any(|node| node.first_move != layer[0].first_move) {
-                let behind = |node: &Node<B>| (node.first_move, (layer[0].total() - node.total()) as u64);
-                deficits.extend(layer.iter().rev().map(behind));
+            layer.clear();
+            self.selector.select(&self.task.workers, expanded.lists, width, &mut layer);
+            note_deficits(&layer, &mut deficits);
+            if self.selector.trail.is_due_for_pruning() {
+                self.selector
+                    .trail
+                    .prune(layer.iter_mut().chain(&mut dead_end).map(|node| &mut node.link).collect());
             }
             clock.report(1.0 - (steps - 1) as f32 / start.steps as f32);
         }
@@ -119,7 +130,7 @@ impl<'a, B: Bits> Beam<'a, B> {
         let playout = dead_end
             .map(finish)
             .into_iter()
-            .chain([finish(layer[0])])
+            .chain([finish(best(&layer))])
             .max_by_key(|playout| playout.state.score);
         Outcome {
             playout: playout.expect("there is a last layer"),
@@ -128,8 +139,15 @@ impl<'a, B: Bits> Beam<'a, B> {
         }
     }
 
-    fn expand(&mut self, parents: &[Node<B>], moves: Moves, steps: u32, width: usize) -> Children<B> {
-        let children = self.expander.expand(parents, moves, steps, width);
+    fn expand(
+        &mut self,
+        parents: &[Node<B>],
+        moves: Moves,
+        steps: u32,
+        width: usize,
+        floor: f64,
+    ) -> Children<B> {
+        let children = self.expander.expand(parents, moves, steps, width, floor);
         self.selector.narrowed |= children.narrowed;
         children
     }
@@ -140,18 +158,21 @@ impl<'a, B: Bits> Beam<'a, B> {
         // Before the last step every drag is due, so none has to earn its place.
         let is_last = steps == 1;
         let is_full = layer.len() >= width && !is_last;
-        let floor = layer.last().filter(|_| is_full).map_or(f64::NEG_INFINITY, Node::total);
+        let floor = if is_full {
+            layer.iter().map(Node::total).fold(f64::INFINITY, f64::min)
+        } else {
+            f64::NEG_INFINITY
+        };
         let (before, mut newest) = (layer.len(), 0);
         // Each round may take a share of the room left, and always one state.
         let rounds = if is_last || moves == Moves::All { THOROUGH_DRAG_ROUNDS } else { DRAG_ROUNDS };
         let mut room = rounds * width;
         while newest < layer.len() && !task.clock.must_stop() {
             let share = (room / rounds).max(1);
-            let expanded = self.expand(&layer[newest..], Moves::Free, steps, share);
-            let mut dragged = self.selector.select(expanded.lists, share, floor);
-            room = room.saturating_sub(dragged.len());
+            let expanded = self.expand(&layer[newest..], Moves::Free, steps, share, floor);
             newest = layer.len();
-            layer.append(&mut dragged);
+            self.selector.select(&task.workers, expanded.lists, share, layer);
+            room = room.saturating_sub(layer.len() - newest);
         }
         if layer.len() == before {
             return;
@@ -161,19 +182,28 @@ impl<'a, B: Bits> Beam<'a, B> {
                 node.value -= task.engine.free_points(&node.state) as f32;
             }
         }
-        layer.sort_by(|a, b| b.total().total_cmp(&a.total()));
         self.selector.narrowed |= layer.len() > width;
-        layer.truncate(width);
+        keep_best(layer, width);
     }
 
     fn playout_to(&self, start: &Playout<B>, node: &Node<B>) -> Playout<B> {
-        let earlier = |link: u32| self.selector.trail.get(link as usize).copied();
-        let backwards: Vec<_> =
-            std::iter::successors(earlier(node.link), |&(link, _)| earlier(link)).collect();
         let mut playout = start.clone();
-        for &(_, action) in backwards.iter().rev() {
+        for action in self.selector.trail.moves_to(node.link) {
             playout.play(&self.task.engine, action, &self.task.queue);
         }
         playout
+    }
+}
+
+/// While `layer` holds several first moves, notes how far behind the best each one's best state is.
+fn note_deficits<B: Bits>(layer: &[Node<B>], deficits: &mut BTreeMap<Action, u64>) {
+    let compared = &layer[..layer.len().min(COMPARED)];
+    if deficits.is_empty() || compared.iter().any(|node| node.first_move != layer[0].first_move) {
+        let (lead, mut least) = (best(compared).total(), BTreeMap::new());
+        for node in compared {
+            let deficit = least.entry(node.first_move).or_insert(u64::MAX);
+            *deficit = ((lead - node.total()) as u64).min(*deficit);
+        }
+        deficits.append(&mut least);
     }
 }

@@ -2,13 +2,7 @@
 
 use std::time::Duration;
 
-use crate::solver::Schedule;
 use crate::solver::clock::Clock;
-
-/// Bounds the layers in hand. With the next, it keeps a search under 1 GB (`bench limits`).
-const MAX_WIDTH: usize = 1 << 18;
-/// Bounds the trail, which has a move or two for each state of each layer.
-const MAX_STATES: usize = 1 << 23;
 
 pub(in crate::solver) struct Pace {
     limit: Limit,
@@ -23,8 +17,6 @@ enum Limit {
 struct Timed {
     /// When the pass should end, on the search's clock.
     end: Duration,
-    schedule: Schedule,
-    total_steps: u32,
     /// Seconds spent and states expanded, the latest layers counting most.
     seconds: f64,
     states: f64,
@@ -34,16 +26,16 @@ struct Timed {
 
 impl Pace {
     pub fn fixed(width: usize) -> Pace {
-        Pace { limit: Limit::Width(width), widest: MAX_WIDTH }
+        Pace { limit: Limit::Width(width), widest: usize::MAX }
     }
 
-    /// Fits a pass over `steps` to end at `end`. `cells` hints at what a state costs until that is measured.
-    pub fn until(end: Duration, steps: u32, cells: usize, schedule: Schedule) -> Pace {
-        /// Moves grow with the square of the cells, and a 6×6 state takes about 13 µs (`bench speed`).
-        const SECONDS_PER_CELL_SQUARED: f64 = 1e-8;
+    /// Fits a pass to end at `end`. `cells` hints at what a state costs until that is measured.
+    pub fn until(end: Duration, cells: usize) -> Pace {
+        /// Moves grow with the square of the cells, and a 6×6 state takes about 5 µs (`bench speed`).
+        const SECONDS_PER_CELL_SQUARED: f64 = 4e-9;
         let seconds = SECONDS_PER_CELL_SQUARED * (cells * cells) as f64;
-        let timed = Timed { end, schedule, total_steps: steps, seconds, states: 1.0, last: None };
-        Pace { limit: Limit::Time(timed), widest: MAX_WIDTH }
+        let timed = Timed { end, seconds, states: 1.0, last: None };
+        Pace { limit: Limit::Time(timed), widest: usize::MAX }
     }
 
     pub fn at_most(self, widest: usize) -> Pace {
@@ -52,7 +44,6 @@ impl Pace {
 
     /// The width to keep next, given a layer of `states` with `steps` left.
     pub(super) fn width(&mut self, clock: &Clock, steps: u32, states: usize) -> usize {
-        self.widest = self.widest.min(MAX_STATES / steps as usize);
         let width = match &mut self.limit {
             Limit::Width(width) => *width,
             Limit::Time(timed) => timed.width(clock.elapsed(), steps, states),
@@ -66,9 +57,6 @@ impl Timed {
     const DECAY: f64 = 0.7;
     /// The last step's drags cost about this many layers more.
     const CLOSING_LAYERS: f64 = 1.0;
-    /// The article's idea for [`Schedule::WideOpening`]: so many first steps get so many times the width.
-    const OPENING_STEPS: u32 = 10;
-    const OPENING_WIDTH: f64 = 3.0;
 
     fn width(&mut self, now: Duration, steps: u32, states: usize) -> usize {
         if let Some((began, states)) = self.last.replace((now, states)) {
@@ -76,11 +64,6 @@ impl Timed {
             self.states = Self::DECAY * self.states + states as f64;
         }
         let affordable = self.end.saturating_sub(now).as_secs_f64() * self.states / self.seconds;
-        let weight = |steps: u32| match self.schedule {
-            Schedule::WideOpening if self.total_steps - steps < Self::OPENING_STEPS => Self::OPENING_WIDTH,
-            _ => 1.0,
-        };
-        let layers: f64 = (1..=steps).map(weight).sum();
-        (affordable * weight(steps) / (layers + Self::CLOSING_LAYERS)) as usize
+        (affordable / (f64::from(steps) + Self::CLOSING_LAYERS)) as usize
     }
 }

@@ -1,5 +1,7 @@
 //! A move in two bytes.
 
+use super::Bits;
+
 /// A move between two cells, the lower first. A drag names its cell twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::solver) struct Action(u8, u8);
@@ -13,6 +15,11 @@ impl Action {
     #[inline(always)]
     pub fn drag(cell: u32) -> Action {
         Action(cell as u8, cell as u8)
+    }
+
+    #[inline(always)]
+    pub(super) fn cell_bits<B: Bits>(self) -> B {
+        B::bit(self.0.into()) | B::bit(self.1.into())
     }
 
     /// The dragged cell, or the two swapped ones.

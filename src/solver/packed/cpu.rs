@@ -12,6 +12,9 @@ enum Level {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Pext,
+    /// Vectors of eight boards, and `pext`.
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
 }
 
 /// Proof that `pext` and `pdep` may be used.
@@ -29,7 +32,8 @@ impl Cpu {
         #[cfg(target_arch = "x86_64")]
         if x86::has_features() {
             let pext = x86::pext_is_fast().then_some(Level::Pext);
-            return [Level::Portable, Level::Avx2].into_iter().chain(pext).map(Cpu).collect();
+            let avx512 = x86::has_avx512().then_some(Level::Avx512);
+            return [Level::Portable, Level::Avx2].into_iter().chain(pext).chain(avx512).map(Cpu).collect();
         }
         vec![Cpu(Level::Portable)]
     }
@@ -51,6 +55,8 @@ impl Cpu {
             Level::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Level::Pext => "avx2+pext",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => "avx512+pext",
         }
     }
 
@@ -65,7 +71,7 @@ impl Cpu {
             Level::Avx2 => unsafe { x86::run_scalar::<false, R>(work) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Level::Pext => unsafe { x86::run_scalar::<true, R>(work) },
+            Level::Pext | Level::Avx512 => unsafe { x86::run_scalar::<true, R>(work) },
         }
     }
 
@@ -81,6 +87,9 @@ impl Cpu {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Level::Pext => unsafe { x86::run::<true, R>(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { x86::run_avx512(work) },
         }
     }
 }
@@ -103,6 +112,13 @@ mod x86 {
             && is_x86_feature_detected!("popcnt")
     }
 
+    pub fn has_avx512() -> bool {
+        is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+    }
+
     pub fn pext_is_fast() -> bool {
         const ZEN_3: u32 = 0x19;
         let vendor = __cpuid(0).ebx.to_le_bytes();
@@ -117,6 +133,11 @@ mod x86 {
         work(PEXT.then_some(Pext(())))
     }
 
+    #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
+    pub fn run_avx512<R>(work: impl FnOnce(Option<Pext>) -> R) -> R {
+        work(Some(Pext(())))
+    }
+
     #[target_feature(enable = "bmi1,bmi2,popcnt")]
     pub fn run_scalar<const PEXT: bool, R>(work: impl FnOnce(Option<Pext>) -> R) -> R {
         work(PEXT.then_some(Pext(())))
@@ -125,7 +146,7 @@ mod x86 {
     impl Pext {
         #[inline(always)]
         pub fn extract(self, bits: u64, mask: u64) -> u64 {
-            // SAFETY: a `Pext` is made only in the two functions above, which need BMI2 themselves.
+            // SAFETY: a `Pext` is made only in the three functions above, which need BMI2 themselves.
             unsafe { _pext_u64(bits, mask) }
         }
 

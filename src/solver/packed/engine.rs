@@ -107,6 +107,15 @@ impl<B: Bits> Engine<B> {
         }
     }
 
+    /// In each column, the slot that has `depth` slots above it.
+    pub fn slots_from_top(&self, depth: usize) -> B {
+        let column = |col: u32| {
+            let cells = (col * self.axes[0]..(col + 1) * self.axes[0]).rev();
+            cells.filter(|&cell| self.slots.has(cell)).nth(depth)
+        };
+        (0..self.size.cols() as u32).filter_map(column).fold(B::NONE, |all, cell| all | B::bit(cell))
+    }
+
     /// The tiles of a known kind.
     #[inline(always)]
     pub fn movable(&self, state: &State<B>) -> B {

@@ -8,20 +8,11 @@ impl<B: Bits> Engine<B> {
     /// One cell of each region. `crossings` are the cells that lie on more than one run.
     #[inline(always)]
     pub(super) fn landings(&self, runs: Runs<B>, matched: B, crossings: B, swapped: B) -> B {
-        let [across, upright, rising, sinking] = runs.0;
-        let [right, up, up_right, down_right] = self.axes;
-        // A run's top is its last cell along the axes that go up, and its first along the other.
-        let second_last = |starts: B, step| (starts & !(starts >> step)) << step;
-        let second = |starts: B, step| (starts & !(starts << step)) << step;
-        let nominees = [
-            second(across, right),
-            second_last(upright, up),
-            second_last(rising, up_right) | second(sinking, down_right),
-        ];
+        let nominees = runs.nominees(&self.axes);
 
         // Mostly each run is a region by itself, and the two rules agree on a run of three.
         let all = nominees[0] | nominees[1] | nominees[2];
-        let agreed = self.rules.landing == Landing::Highest || matched.count() == 3 * all.count();
+        let agreed = self.rules.landing == Landing::Highest || runs.are_all_of_three(&self.axes);
         if !(crossings | swapped).any() && agreed {
             return all;
         }

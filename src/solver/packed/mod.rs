@@ -4,6 +4,7 @@
 //! in a spare bit that stops lines from wrapping.
 
 mod action;
+mod batch;
 mod bits;
 mod columns;
 mod cpu;
@@ -20,9 +21,11 @@ mod waves;
 mod weighted;
 
 pub(super) use action::Action;
+pub(super) use batch::Batch;
 pub(super) use bits::{Bits, mix};
 pub(super) use cpu::Cpu;
 pub(super) use engine::{Engine, fits};
+pub(super) use moves::completing;
 pub(super) use queue::Queue;
 pub(super) use state::{Code, MERGING_TIERS, State};
 pub(super) use waves::Taken;

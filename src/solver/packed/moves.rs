@@ -5,16 +5,22 @@ use crate::game::{Size, Tier};
 
 const MAX_CELLS: usize = (Size::MAX_SIDE + 1) * Size::MAX_SIDE;
 
+/// The cells of `open` where one more tile would make a run with two of `tiles`.
+#[inline(always)]
+pub(in crate::solver) fn completing<B: Bits>(tiles: B, open: B, axes: &[u32; 4]) -> B {
+    let mut cells = B::NONE;
+    for &step in axes {
+        let (before, after) = (tiles << step, tiles >> step);
+        cells |= before & (before << step | after) | after & after >> step;
+    }
+    cells & open & !tiles
+}
+
 impl<B: Bits> Engine<B> {
-    /// The cells of `open` where one more tile would make a run with two of `tiles`.
+    /// See [`completing`].
     #[inline(always)]
     pub fn completing(&self, tiles: B, open: B) -> B {
-        let mut cells = B::NONE;
-        for step in self.axes {
-            let (before, after) = (tiles << step, tiles >> step);
-            cells |= before & (before << step | after) | after & after >> step;
-        }
-        cells & open & !tiles
+        completing(tiles, open, &self.axes)
     }
 
     /// The tiles that every run through `cell` would need, and so cannot be the one brought to it.
@@ -34,7 +40,7 @@ impl<B: Bits> Engine<B> {
 
     /// Appends every swap that makes a run, once each.
     pub fn matching_swaps(&self, state: &State<B>, actions: &mut Vec<Action>) {
-        self.cpu.run(
+        self.cpu.run_scalar(
             #[inline(always)]
             |_| {
                 let (open, tiers) = (self.movable(state), self.tiers(state));
@@ -44,7 +50,10 @@ impl<B: Bits> Engine<B> {
                 for family in 0..self.families.len() {
                     for &tier in &tiers[..MERGING_TIERS] {
                         let tiles = tier & state.family(family);
-                        let completing = self.completing(tiles, open) & B::all_if(tiles.count() >= 3);
+                        if tiles.count() < 3 {
+                            continue;
+                        }
+                        let completing = self.completing(tiles, open);
                         targets |= completing;
                         for cell in completing.cells() {
                             sources[cell as usize] |= tiles & !self.needed(tiles, cell);
@@ -55,21 +64,6 @@ impl<B: Bits> Engine<B> {
                     for source in sources[target as usize].cells() {
                         sources[source as usize] &= !B::bit(target);
                         actions.push(Action::swap(source, target));
-                    }
-                }
-            },
-        );
-    }
-
-    /// Appends the swaps that line up two of three or more scattered blues or purples.
-    pub fn set_up_swaps(&self, state: &State<B>, actions: &mut Vec<Action>) {
-        self.cpu.run(
-            #[inline(always)]
-            |_| {
-                let (open, tiers) = (self.movable(state), self.tiers(state));
-                for family in 0..self.families.len() {
-                    for &tier in &tiers[Tier::Blue.index()..MERGING_TIERS] {
-                        self.pairing_swaps(tier & state.family(family), open, actions);
                     }
                 }
             },
@@ -130,6 +124,16 @@ impl<B: Bits> Engine<B> {
     pub fn paid_drags(&self, state: &State<B>, actions: &mut Vec<Action>) {
         if self.rules.drag {
             actions.extend((self.movable(state) & !self.free_tiles(state)).cells().map(Action::drag));
+        }
+    }
+
+    /// Appends the moves that are usually best of those that cost a step: the swaps that match, and the drags
+    /// of purples and oranges where those are not free.
+    pub fn likely_moves(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        self.matching_swaps(state, actions);
+        if self.rules.drag && !self.rules.drag_is_free(Tier::Purple) {
+            let [.., purples, oranges] = self.tiers(state);
+            actions.extend(((purples | oranges) & !self.free_tiles(state)).cells().map(Action::drag));
         }
     }
 

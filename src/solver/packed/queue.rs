@@ -2,7 +2,7 @@
 
 use super::state::PLANES;
 use super::{Bits, Code, Engine};
-use crate::game::{Drops, Size, Tier};
+use crate::game::{Drops, Size};
 
 /// A cycle of drops. States keep their own places in it.
 #[derive(Clone, Debug)]
@@ -51,18 +51,11 @@ impl Queue {
         planes
     }
 
-    /// A bit for each of the `count` drops from `place` on that is a white of this family.
+    /// A bit for each drop from `place` on: the three of its family, and whether it is a white.
     #[inline(always)]
-    pub fn whites_of(&self, family: usize, place: u32, count: u32) -> u32 {
-        let white = Code::tile(family, Tier::White);
-        let agree = |all, (plane, bits): (usize, u64)| all & (bits ^ u64::all_if(!white.in_plane(plane)));
-        self.window(place).into_iter().enumerate().fold((1 << count) - 1, agree) as u32
-    }
-
-    /// A bit for each drop from `place` on that is the same as the one after it.
-    #[inline(always)]
-    pub fn repeats(&self, place: u32) -> u32 {
-        !self.window(place).into_iter().fold(0, |differs, bits| differs | (bits ^ bits >> 1)) as u32
+    pub fn coming(&self, place: u32) -> [u32; 4] {
+        let [one, two, four, low, middle, high] = self.window(place);
+        [one as u32, two as u32, four as u32, !(low | middle | high) as u32]
     }
 
     #[inline(always)]

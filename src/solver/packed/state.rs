@@ -67,6 +67,41 @@ impl<B: Bits> State<B> {
         Code((0..PLANES).fold(0, |code, plane| code | u8::from(self.planes[plane].has(cell)) << plane))
     }
 
+    /// The same board, with its next drop at `place` in the queue.
+    #[inline(always)]
+    pub fn drawing_from(&self, place: u32) -> State<B> {
+        State { next_drop: place, ..*self }
+    }
+
+    /// Exchanges the two `cells`. One cell stays as it is.
+    #[inline(always)]
+    pub(super) fn swap(&mut self, cells: B) {
+        let swap =
+            |plane: &mut B| *plane ^= cells & B::all_if((*plane & cells).any() & (!*plane & cells).any());
+        self.planes.iter_mut().for_each(swap);
+        self.bonuses.as_mut().iter_mut().for_each(swap);
+    }
+
+    /// Takes the tiles on `cells` one tier up.
+    #[inline(always)]
+    pub(super) fn raise(&mut self, cells: B) {
+        let mut carry = cells;
+        for plane in &mut self.planes[3..] {
+            (*plane, carry) = (*plane ^ carry, *plane & carry);
+        }
+    }
+
+    /// The sum of each tier's `points` over the tiles on `cells`.
+    #[inline(always)]
+    pub(super) fn points_of(&self, cells: B, points: &[u64; 5]) -> u64 {
+        let mut sum = 0;
+        for (tiles, &each) in self.tiers(cells).into_iter().zip(points) {
+            // Both factors fit 32 bits, and saying so makes the product one vector instruction.
+            sum += u64::from(tiles.count()) * u64::from(each as u32);
+        }
+        sum
+    }
+
     /// The sum of the bonuses on `cells`.
     #[inline(always)]
     pub fn bonus(&self, cells: B) -> u32 {
@@ -99,16 +134,33 @@ impl<B: Bits> State<B> {
     }
 
     #[inline(always)]
-    pub(super) fn inert(&self) -> B {
+    pub fn inert(&self) -> B {
         self.planes[3] & self.planes[5]
     }
 
     /// Those of `cells` that hold a tile of each tier.
     #[inline(always)]
-    pub(super) fn tiers(&self, cells: B) -> [B; 5] {
+    pub fn tiers(&self, cells: B) -> [B; 5] {
         let [.., one, two, four] = self.planes;
         let (low, high) = (cells & !two & !four, cells & two);
         [low & !one, low & one, high & !one, high & one, cells & four & !one]
+    }
+
+    #[inline(always)]
+    pub fn planes(&self) -> [B; PLANES] {
+        self.planes
+    }
+
+    /// Tiles alone, to be looked at.
+    #[inline(always)]
+    pub fn of_planes(planes: [B; PLANES]) -> State<B> {
+        State { planes, ..State::default() }
+    }
+
+    /// The planes that spell each tile's family.
+    #[inline(always)]
+    pub fn family_bits(&self) -> [B; 3] {
+        [self.planes[0], self.planes[1], self.planes[2]]
     }
 
     /// The cells whose family bits spell `number`. It means something only where there is a tile.
@@ -124,12 +176,5 @@ impl<B: Bits> State<B> {
         let with = |hash, plane: &B| mix(hash ^ plane.folded());
         let tiles = self.planes.iter().fold(mix(u64::from(self.next_drop)), with);
         self.bonuses.as_ref().iter().fold(tiles, with)
-    }
-
-    /// Equal for boards whose blues, purples and oranges lie alike.
-    #[inline(always)]
-    pub fn high_tiles_hash(&self) -> u64 {
-        let high = self.planes[4] | self.planes[5];
-        self.planes.iter().fold(0, |hash, &plane| mix(hash ^ (plane & high).folded()))
     }
 }

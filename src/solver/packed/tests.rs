@@ -45,6 +45,30 @@ fn follows_the_plain_engine<B: Bits>(start: &Position, cpu: Cpu, seed: u64) {
     }
 }
 
+/// Plays all the matching swaps and a share of the other moves side by side, and compares each result.
+fn batch_follows_the_plain_engine<B: Bits>(start: &Position, cpu: Cpu) {
+    let engine = Engine::<B>::new(start, start.families().into_iter().collect(), cpu);
+    let (queue, state) = (engine.queue(start.drops()), engine.pack(start.board()));
+    let others = start.legal_moves().into_iter().step_by(7);
+    let mut actions: Vec<Action> = others.filter_map(|played| engine.to_action(&state, played)).collect();
+    engine.matching_swaps(&state, &mut actions);
+    let mut batch = Batch::new(&engine, &queue);
+    batch.add(&state, &actions);
+    assert_eq!(batch.results().len(), actions.len());
+    for (&action, result) in actions.iter().zip(batch.results()) {
+        let (mut alone, mut position, played) = (state, start.clone(), engine.to_move(action));
+        engine.play(&mut alone, action, &queue);
+        assert!(*result == alone, "{played} on the {} path", cpu.name());
+        position.play(played).unwrap();
+        if !start.rules().counts_bonuses() {
+            assert_eq!(
+                (result.planes, result.score),
+                (engine.pack(position.board()).planes, position.score())
+            );
+        }
+    }
+}
+
 fn every_path_follows(position: &Position, seed: u64) {
     for cpu in Cpu::available() {
         let (is_small, is_plain) = (fits::<u64>(position.board().size()), !position.rules().is_weighted());
@@ -74,6 +98,18 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
+    fn a_batch_plays_every_move_as_the_plain_engine_does(position in any_game(3..=8, 1..=1)) {
+        for cpu in Cpu::available() {
+            match (position.rules().is_weighted(), fits::<u64>(position.board().size())) {
+                (false, true) => batch_follows_the_plain_engine::<u64>(&position, cpu),
+                (false, false) => batch_follows_the_plain_engine::<u128>(&position, cpu),
+                (true, true) => batch_follows_the_plain_engine::<Weighted<u64>>(&position, cpu),
+                (true, false) => batch_follows_the_plain_engine::<Weighted<u128>>(&position, cpu),
+            }
+        }
+    }
+
+    #[test]
     fn the_move_lists_are_those_of_the_plain_engine(position in any_game(3..=9, 1..=1)) {
         let engine = Engine::<u128>::new(&position, position.families().into_iter().collect(), Cpu::fastest());
         let state = engine.pack(position.board());
@@ -90,15 +126,15 @@ proptest! {
             !regions(&board).is_empty()
         };
 
-        let (mut all, mut matching, mut set_ups) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut all, mut matching, mut likely) = (Vec::new(), Vec::new(), Vec::new());
         engine.all_swaps(&state, &mut all);
         engine.paid_drags(&state, &mut all);
         engine.free_drags(&state, &mut all);
         engine.matching_swaps(&state, &mut matching);
-        engine.set_up_swaps(&state, &mut set_ups);
+        engine.likely_moves(&state, &mut likely);
         prop_assert_eq!(sorted(&all), legal.iter().copied().collect::<Vec<_>>());
         prop_assert_eq!(sorted(&matching), legal.iter().copied().filter(makes_a_run).collect::<Vec<_>>());
-        prop_assert!(sorted(&set_ups).iter().all(|swap| legal.contains(swap)));
+        prop_assert!(sorted(&likely).iter().all(|played| legal.contains(played)));
     }
 }
 

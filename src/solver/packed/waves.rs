@@ -2,7 +2,7 @@
 
 use super::cpu::Pext;
 use super::runs::Runs;
-use super::{Action, Bits, Engine, MERGING_TIERS, Queue, State};
+use super::{Action, Bits, Engine, Queue, State};
 use crate::game::{MAX_WAVES, Rules, Scoring};
 
 /// Tiles that are about to leave the board.
@@ -75,12 +75,7 @@ impl<B: Bits> Engine<B> {
             }
             (a, Some(b)) => {
                 swapped = B::bit(a) | B::bit(b);
-                for plane in &mut state.planes {
-                    *plane ^= swapped & B::all_if((*plane & swapped).count() == 1);
-                }
-                for plane in state.bonuses.as_mut() {
-                    *plane ^= swapped & B::all_if((*plane & swapped).count() == 1);
-                }
+                state.swap(swapped);
             }
         }
         for _ in 0..MAX_WAVES {
@@ -99,19 +94,14 @@ impl<B: Bits> Engine<B> {
 
     /// Scores every region and raises the tile on its landing cell. Returns the cells left empty.
     #[inline(always)]
-    fn merge(
+    pub(super) fn merge(
         &self,
         state: &mut State<B>,
         runs: Runs<B>,
         swapped: B,
         observe: &mut impl FnMut(&State<B>, Taken<B>),
     ) -> B {
-        let (mut matched, mut crossings) = (B::NONE, B::NONE);
-        for (&start, &step) in runs.0.iter().zip(&self.axes) {
-            let cells = start | (start | start << step) << step;
-            crossings |= matched & cells;
-            matched |= cells;
-        }
+        let (matched, crossings) = runs.cells(&self.axes);
         let landings = if swapped.any() && !state.has_runs {
             // The board was at rest, so each region holds one of the swapped cells.
             matched & swapped
@@ -123,15 +113,13 @@ impl<B: Bits> Engine<B> {
         if B::WEIGHTED {
             self.score_each_region(state, runs, matched, landings);
         } else {
-            state.score += self.points_of(state, matched);
+            let points = self.rules.points.map(u64::from);
+            state.score += state.points_of(matched, &points);
             if self.rules.scoring == Scoring::Excess {
-                state.score -= 2 * self.points_of(state, landings);
+                state.score -= 2 * state.points_of(landings, &points);
             }
         }
-        let mut carry = landings;
-        for plane in &mut state.planes[3..] {
-            (*plane, carry) = (*plane ^ carry, *plane & carry);
-        }
+        state.raise(landings);
         matched & !landings
     }
 
@@ -147,14 +135,5 @@ impl<B: Bits> Engine<B> {
                 state.set_bonus(landing, state.bonus(region) + tiles - 3);
             }
         }
-    }
-
-    #[inline(always)]
-    fn points_of(&self, state: &State<B>, cells: B) -> u64 {
-        let mut points = 0;
-        for (tiles, &each) in state.tiers(cells)[..MERGING_TIERS].iter().zip(&self.rules.points) {
-            points += u64::from(tiles.count()) * u64::from(each);
-        }
-        points
     }
 }

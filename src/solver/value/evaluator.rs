@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::features::{FeatureExtractor, Features, HORIZON, TierCounts};
+use super::context::{self, Contexts, HORIZON};
+use super::features::{self, FeatureExtractor, Features, LANES, TierCounts};
 use super::material::{self, BonusPlay};
 use super::model::Model;
-use super::net::{Biases, Net};
-
-use crate::game::MAX_FAMILIES;
+use super::net::{Biases, Runner, add_products};
+use crate::game::{MAX_FAMILIES, Size};
 use crate::solver::packed::{Bits, Code, Engine, Queue, State};
 
 /// The points that 1 in a net's output stands for.
@@ -26,10 +26,15 @@ pub(crate) enum ValueLevel {
 
 /// Values the boards of one game.
 pub(in crate::solver) struct Evaluator<'a, B> {
-    pub(super) extractor: FeatureExtractor<'a, B>,
+    pub(super) engine: &'a Engine<B>,
+    extractor: FeatureExtractor<B>,
+    /// Each family's share of the drops.
+    shares: [f32; MAX_FAMILIES],
+    /// The drops that a step should draw.
+    tempo: f32,
     model: &'a Model,
     /// The drops, if they are known.
-    pub(super) queue: Option<&'a Queue>,
+    queue: Option<&'a Queue>,
     value_level: ValueLevel,
     bonus_play: BonusPlay,
     /// The points that 1 in a net's output stands for in this game.
@@ -50,8 +55,8 @@ struct StepTables {
     yields: [f32; 5],
     bonus_worth: [f32; 5],
     biases: Biases,
-    /// For each family, the quick net's answer for every count of its tiers.
-    by_counts: OnceLock<Vec<[f32; TierCounts::KINDS]>>,
+    /// For each family, what every count of its tiers is worth.
+    by_counts: Vec<[f32; TierCounts::KINDS]>,
 }
 
 impl<'a, B: Bits> Evaluator<'a, B> {
@@ -79,9 +84,11 @@ impl<'a, B: Bits> Evaluator<'a, B> {
                 queue.codes().scan(0.0, |sum, code| Some(std::mem::replace(sum, *sum + beyond_mean(code)))),
             );
         }
-        let extractor = FeatureExtractor::new(engine, shares);
         Evaluator {
-            extractor,
+            engine,
+            extractor: FeatureExtractor::new(engine),
+            shares,
+            tempo: context::usual_tempo(engine, &shares, queue.is_some()),
             model,
             queue,
             value_level,
@@ -94,66 +101,84 @@ impl<'a, B: Bits> Evaluator<'a, B> {
         }
     }
 
+    /// A search's beam is wider than those of fitting, so it draws more drops and needs more room for them.
+    pub fn for_wide_beam(self) -> Self {
+        /// Worth 1.5% on dealt boards of the usual size. Over all sizes it loses as much, and 2.2 loses 4%.
+        const FASTER: f32 = 1.5;
+        let faster = if self.engine.size == Size::USUAL { FASTER } else { 1.0 };
+        Evaluator { tempo: faster * self.tempo, ..self }
+    }
+
     pub fn set_bonus_play(&mut self, play: BonusPlay) {
         self.bonus_play = play;
         self.by_steps.fill_with(OnceLock::new);
     }
 
-    fn net(&self) -> &'a Net {
+    fn net(&self) -> &'a Runner {
         if self.queue.is_some() { &self.model.known } else { &self.model.hidden }
     }
 
+    pub(super) fn contexts(&self, steps: u32) -> Contexts {
+        context::contexts(self.engine, &self.shares, self.tempo, steps)
+    }
+
     fn tables(&self, steps: u32) -> &StepTables {
-        self.by_steps[steps.min(HORIZON) as usize].get_or_init(|| StepTables {
-            worth: material::worth(&self.extractor.engine.rules, steps),
-            yields: material::yields(&self.extractor.engine.rules, steps),
-            bonus_worth: material::bonus_worth(&self.extractor.engine.rules, steps, self.bonus_play),
-            biases: self.net().biases(&self.extractor.context(steps)),
-            by_counts: OnceLock::new(),
+        self.by_steps[steps.min(HORIZON) as usize].get_or_init(|| {
+            let (rules, contexts, mut by_counts) = (&self.engine.rules, self.contexts(steps), Vec::new());
+            let biases = self.engine.cpu.run(
+                #[inline(always)]
+                |_| {
+                    if steps > 0 && self.value_level > ValueLevel::Tiers {
+                        for context in &contexts.families {
+                            let counts = &self.net().net.counts;
+                            by_counts.push(add_products([0.0; TierCounts::KINDS], counts, context));
+                        }
+                    }
+                    self.net().biases(&contexts.board, &contexts.families)
+                },
+            );
+            by_counts.as_flattened_mut().iter_mut().for_each(|worth| *worth *= self.unit);
+            StepTables {
+                worth: material::worth(rules, steps),
+                yields: material::yields(rules, steps),
+                bonus_worth: material::bonus_worth(rules, steps, self.bonus_play),
+                biases,
+                by_counts,
+            }
         })
     }
 
-    fn by_counts(&self, steps: u32) -> &[[f32; TierCounts::KINDS]] {
-        if steps == 0 || self.value_level == ValueLevel::Tiers {
-            return &[];
-        }
-        self.tables(steps).by_counts.get_or_init(|| {
-            let FeatureExtractor { engine, shares, .. } = &self.extractor;
-            let biases = self.model.quick.biases(&self.extractor.context(steps));
-            let mut tables = vec![[0.0; TierCounts::KINDS]; engine.families.len()];
-            engine.cpu.run(
-                #[inline(always)]
-                |_| {
-                    for (table, &share) in tables.iter_mut().zip(shares) {
-                        for counts in TierCounts::all() {
-                            table[counts.index()] =
-                                self.unit * self.model.quick.evaluate(&biases, &counts.inputs(share), &[]);
-                        }
-                    }
-                },
-            );
-            tables
-        })
+    pub(super) fn extract(&self, states: &[State<B>], features: &mut Features) {
+        self.engine.cpu.run(
+            #[inline(always)]
+            |_| self.extractor.extract(states, self.queue, features),
+        );
     }
 
     /// Appends a rough value of each state, in a few nanoseconds each.
     pub fn quick_values(&self, states: &[State<B>], steps: u32, values: &mut Vec<f32>) {
-        let (engine, tables, by_counts) = (self.extractor.engine, self.tables(steps), self.by_counts(steps));
-        let first = values.len();
-        values.resize(first + states.len(), 0.0);
-        let values = &mut values[first..];
-        engine.cpu.run_scalar(
+        let (engine, tables) = (self.engine, self.tables(steps));
+        let (mut tiers, mut families) = ([[0; LANES]; 5], [[0; LANES]; MAX_FAMILIES]);
+        let families = &mut families[..tables.by_counts.len()];
+        engine.cpu.run(
             #[inline(always)]
             |_| {
-                for (value, state) in values.iter_mut().zip(states) {
-                    let tiers = engine.tiers(state);
-                    *value = tables.material(&tiers);
-                    // A fixed bound, so that the loop unrolls and each family's mask is two instructions.
-                    for number in 0..MAX_FAMILIES {
-                        let Some(table) = by_counts.get(number) else { break };
-                        *value += table[TierCounts::of(state.family(number), &tiers).index()];
+                for states in states.chunks(LANES) {
+                    features::count(states, engine.slots, &mut tiers, families);
+                    let mut sums = [0.0; LANES];
+                    for (counts, worth) in tiers.iter().zip(tables.worth) {
+                        for (sum, &count) in sums.iter_mut().zip(counts) {
+                            *sum += count as i32 as f32 * worth;
+                        }
                     }
-                    *value = self.weighted(*value, state, tables);
+                    for (indices, table) in families.iter().zip(&tables.by_counts) {
+                        for (sum, &index) in sums.iter_mut().zip(indices) {
+                            *sum += table[(index as usize).min(TierCounts::KINDS - 1)];
+                        }
+                    }
+                    values.extend(
+                        states.iter().zip(sums).map(|(state, sum)| self.weighted(sum, state, tables)),
+                    );
                 }
             },
         );
@@ -165,19 +190,24 @@ impl<'a, B: Bits> Evaluator<'a, B> {
         if steps == 0 || self.value_level < ValueLevel::Layout {
             return self.quick_values(states, steps, values);
         }
-        let (engine, tables, net) = (self.extractor.engine, self.tables(steps), self.net());
-        engine.cpu.run(
-            #[inline(always)]
-            |_| {
-                let mut features = Features::BLANK;
-                for state in states {
-                    self.extractor.extract(state, self.queue, &mut features);
-                    let correction = net.evaluate(&tables.biases, &features.board, features.families());
-                    let value = tables.material(&engine.tiers(state)) + self.unit * correction;
-                    values.push(self.weighted(value, state, tables));
-                }
-            },
-        );
+        let (engine, tables, net, mut features) =
+            (self.engine, self.tables(steps), self.net(), Features::BLANK);
+        for states in states.chunks(LANES) {
+            self.extract(states, &mut features);
+            engine.cpu.run(
+                #[inline(always)]
+                |_| {
+                    for (lane, state) in states.iter().enumerate().take(LANES) {
+                        let mut value = tables.material(&engine.tiers(state));
+                        for (table, inputs) in tables.by_counts.iter().zip(&features.families) {
+                            value += table[usize::from(inputs[0][lane])];
+                        }
+                        value += self.unit * net.evaluate(&tables.biases, &features, lane);
+                        values.push(self.weighted(value, state, tables));
+                    }
+                },
+            );
+        }
     }
 
     /// The nets were fitted without weights, so their `value` takes the mean weight. What a family weighs
@@ -187,7 +217,7 @@ impl<'a, B: Bits> Evaluator<'a, B> {
         if !B::WEIGHTED {
             return value;
         }
-        let engine = self.extractor.engine;
+        let engine = self.engine;
         let (tiers, mut value) = (engine.tiers(state), self.mean_weight * value);
         for (number, &weight) in self.weights[..engine.families.len()].iter().enumerate() {
             for (&tier, yielded) in tiers.iter().zip(tables.yields) {
@@ -205,7 +235,7 @@ impl<'a, B: Bits> Evaluator<'a, B> {
 
     /// What the full net must say for `state` to be worth `value`.
     pub(super) fn correction(&self, state: &State<B>, steps: u32, value: f32) -> f32 {
-        (value - self.tables(steps).material(&self.extractor.engine.tiers(state))) / self.unit
+        (value - self.tables(steps).material(&self.engine.tiers(state))) / self.unit
     }
 
     pub fn value(&self, state: &State<B>, steps: u32) -> f32 {
@@ -219,12 +249,10 @@ impl<'a, B: Bits> Evaluator<'a, B> {
         if steps == 0 {
             return 0.0;
         }
-        let mut features = Features::BLANK;
-        self.extractor.extract(state, None, &mut features);
-        let net = &self.model.projection;
-        let rate =
-            net.evaluate(&net.biases(&self.extractor.context(steps)), &features.board, features.families());
-        self.extractor.engine.free_points(state) as f32
+        let (net, contexts, mut features) = (&self.model.projection, self.contexts(steps), Features::BLANK);
+        self.extract(std::slice::from_ref(state), &mut features);
+        let rate = net.evaluate(&net.biases(&contexts.board, &contexts.families), &features, 0);
+        self.engine.free_points(state) as f32
             + self.mean_weight * self.unit * steps as f32 * rate.min(MAX_LOG_RATE).exp()
     }
 }

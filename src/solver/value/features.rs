@@ -1,86 +1,120 @@
-//! What the nets are told about a game and a board. Changing any of it calls for `bench fit`.
+//! What the nets are told about a board. Changing any of it calls for `bench fit`.
+//!
+//! Each input is a few counts, capped, that together choose one row of the net's table. Boards are
+//! described [`LANES`] at a time, in loops without branches, which the compiler turns into vector instructions.
 
-use std::hint::black_box;
+use crate::game::MAX_FAMILIES;
+use crate::solver::packed::{Bits, Engine, Queue, State, completing};
 
-use super::net::{Context, INPUTS, Inputs};
-use crate::game::{MAX_FAMILIES, Scoring};
-use crate::solver::packed::{Bits, Engine, MERGING_TIERS, Queue, State};
+pub(super) const LANES: usize = 16;
+pub(super) const FAMILY_INPUTS: usize = 12;
+pub(super) const BOARD_INPUTS: usize = 20;
+/// The rows of a net's table. A family's inputs choose among the first, and the board's among the rest.
+pub(super) const ROWS: usize = 1024;
+const FIRST_BOARD_ROW: u32 = 640;
+/// The cells of the usual board, to which the larger counts are scaled.
+const USUAL_AREA: u32 = 36;
 
-/// More steps left than this make no difference to what a board is worth.
-pub(super) const HORIZON: u32 = 40;
-/// The cells of the usual board, to which counts are scaled.
-const USUAL_AREA: f32 = 36.0;
-/// How many of the coming drops are looked at.
-const LOOKAHEAD: usize = 4;
-
+/// The row that each input chooses, for each of some boards.
 pub(super) struct Features {
-    pub board: Inputs,
-    families: [Inputs; MAX_FAMILIES],
-    /// The families' inputs before scaling.
-    counts: [[u32; INPUTS]; MAX_FAMILIES],
-    in_play: usize,
+    pub board: [[u16; LANES]; BOARD_INPUTS],
+    /// A family's first input is the index of its [`TierCounts`].
+    pub families: [[[u16; LANES]; FAMILY_INPUTS]; MAX_FAMILIES],
 }
 
 impl Features {
-    pub const BLANK: Features = Features {
-        board: [0.0; INPUTS],
-        families: [[0.0; INPUTS]; MAX_FAMILIES],
-        counts: [[0; INPUTS]; MAX_FAMILIES],
-        in_play: 0,
-    };
-
-    #[inline(always)]
-    pub fn families(&self) -> &[Inputs] {
-        &self.families[..self.in_play]
-    }
+    pub const BLANK: Features =
+        Features { board: [[0; LANES]; BOARD_INPUTS], families: [[[0; LANES]; FAMILY_INPUTS]; MAX_FAMILIES] };
 }
 
 /// A family's greens, blues and purples, capped: all that the quick value knows of it.
-#[derive(Clone, Copy)]
-pub(super) struct TierCounts([u32; 3]);
+pub(super) struct TierCounts;
 
 impl TierCounts {
-    const CAPS: [u32; 3] = [5, 4, 3];
+    const SIZES: [u32; 3] = [6, 5, 4];
     pub const KINDS: usize = 6 * 5 * 4;
 
     #[inline(always)]
-    pub fn of<B: Bits>(family: B, tiers: &[B; 5]) -> TierCounts {
-        let count = |index: usize| (family & tiers[index + 1]).count().min(Self::CAPS[index]);
-        TierCounts([count(0), count(1), count(2)])
-    }
-
-    /// In the order of [`TierCounts::index`].
-    pub fn all() -> impl Iterator<Item = TierCounts> {
-        let [greens, blues, purples] = Self::CAPS;
-        (0..=greens).flat_map(move |g| {
-            (0..=blues).flat_map(move |b| (0..=purples).map(move |p| TierCounts([g, b, p])))
-        })
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        let [greens, blues, purples] = self.0;
-        ((greens * (Self::CAPS[1] + 1) + blues) * (Self::CAPS[2] + 1) + purples) as usize
-    }
-
-    /// `share` is the family's share of the drops.
-    pub fn inputs(self, share: f32) -> Inputs {
-        let mut inputs = [0.0; INPUTS];
-        for (tier, &count) in self.0.iter().enumerate() {
-            inputs[tier * 5..][..count as usize].fill(1.0);
-        }
-        let [greens, blues, purples] = self.0;
-        inputs[15] = (greens + 3 * blues + 9 * purples) as f32 / 27.0;
-        inputs[16] = 4.0 * share;
-        inputs
+    pub fn index<B: Bits>(family: B, tiers: &[B; 5]) -> u32 {
+        let count = |index: usize| (family & tiers[index + 1]).count().min(Self::SIZES[index] - 1);
+        (count(0) * Self::SIZES[1] + count(1)) * Self::SIZES[2] + count(2)
     }
 }
 
+/// Counts the tiles of at most [`LANES`] `states`: into `tiers` for each tier, and into `families` as the
+/// index of each family's [`TierCounts`].
+#[inline(always)]
+pub(super) fn count<B: Bits>(
+    states: &[State<B>],
+    slots: B,
+    tiers: &mut [[u32; LANES]; 5],
+    families: &mut [[u32; LANES]],
+) {
+    let mut planes = [[B::NONE; LANES]; 6];
+    for (lane, state) in states.iter().enumerate().take(LANES) {
+        for (lanes, plane) in planes.iter_mut().zip(state.planes()) {
+            lanes[lane] = plane;
+        }
+    }
+    let state = |lane: usize| State::of_planes(std::array::from_fn(|plane| planes[plane][lane]));
+    for lane in 0..LANES {
+        for (lanes, tiles) in tiers.iter_mut().zip(state(lane).tiers(slots)) {
+            lanes[lane] = tiles.count();
+        }
+    }
+    for (number, lanes) in families.iter_mut().enumerate() {
+        for (lane, index) in lanes.iter_mut().enumerate() {
+            *index = TierCounts::index(state(lane).family(number), &state(lane).tiers(slots));
+        }
+    }
+}
+
+/// Writes one board's inputs in turn.
+struct Writer<'a> {
+    inputs: &'a mut [[u16; LANES]],
+    lane: usize,
+    written: usize,
+    first_row: u32,
+}
+
+impl Writer<'_> {
+    /// Each count comes with the number of values that are told apart, from 0 up.
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, counts: [(u32, u32); N]) {
+        let (mut row, mut rows) = (0, 1);
+        for (count, values) in counts {
+            (row, rows) = (row * values + count.min(values - 1), rows * values);
+        }
+        self.inputs[self.written][self.lane] = (self.first_row + row) as u16;
+        (self.written, self.first_row) = (self.written + 1, self.first_row + rows);
+    }
+
+    #[inline(always)]
+    fn finish(self, end_row: u32) {
+        debug_assert!(self.written == self.inputs.len() && self.first_row <= end_row);
+    }
+}
+
+/// Some boards, field by field.
+struct Boards<B> {
+    tiers: [[B; LANES]; 5],
+    family_bits: [[B; LANES]; 3],
+    open: [B; LANES],
+    /// A bit for each of the coming drops: the family's bits, then whether it is a white.
+    drops: [[u32; LANES]; 4],
+    /// Over all families: the cells where a white would match, and those where a higher tile would.
+    white_targets: [B; LANES],
+    high_targets: [B; LANES],
+    /// The tiles above white that lie beside none of their kind.
+    alone: [B; LANES],
+}
+
 /// Describes the boards of one game.
-pub(super) struct FeatureExtractor<'a, B> {
-    pub engine: &'a Engine<B>,
-    /// Each family's share of the drops.
-    pub shares: [f32; MAX_FAMILIES],
+#[derive(Clone, Copy)]
+pub(super) struct FeatureExtractor<B> {
+    slots: B,
+    axes: [u32; 4],
+    families: usize,
     /// The top slot of each column.
     top: B,
     upper: B,
@@ -89,20 +123,14 @@ pub(super) struct FeatureExtractor<'a, B> {
     rim: B,
     /// The slots in the middle of none.
     corners: B,
-    /// What each count is multiplied by.
-    board_units: Inputs,
-    family_units: [Inputs; MAX_FAMILIES],
+    /// What a count that grows with the board is multiplied by, in sixteenths.
+    per_area: u32,
 }
 
-impl<'a, B: Bits> FeatureExtractor<'a, B> {
-    pub fn new(engine: &'a Engine<B>, shares: [f32; MAX_FAMILIES]) -> Self {
+impl<B: Bits> FeatureExtractor<B> {
+    pub fn new(engine: &Engine<B>) -> Self {
         let (slots, rows) = (engine.slots, &engine.rows);
         let union = |rows: &[B]| rows.iter().fold(B::NONE, |all, &row| all | row);
-        let (mut top, mut covered) = (B::NONE, B::NONE);
-        for &row in rows.iter().rev() {
-            top |= row & !covered;
-            covered = (covered | row) >> 1;
-        }
         let (mut once, mut twice) = (B::NONE, B::NONE);
         for step in engine.axes {
             let middles = slots << step & slots >> step;
@@ -110,156 +138,188 @@ impl<'a, B: Bits> FeatureExtractor<'a, B> {
             once |= middles;
         }
         let third = rows.len() / 3;
-        // Counts that grow with the board, which are those with small units, are scaled to the usual one.
-        let per_area = USUAL_AREA / (slots.count() as f32).max(USUAL_AREA);
-        let fitted = |units: Inputs| units.map(|unit| if unit < 0.3 { unit * per_area } else { unit });
-        let with_share = |share: f32| {
-            let mut units = fitted(FAMILY_UNITS);
-            units[INPUTS - 1] = 4.0 * share;
-            units
-        };
         FeatureExtractor {
-            engine,
-            shares,
-            top,
+            slots,
+            axes: engine.axes,
+            families: engine.families.len(),
+            top: engine.slots_from_top(0),
             upper: union(&rows[rows.len() - third..]),
             lower: union(&rows[..third]),
             rim: slots & !twice,
             corners: slots & !once,
-            board_units: fitted(BOARD_UNITS),
-            family_units: shares.map(with_share),
+            per_area: 16 * USUAL_AREA / slots.count().max(USUAL_AREA),
         }
     }
 
-    pub fn context(&self, steps: u32) -> Context {
-        let (rules, slots) = (&self.engine.rules, self.engine.slots);
-        let nearing = |horizon: u32| horizon.saturating_sub(steps) as f32 / (horizon - 1) as f32;
-        let lines: u32 =
-            self.engine.axes.iter().map(|&step| (slots & slots << step & slots >> step).count()).sum();
-        // The chance that two drops are alike.
-        let likeness: f32 = self.shares.iter().map(|share| share * share).sum();
-        [
-            1.0,
-            nearing(2),
-            nearing(3),
-            nearing(5),
-            nearing(8),
-            nearing(13),
-            nearing(22),
-            nearing(HORIZON),
-            6.0 * (likeness.min(0.6) - 0.28),
-            (self.engine.families.len() as f32 - 4.0) / 2.0,
-            (slots.count() as f32).sqrt() - 5.7,
-            (lines as f32).sqrt() / 2.0 - 3.8,
-            f32::from(rules.scoring == Scoring::Excess),
-            f32::from(!rules.drag),
-            (self.engine.size.rows() as f32 - self.engine.size.cols() as f32) / 3.0,
-            (1.0 / likeness.max(0.1) - 3.6) / 1.5,
-        ]
-    }
-
-    /// `queue` is given only where the drops are known.
+    /// Describes at most [`LANES`] `states`. `queue` is given only where the drops are known.
     #[inline(always)]
-    pub fn extract(&self, state: &State<B>, queue: Option<&Queue>, features: &mut Features) {
-        let engine = self.engine;
-        let (open, tiers) = (engine.movable(state), engine.tiers(state));
-        let mut white_targets = B::NONE;
-        let mut misplaced = B::NONE;
-        let mut all_targets = B::NONE;
-
-        features.in_play = engine.families.len();
-        for (number, counts) in features.counts[..features.in_play].iter_mut().enumerate() {
-            let family = state.family(number);
-            let mut tiles = [B::NONE; MERGING_TIERS];
-            let mut targets = [B::NONE; MERGING_TIERS];
-            let mut beside = [B::NONE; MERGING_TIERS];
-            for tier in 0..MERGING_TIERS {
-                tiles[tier] = family & tiers[tier];
-                targets[tier] = engine.completing(tiles[tier], open);
+    pub fn extract(self, states: &[State<B>], queue: Option<&Queue>, features: &mut Features) {
+        let none = [B::NONE; LANES];
+        let mut boards = Boards {
+            tiers: [none; 5],
+            family_bits: [none; 3],
+            open: none,
+            drops: [[0; LANES]; 4],
+            white_targets: none,
+            high_targets: none,
+            alone: none,
+        };
+        for (lane, state) in states.iter().enumerate().take(LANES) {
+            for (lanes, tiles) in boards.tiers.iter_mut().zip(state.tiers(self.slots)) {
+                lanes[lane] = tiles;
             }
-            for step in engine.axes {
-                for tier in 0..MERGING_TIERS {
-                    beside[tier] |= tiles[tier] << step | tiles[tier] >> step;
+            for (lanes, bits) in boards.family_bits.iter_mut().zip(state.family_bits()) {
+                lanes[lane] = bits;
+            }
+            boards.open[lane] = self.slots & !state.inert();
+            if let Some(queue) = queue {
+                for (lanes, bits) in boards.drops.iter_mut().zip(queue.coming(state.next_drop)) {
+                    lanes[lane] = bits;
                 }
             }
-
-            for tier in 0..MERGING_TIERS {
-                counts[tier] = tiles[tier].count();
-                counts[4 + tier] = targets[tier].count();
+        }
+        for (number, inputs) in features.families[..self.families].iter_mut().enumerate() {
+            for lane in 0..LANES {
+                self.describe_family(&mut boards, number, Writer { inputs, lane, written: 0, first_row: 0 });
             }
-            for tier in 1..MERGING_TIERS {
-                let (count, paired) = (counts[tier], targets[tier].any());
-                let below = targets[tier - 1] & B::all_if(counts[tier - 1] >= 3);
-                counts[7 + tier] = u32::from(count >= 2);
-                counts[10 + tier] = u32::from(count >= 3);
-                counts[13 + tier] = u32::from(paired);
-                counts[16 + tier] = u32::from(paired & (count >= 3));
-                // A merge of the tier below that would land where it completes this one, or beside one.
-                counts[19 + tier] = u32::from((below & targets[tier]).any());
-                counts[22 + tier] = u32::from((below & beside[tier]).any());
-                all_targets |= targets[tier] & B::all_if(count >= 3);
-                misplaced |= tiles[tier] & !beside[tier];
-            }
-            counts[26] = (tiles[0] & beside[0]).count();
-            counts[27] = (tiles[0] & self.upper).count();
-            counts[28] = (targets[0] & self.top).count();
-            counts[29] = (targets[1] & (tiles[0] | beside[0] & tiers[0])).count();
-            counts[30] = queue
-                .map_or(0, |queue| queue.whites_of(number, state.next_drop, LOOKAHEAD as u32).count_ones());
-            white_targets |= targets[0];
         }
+        for lane in 0..LANES {
+            let inputs = &mut features.board;
+            self.describe_board(&boards, Writer { inputs, lane, written: 0, first_row: FIRST_BOARD_ROW });
+        }
+    }
 
-        let (whites, others) = (tiers[0], engine.slots & !tiers[0]);
-        let mut counts = [0; INPUTS];
-        for tier in 1..5 {
-            counts[tier - 1] = tiers[tier].count();
-            counts[3 + tier] = (tiers[tier] & self.upper).count();
-            counts[7 + tier] = (tiers[tier] & self.lower).count();
-            counts[11 + tier] = (tiers[tier] & self.rim).count();
+    #[inline(always)]
+    fn scaled(&self, cells: B) -> u32 {
+        (cells.count() * self.per_area + 8) / 16
+    }
+
+    #[inline(always)]
+    fn describe_family(&self, boards: &mut Boards<B>, number: usize, mut writer: Writer) {
+        let (lane, mut family, mut coming) = (writer.lane, !B::NONE, boards.drops[3][writer.lane]);
+        for bit in 0..3 {
+            let is_clear = number >> bit & 1 == 0;
+            family &= boards.family_bits[bit][lane] ^ B::all_if(is_clear);
+            coming &= boards.drops[bit][lane] ^ u64::all_if(is_clear) as u32;
         }
-        for (axis, step) in engine.axes.into_iter().enumerate() {
-            counts[16 + axis.min(2)] += (whites & whites << step & whites >> step).count();
+        let tiers = boards.tiers_in(lane);
+        let whites = self.kind(family & tiers[0], boards.open[lane]);
+        let greens = self.kind(family & tiers[1], boards.open[lane]);
+        let blues = self.kind(family & tiers[2], boards.open[lane]);
+        let purples = self.kind(family & tiers[3], boards.open[lane]);
+
+        writer.put([(TierCounts::index(family, &tiers), TierCounts::KINDS as u32)]);
+        writer.put([(self.scaled(whites.tiles), 14)]);
+        writer.put([(self.scaled(whites.targets), 16)]);
+        writer.put([(self.scaled(whites.targets & tiers[0]), 10)]);
+        writer.put([(self.scaled(whites.tiles & whites.beside), 12)]);
+        // Whites that a fall of one cell, or of two, would bring into a run.
+        writer.put([
+            ((whites.targets & whites.tiles >> 1).count(), 4),
+            ((whites.targets & whites.tiles >> 2).count(), 4),
+        ]);
+        writer.put([(self.scaled(whites.tiles & self.upper), 6), ((whites.targets & self.top).count(), 4)]);
+        writer.put([(coming & 0b1111, 16), (u32::from((whites.targets & self.top).any()), 2)]);
+        writer.put(greens.chain(&whites));
+        writer.put(blues.chain(&greens));
+        writer.put(purples.chain(&blues));
+        writer.put([
+            ((greens.targets & (whites.tiles | whites.beside & tiers[0])).count(), 4),
+            ((whites.ready() & greens.targets).count(), 3),
+            (u32::from((whites.ready() & greens.targets & blues.targets).any()), 2),
+            (greens.tiles.count().saturating_sub(4) / 2, 3),
+        ]);
+        writer.finish(FIRST_BOARD_ROW);
+
+        boards.white_targets[lane] |= whites.targets;
+        boards.high_targets[lane] |= greens.ready() | blues.ready() | purples.ready();
+        boards.alone[lane] |= greens.alone() | blues.alone() | purples.alone();
+    }
+
+    #[inline(always)]
+    fn kind(&self, tiles: B, open: B) -> Kind<B> {
+        let mut beside = B::NONE;
+        for step in self.axes {
+            beside |= tiles << step | tiles >> step;
         }
-        counts[19] = (others & self.top).count();
-        counts[20] = (others & self.corners).count();
-        counts[21] = (others >> 1 & whites).count();
-        counts[22] = (white_targets & whites).count();
-        counts[23] = (white_targets & others).count();
-        counts[24] = (white_targets & self.lower).count();
-        counts[25] = (all_targets & white_targets).count();
-        counts[26] = all_targets.count();
-        counts[27] = misplaced.count();
-        counts[28] = (engine.slots & !open).count();
-        if let Some(queue) = queue {
-            let repeats = queue.repeats(state.next_drop);
-            counts[29] = repeats & 1;
-            counts[30] = repeats >> 1 & 1;
-            counts[31] = (repeats & 0b11100).count_ones();
+        Kind { tiles, targets: completing(tiles, open, &self.axes), beside }
+    }
+
+    #[inline(always)]
+    fn describe_board(&self, boards: &Boards<B>, mut writer: Writer) {
+        let (lane, tiers) = (writer.lane, boards.tiers_in(writer.lane));
+        let (whites, others) = (tiers[0], self.slots & !tiers[0]);
+        let (white_targets, high_targets) = (boards.white_targets[lane], boards.high_targets[lane]);
+        for tiles in [tiers[1], tiers[2], tiers[3]] {
+            writer.put([(self.scaled(tiles & self.upper), 5), (self.scaled(tiles & self.lower), 6)]);
+            writer.put([(self.scaled(tiles & self.rim), 9)]);
         }
-        scale(&black_box(counts), &self.board_units, &mut features.board);
-        for number in 0..features.in_play {
-            features.counts[number][INPUTS - 1] = 1;
-            scale(&features.counts[number], &self.family_units[number], &mut features.families[number]);
+        writer.put([(self.scaled(others), 26)]);
+        writer.put([(tiers[4].count(), 3), (self.scaled(self.slots & !boards.open[lane]), 6)]);
+        let [right, up, up_right, down_right] = self.axes;
+        let lines = |step: u32| whites & whites << step & whites >> step;
+        writer.put([(self.scaled(lines(right)), 16)]);
+        writer.put([(self.scaled(lines(up)), 16)]);
+        writer.put([(self.scaled(lines(up_right)) + self.scaled(lines(down_right)), 20)]);
+        writer.put([(self.scaled(others & self.top), 7), ((others & self.corners).count(), 6)]);
+        writer.put([(self.scaled(others >> 1 & whites), 12)]);
+        writer.put([(self.scaled(white_targets & whites), 16)]);
+        writer.put([(self.scaled(white_targets & others), 14)]);
+        writer.put([(self.scaled(white_targets & self.lower), 10)]);
+        writer.put([((high_targets & white_targets).count(), 5)]);
+        writer.put([(self.scaled(high_targets), 10)]);
+        writer.put([(self.scaled(boards.alone[lane]), 14)]);
+        // Which of the coming drops are the same as the one after.
+        let mut differs = 0;
+        for bit in 0..3 {
+            differs |= boards.drops[bit][lane] ^ boards.drops[bit][lane] >> 1;
         }
+        writer.put([(!differs & boards.drops[3][lane] & 0b1_1111, 32)]);
+        writer.finish(ROWS as u32);
     }
 }
 
-#[inline(always)]
-fn scale(counts: &[u32; INPUTS], units: &Inputs, inputs: &mut Inputs) {
-    for index in 0..INPUTS {
-        inputs[index] = counts[index] as i32 as f32 * units[index];
+impl<B: Bits> Boards<B> {
+    #[inline(always)]
+    fn tiers_in(&self, lane: usize) -> [B; 5] {
+        let tiers = &self.tiers;
+        [tiers[0][lane], tiers[1][lane], tiers[2][lane], tiers[3][lane], tiers[4][lane]]
     }
 }
 
-#[rustfmt::skip]
-const FAMILY_UNITS: Inputs = [
-    0.15, 0.4, 0.5, 0.7,  0.15, 0.3, 0.4, 0.4,
-    1.0, 1.0, 1.0,  1.0, 1.0, 1.0,  1.0, 1.0, 1.0,  1.0, 1.0, 1.0,  1.0, 1.0, 1.0,  1.0, 1.0, 1.0,
-    0.15, 0.25, 0.29, 0.5, 0.5, 0.0,
-];
+/// The tiles of one family and tier.
+struct Kind<B> {
+    tiles: B,
+    /// The cells where one more would make a run.
+    targets: B,
+    /// The cells next to any of them.
+    beside: B,
+}
 
-#[rustfmt::skip]
-const BOARD_UNITS: Inputs = [
-    0.15, 0.2, 0.4, 1.0,  0.29, 0.4, 0.5, 1.0,  0.29, 0.4, 0.5, 1.0,  0.25, 0.29, 0.5, 1.0,
-    0.15, 0.15, 0.15,  0.29, 0.4, 0.2,  0.15, 0.2, 0.25,  0.4, 0.29, 0.2, 0.25,  1.0, 1.0, 0.5,
-];
+impl<B: Bits> Kind<B> {
+    /// The targets, if there is a third tile to bring to one.
+    #[inline(always)]
+    fn ready(&self) -> B {
+        self.targets & B::all_if(self.tiles.count() >= 3)
+    }
+
+    #[inline(always)]
+    fn alone(&self) -> B {
+        self.tiles & !self.beside
+    }
+
+    /// How near these are to a merge: by a swap, by a merge of the tier `below` that lands beside or in
+    /// line with them, or by a fall.
+    #[inline(always)]
+    fn chain(&self, below: &Kind<B>) -> [(u32, u32); 4] {
+        let lands_beside = u32::from((below.ready() & self.beside).any());
+        let lands_in_line = 2 * u32::from((below.ready() & self.targets).any());
+        let falls_in = (self.targets & (self.tiles >> 1 | self.tiles >> 2)).any();
+        [
+            (self.tiles.count(), 4),
+            (self.targets.count(), 3),
+            (lands_beside + lands_in_line, 3),
+            (u32::from(falls_in), 2),
+        ]
+    }
+}

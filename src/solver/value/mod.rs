@@ -1,6 +1,7 @@
 //! What a board is worth: the points that it should yet earn, up to a constant for each number of
 //! steps left. So values compare only among boards with the same steps left.
 
+mod context;
 mod evaluator;
 mod features;
 pub(super) mod fit;

@@ -2,48 +2,49 @@
 
 use std::sync::LazyLock;
 
-use super::net::Net;
+use super::net::{Net, Runner};
 
 #[derive(Clone)]
 pub(crate) struct Model {
-    /// Values one family's counts, for the first cut among a beam's children.
-    pub(super) quick: Net,
     /// Values a board whose drops are known.
-    pub(super) known: Net,
+    pub(super) known: Runner,
     /// Values a board whose drops are not.
-    pub(super) hidden: Net,
+    pub(super) hidden: Runner,
     /// Projects the final score of such a board.
-    pub(super) projection: Net,
+    pub(super) projection: Runner,
 }
 
-static BUILTIN: LazyLock<Model> =
-    LazyLock::new(|| Model::from_bytes(include_bytes!("weights.bin")).expect("the weights fit the nets"));
+static BUILTIN: LazyLock<Model> = LazyLock::new(|| {
+    Model::from_bytes(include_bytes!("weights.bin")).expect("the built-in weights fit the nets")
+});
 
 impl Model {
-    pub(super) const ZERO: Model =
-        Model { quick: Net::ZERO, known: Net::ZERO, hidden: Net::ZERO, projection: Net::ZERO };
+    pub(super) fn blank() -> Model {
+        Model::of([(); 3].map(|()| Net::blank()))
+    }
+
+    fn of(nets: [Net; 3]) -> Model {
+        let [known, hidden, projection] = nets.map(Runner::new);
+        Model { known, hidden, projection }
+    }
 
     pub fn builtin() -> &'static Model {
         &BUILTIN
     }
 
-    fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let nets = [&mut self.quick, &mut self.known, &mut self.hidden, &mut self.projection];
-        nets.into_iter().flat_map(Net::numbers_mut).flatten()
-    }
-
     /// `None` unless `bytes` hold exactly one model.
     pub fn from_bytes(bytes: &[u8]) -> Option<Model> {
-        let mut model = Model::ZERO;
+        let mut nets = [(); 3].map(|()| Net::blank());
         let (words, rest) = bytes.as_chunks();
         let mut words = words.iter();
-        for number in model.numbers_mut() {
+        for number in nets.iter_mut().flat_map(Net::numbers_mut).flatten() {
             *number = f32::from_le_bytes(*words.next()?);
         }
-        (words.next().is_none() && rest.is_empty()).then_some(model)
+        (words.next().is_none() && rest.is_empty()).then(|| Model::of(nets))
     }
 
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        self.numbers_mut().flat_map(|number| number.to_le_bytes()).collect()
+    pub fn into_bytes(self) -> Vec<u8> {
+        let mut nets = [self.known.net, self.hidden.net, self.projection.net];
+        nets.iter_mut().flat_map(Net::numbers_mut).flatten().flat_map(|number| number.to_le_bytes()).collect()
     }
 }

@@ -1,51 +1,159 @@
 //! A small neural network over a board's families, taken as a set.
 //!
-//! Each family's inputs pass through the same first layer and the board's through another. The
-//! results are added up, so any number of families fits, in any order. The game's context shifts
-//! every layer's bias, which is worked out once for all the boards that share it.
+//! Every input is a choice among a few rows of one table, so the first layer only adds rows up, in
+//! 16-bit integers. Each family's rows make one sum and the board's another. The sums are rectified and
+//! added, so any number of families fits, in any order. The game's context shifts every layer's bias,
+//! which is worked out once for all the boards that share it.
 //!
 //! Only `+` and `×` are used, in a fixed order, so every processor gets the same answer.
 
-pub(super) const INPUTS: usize = 32;
-pub(super) const CONTEXT: usize = 16;
+use super::context::{CONTEXT, Context};
+use super::features::{BOARD_INPUTS, FAMILY_INPUTS, Features, ROWS, TierCounts};
+
 pub(super) const FIRST: usize = 32;
 pub(super) const SECOND: usize = 16;
+/// What 1 is in the first layer's integers.
+const ONE: f32 = 512.0;
 
-pub(super) type Inputs = [f32; INPUTS];
-/// Starts with a constant 1, which carries the plain biases.
-pub(super) type Context = [f32; CONTEXT];
-
+/// The weights as they are fitted and stored.
 #[derive(Clone)]
-#[repr(C, align(64))]
-pub(super) struct Layer<const IN: usize, const OUT: usize> {
-    pub weights: [[f32; OUT]; IN],
-    pub by_context: [[f32; OUT]; CONTEXT],
+pub(super) struct Net {
+    /// What a family's counts are worth by themselves. The layers only correct this.
+    pub counts: Box<[[f32; TierCounts::KINDS]; CONTEXT]>,
+    pub rows: Box<[[f32; FIRST]; ROWS]>,
+    pub family_bias: [[f32; FIRST]; CONTEXT],
+    pub board_bias: [[f32; FIRST]; CONTEXT],
+    pub second: [[f32; SECOND]; FIRST],
+    pub second_bias: [[f32; SECOND]; CONTEXT],
+    pub output: [f32; SECOND],
 }
 
-impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
-    const ZERO: Self = Layer { weights: [[0.0; OUT]; IN], by_context: [[0.0; OUT]; CONTEXT] };
+impl Net {
+    pub fn blank() -> Net {
+        fn zeros<const N: usize, const M: usize>() -> Box<[[f32; N]; M]> {
+            vec![[0.0; N]; M].try_into().expect("there are M")
+        }
+        Net {
+            counts: zeros(),
+            rows: zeros(),
+            family_bias: [[0.0; FIRST]; CONTEXT],
+            board_bias: [[0.0; FIRST]; CONTEXT],
+            second: [[0.0; SECOND]; FIRST],
+            second_bias: [[0.0; SECOND]; CONTEXT],
+            output: [0.0; SECOND],
+        }
+    }
 
-    fn bias(&self, context: &Context) -> [f32; OUT] {
-        add_products([0.0; OUT], &self.by_context, context)
+    /// All the weights, in the order in which they are stored.
+    pub fn numbers_mut(&mut self) -> [&mut [f32]; 7] {
+        [
+            self.counts.as_flattened_mut(),
+            self.rows.as_flattened_mut(),
+            self.family_bias.as_flattened_mut(),
+            self.board_bias.as_flattened_mut(),
+            self.second.as_flattened_mut(),
+            self.second_bias.as_flattened_mut(),
+            &mut self.output,
+        ]
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Row([i16; FIRST]);
+
+impl Row {
+    fn of(numbers: &[f32; FIRST]) -> Row {
+        Row(numbers.map(|number| (number * ONE + 0.5f32.copysign(number)) as i16))
+    }
+}
+
+/// A net as a search runs it.
+#[derive(Clone)]
+pub(super) struct Runner {
+    pub net: Net,
+    rows: Box<[Row; ROWS]>,
+    /// The second layer's weights, for inputs in the first layer's integers.
+    second: [[f32; SECOND]; FIRST],
+}
+
+/// A net's biases in one context.
+pub(super) struct Biases {
+    families: Vec<Row>,
+    board: Row,
+    second: [f32; SECOND],
+}
+
+impl Runner {
+    pub fn new(net: Net) -> Runner {
+        let rows = net.rows.iter().map(Row::of).collect::<Vec<_>>().try_into().ok().expect("as many rows");
+        Runner { rows, second: net.second.map(|row| row.map(|weight| weight / ONE)), net }
     }
 
     #[inline(always)]
-    pub fn apply(&self, bias: &[f32; OUT], inputs: &[f32; IN]) -> [f32; OUT] {
-        let mut outputs = add_products(*bias, &self.weights, inputs);
-        for output in &mut outputs {
-            *output = if *output > 0.0 { *output } else { 0.0 };
+    pub fn biases(&self, board: &Context, families: &[Context]) -> Biases {
+        let mut rows = Vec::with_capacity(families.len());
+        for family in families {
+            rows.push(Row::of(&add_products([0.0; FIRST], &self.net.family_bias, family)));
         }
-        outputs
+        Biases {
+            families: rows,
+            board: Row::of(&add_products([0.0; FIRST], &self.net.board_bias, board)),
+            second: add_products([0.0; SECOND], &self.net.second_bias, board),
+        }
     }
 
-    fn numbers_mut(&mut self) -> [&mut [f32]; 2] {
-        [self.weights.as_flattened_mut(), self.by_context.as_flattened_mut()]
+    /// The layers' answer for the board in one `lane` of `features`.
+    #[inline(always)]
+    pub fn evaluate(&self, biases: &Biases, features: &Features, lane: usize) -> f32 {
+        let mut pooled =
+            self.rectified_sum::<BOARD_INPUTS>(biases.board, |input| features.board[input][lane]);
+        for (&bias, inputs) in biases.families.iter().zip(&features.families) {
+            let part = self.rectified_sum::<FAMILY_INPUTS>(bias, |input| inputs[input][lane]);
+            for index in 0..FIRST {
+                pooled[index] = pooled[index].saturating_add(part[index]);
+            }
+        }
+        let mut inputs = [0.0; FIRST];
+        for index in 0..FIRST {
+            inputs[index] = f32::from(pooled[index]);
+        }
+        // Unless it is kept from seeing these arrays' neighbours, the compiler uses few lanes of a vector.
+        let inputs = std::hint::black_box(&inputs);
+        let second = rectified(add_products(biases.second, &self.second, inputs));
+        dot(std::hint::black_box(&second), &self.net.output)
     }
+
+    #[inline(always)]
+    fn rectified_sum<const INPUTS: usize>(
+        &self,
+        Row(mut sum): Row,
+        row: impl Fn(usize) -> u16,
+    ) -> [i16; FIRST] {
+        for input in 0..INPUTS {
+            let Row(row) = &self.rows[usize::from(row(input)) % ROWS];
+            for index in 0..FIRST {
+                sum[index] = sum[index].wrapping_add(row[index]);
+            }
+        }
+        for number in &mut sum {
+            *number = (*number).max(0);
+        }
+        sum
+    }
+}
+
+#[inline(always)]
+pub(super) fn rectified<const N: usize>(mut numbers: [f32; N]) -> [f32; N] {
+    for number in &mut numbers {
+        *number = if *number > 0.0 { *number } else { 0.0 };
+    }
+    numbers
 }
 
 /// Two running sums, since one would wait on its own additions.
 #[inline(always)]
-fn add_products<const IN: usize, const OUT: usize>(
+pub(super) fn add_products<const IN: usize, const OUT: usize>(
     mut even: [f32; OUT],
     weights: &[[f32; OUT]; IN],
     inputs: &[f32; IN],
@@ -63,54 +171,6 @@ fn add_products<const IN: usize, const OUT: usize>(
         even[out] += odd[out];
     }
     even
-}
-
-#[derive(Clone)]
-pub(super) struct Net {
-    pub family: Layer<INPUTS, FIRST>,
-    pub board: Layer<INPUTS, FIRST>,
-    pub second: Layer<FIRST, SECOND>,
-    pub output: [f32; SECOND],
-}
-
-/// A net's biases in one context.
-pub(super) struct Biases {
-    pub family: [f32; FIRST],
-    pub board: [f32; FIRST],
-    pub second: [f32; SECOND],
-}
-
-impl Net {
-    pub const ZERO: Net =
-        Net { family: Layer::ZERO, board: Layer::ZERO, second: Layer::ZERO, output: [0.0; SECOND] };
-
-    /// All the weights, in the order in which they are stored.
-    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        let layers = [self.family.numbers_mut(), self.board.numbers_mut(), self.second.numbers_mut()];
-        layers.into_iter().flatten().chain([&mut self.output[..]])
-    }
-
-    pub fn biases(&self, context: &Context) -> Biases {
-        Biases {
-            family: self.family.bias(context),
-            board: self.board.bias(context),
-            second: self.second.bias(context),
-        }
-    }
-
-    #[inline(always)]
-    pub fn evaluate(&self, biases: &Biases, board: &Inputs, families: &[Inputs]) -> f32 {
-        let mut pooled = self.board.apply(&biases.board, board);
-        for family in families {
-            let part = self.family.apply(&biases.family, family);
-            for index in 0..FIRST {
-                pooled[index] += part[index];
-            }
-        }
-        // Unless it is kept from seeing the sum that follows, the compiler uses two lanes of eight here.
-        let second = std::hint::black_box(self.second.apply(&biases.second, &pooled));
-        dot(&second, &self.output)
-    }
 }
 
 /// `N` is a multiple of eight.

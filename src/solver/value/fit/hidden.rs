@@ -3,164 +3,177 @@
 use fastrand::Rng;
 
 use super::examples::engine_for;
-use super::learner::Batch;
+use super::learner::Lesson;
 use crate::game::{Drops, Position, Tile};
 use crate::solver::odds::Odds;
-use crate::solver::packed::{Action, Bits, Engine, Queue, State};
+use crate::solver::packed::{Action, Batch, Bits, Engine, State};
 use crate::solver::value::{Evaluator, Model, ValueLevel};
 
-const GAMES: usize = 12;
+const GAMES: usize = 16;
 /// A sampled queue is a place in one long stream of drops.
-const STREAM: u32 = 1 << 13;
-/// The samples of each round of choosing a move. A third of the moves go on to the next.
-const ROUNDS: [usize; 4] = [2, 4, 10, 20];
+const STREAM: u32 = 1 << 12;
+/// Each round of choosing a move: its samples, and the moves that go on.
+const ROUNDS: [(usize, usize); 4] = [(2, 16), (4, 6), (8, 2), (12, 1)];
 /// The chosen move is valued on samples of its own, since those that chose it overrate it.
-const FRESH_SAMPLES: usize = 40;
-/// So many swaps at random are tried beside the likely ones.
-const ODD_SWAPS: usize = 20;
+const FRESH_SAMPLES: usize = 32;
 /// How much of the next board's error is passed back to this one, as in TD(λ).
 const CARRY: f32 = 0.7;
 
-/// For each step, a batch for the value net and one for the projection net.
-pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> Vec<[Batch; 2]> {
+/// For each step, a lesson for the value net and one for the projection net.
+pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> (Vec<Lesson>, Vec<Lesson>) {
     let (engine, _) = engine_for::<B>(position);
     // A cycle stands for uneven odds.
     let cycle = position.drops().listed().flatten().filter(|_| position.drops().cycle().is_some());
     let odds = Odds::new(position, &cycle.map(|tile: Tile| (tile, 10)).collect::<Vec<_>>());
     let stream = odds.sampler(&engine, &Drops::default(), STREAM as usize, rng.u64(..)).sample(0);
     let evaluator = Evaluator::new(&engine, model, odds.shares(&Drops::default()), None, ValueLevel::Layout);
-    let mut player = Player { engine: &engine, stream: &stream, evaluator: &evaluator, rng };
+    let mut player =
+        Player { engine: &engine, batch: Batch::new(&engine, &stream), evaluator: &evaluator, rng };
     let mut games = [engine.pack(position.board()); GAMES];
-    let (mut history, mut errors) = (Vec::new(), Vec::new());
+    let mut history = Vec::new();
 
     for steps in (1..=position.steps()).rev() {
-        let (mut examples, mut error, before) = (Vec::new(), Vec::new(), games);
-        for state in &mut games {
+        let (before, mut taught, mut worths) = (games, games, [0.0; GAMES]);
+        for ((state, taught), worth) in games.iter_mut().zip(&mut taught).zip(&mut worths) {
             // Both sides of a free drag are taught, or the net could not tell when to make one.
-            let taught = if player.rng.bool() { *state } else { player.after_drags(*state, steps, false) };
-            let Some(action) = player.choose(&taught, steps - 1) else { return Vec::new() };
-            let free_points = if steps == 1 { engine.free_points(&taught) as f32 } else { 0.0 };
-            let value = player.appraise(&taught, action, steps - 1) + free_points;
-            error.push((value - evaluator.value(&taught, steps)) / evaluator.unit);
-            examples.push(evaluator.example(&taught, evaluator.correction(&taught, steps, value)));
+            *taught = if player.rng.bool() { *state } else { player.after_drags(*state, steps, false) };
+            let Some(action) = player.choose(taught, steps - 1) else { return Default::default() };
+            let free_points = if steps == 1 { engine.free_points(taught) as f32 } else { 0.0 };
+            *worth = player.appraise(taught, action, steps - 1) + free_points;
 
-            let ready = player.after_drags(taught, steps, steps == 1);
-            let Some(action) =
-                (if ready == taught { Some(action) } else { player.choose(&ready, steps - 1) })
-            else {
-                return Vec::new();
-            };
-            *state = player.after(&ready, action);
+            let ready = player.after_drags(*taught, steps, steps == 1);
+            let action = if ready == *taught { Some(action) } else { player.choose(&ready, steps - 1) };
+            let Some(action) = action else { return Default::default() };
+            *state = player.sample(&ready, &[action], 1)[0];
         }
-        errors.push(error);
-        history.push((steps, before, Batch { context: evaluator.extractor.context(steps), examples }));
+        history.push((steps, before, taught, worths));
     }
 
-    let mut carried = [0.0; GAMES];
-    for ((.., batch), error) in history.iter_mut().zip(errors).rev() {
-        for ((example, carried), error) in batch.examples.iter_mut().zip(&mut carried).zip(error) {
-            example.target += *carried;
-            *carried = CARRY * (*carried + error);
+    let (mut carried, mut lessons) = ([0.0; GAMES], (Vec::new(), Vec::new()));
+    for (steps, before, taught, worths) in history.into_iter().rev() {
+        let (mut values, mut targets) = (Vec::new(), [0.0; GAMES]);
+        evaluator.values(&taught, steps, &mut values);
+        for game in 0..GAMES {
+            targets[game] = evaluator.correction(&taught[game], steps, worths[game] + carried[game]);
+            carried[game] = CARRY * (carried[game] + worths[game] - values[game]);
         }
-    }
-
-    let with_outlook = |(steps, before, batch): (u32, [State<B>; GAMES], Batch)| {
-        let example = |(state, end): (&State<B>, &State<B>)| {
+        lessons.0.push(evaluator.lesson(&taught, steps, &targets));
+        let rate = |(state, end): (&State<B>, &State<B>)| {
             let earned = (end.score - state.score).saturating_sub(engine.free_points(state));
-            evaluator.example(state, earned as f32 / (evaluator.unit * steps as f32))
+            earned as f32 / (evaluator.unit * steps as f32)
         };
-        let projection =
-            Batch { context: batch.context, examples: before.iter().zip(&games).map(example).collect() };
-        [batch, projection]
-    };
-    history.into_iter().map(with_outlook).collect()
+        lessons.1.push(evaluator.lesson(
+            &before,
+            steps,
+            &before.iter().zip(&games).map(rate).collect::<Vec<_>>(),
+        ));
+    }
+    lessons
 }
 
-struct Player<'a, B> {
+struct Player<'a, B: Bits> {
     engine: &'a Engine<B>,
-    stream: &'a Queue,
+    batch: Batch<'a, B>,
     evaluator: &'a Evaluator<'a, B>,
     rng: &'a mut Rng,
 }
 
 impl<B: Bits> Player<'_, B> {
-    fn after_at(&self, state: &State<B>, action: Action, place: u32) -> State<B> {
-        let mut next = *state;
-        next.next_drop = place;
-        self.engine.play(&mut next, action, self.stream);
-        next
+    /// What all of `actions` make of `state`, on one sample after another.
+    fn sample(&mut self, state: &State<B>, actions: &[Action], samples: usize) -> &[State<B>] {
+        self.batch.clear();
+        for _ in 0..samples {
+            self.batch.add(&state.drawing_from(self.rng.u32(..STREAM)), actions);
+        }
+        self.batch.results()
     }
 
-    fn after(&mut self, state: &State<B>, action: Action) -> State<B> {
-        let place = self.rng.u32(..STREAM);
-        self.after_at(state, action, place)
-    }
-
-    /// What `next` is worth to one who is at `state`.
-    fn worth(&self, state: &State<B>, next: &State<B>, steps: u32) -> f32 {
-        (next.score - state.score) as f32 + self.evaluator.value(next, steps)
+    /// The mean of each action's points and of the value that it leaves.
+    fn means(
+        &mut self,
+        state: &State<B>,
+        actions: &[Action],
+        samples: usize,
+        steps: u32,
+        quick: bool,
+    ) -> Vec<f32> {
+        let (evaluator, mut values, mut means) = (self.evaluator, Vec::new(), vec![0.0; actions.len()]);
+        let results = self.sample(state, actions, samples);
+        (if quick { Evaluator::quick_values } else { Evaluator::values })(
+            evaluator,
+            results,
+            steps,
+            &mut values,
+        );
+        for ((result, value), index) in results.iter().zip(values).zip((0..actions.len()).cycle()) {
+            means[index] += ((result.score - state.score) as f32 + value) / samples as f32;
+        }
+        means
     }
 
     /// The best move that costs a step, leaving `steps`.
     fn choose(&mut self, state: &State<B>, steps: u32) -> Option<Action> {
-        let (mut actions, mut swaps) = (Vec::new(), Vec::new());
-        self.engine.matching_swaps(state, &mut actions);
-        self.engine.paid_drags(state, &mut actions);
-        self.engine.all_swaps(state, &mut swaps);
-        let mut idle = self.rng.choose_multiple(swaps, ODD_SWAPS);
-        self.engine.set_up_swaps(state, &mut idle);
-        // A swap that matches nothing needs no samples, so only the best of them enters.
-        let idle =
-            idle.into_iter().map(|swap| (self.worth(state, &self.after_at(state, swap, 0), steps), swap));
-        actions.extend(idle.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, swap)| swap));
-
-        let mut sums: Vec<(f32, Action)> = actions.into_iter().map(|action| (0.0, action)).collect();
-        for samples in ROUNDS {
-            for _ in 0..samples {
-                let place = self.rng.u32(..STREAM);
-                for (sum, action) in &mut sums {
-                    *sum += self.worth(state, &self.after_at(state, *action, place), steps);
-                }
+        let mut actions = Vec::new();
+        self.engine.likely_moves(state, &mut actions);
+        if actions.is_empty() || steps < 3 {
+            self.engine.paid_drags(state, &mut actions);
+        }
+        if actions.is_empty() {
+            self.engine.all_swaps(state, &mut actions);
+        }
+        let mut sums: Vec<(f32, Action)> = actions.iter().map(|&action| (0.0, action)).collect();
+        for (round, (samples, kept)) in ROUNDS.into_iter().enumerate() {
+            for ((sum, _), mean) in
+                sums.iter_mut().zip(self.means(state, &actions, samples, steps, round == 0))
+            {
+                *sum += mean * samples as f32;
             }
             sums.sort_by(|a, b| b.0.total_cmp(&a.0));
-            sums.truncate(sums.len().div_ceil(3));
+            sums.truncate(kept);
+            if round == 0 {
+                // Quick values do not add up with full values.
+                sums.iter_mut().for_each(|(sum, _)| *sum = 0.0);
+            }
+            actions = sums.iter().map(|&(_, action)| action).collect();
         }
-        sums.first().map(|&(_, action)| action)
+        actions.first().copied()
     }
 
     /// The mean worth of `action`, and of the free drags that would follow it.
     fn appraise(&mut self, state: &State<B>, action: Action, steps: u32) -> f32 {
-        let mut sum = 0.0;
-        for _ in 0..FRESH_SAMPLES {
-            let next = self.after(state, action);
-            let next = self.after_drags(next, steps, false);
-            sum += self.worth(state, &next, steps);
+        /// Drags seldom change much, so they are tried on only so many of the samples.
+        const DRAGGED: usize = 3;
+        let mut gain = 0.0;
+        for next in self.sample(state, &[action], DRAGGED).to_vec() {
+            gain += self.best_drag(&next, steps).map_or(0.0, |(_, drag)| {
+                self.means(&next, &[drag], 4, steps, false)[0] - self.evaluator.value(&next, steps)
+            });
         }
-        sum / FRESH_SAMPLES as f32
+        self.means(state, &[action], FRESH_SAMPLES, steps, false)[0] + gain / DRAGGED as f32
+    }
+
+    /// The free drag that looks best, if it looks better than waiting.
+    fn best_drag(&mut self, state: &State<B>, steps: u32) -> Option<(f32, Action)> {
+        const SAMPLES: usize = 4;
+        let mut drags = Vec::new();
+        self.engine.free_drags(state, &mut drags);
+        if steps == 0 || drags.is_empty() {
+            return None;
+        }
+        let worths = self.means(state, &drags, SAMPLES, steps, false).into_iter().zip(drags);
+        worths
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|&(worth, _)| worth > self.evaluator.value(state, steps))
     }
 
     /// `state` after the free drags that look better than waiting, or after `all` of them.
     fn after_drags(&mut self, mut state: State<B>, steps: u32, all: bool) -> State<B> {
-        const SAMPLES: usize = 3;
-        /// A drag that looks this many points worse on one sample is not tried again.
-        const HOPELESS: f32 = 100.0;
-        'drags: while steps > 0 && self.engine.free_tiles(&state).any() {
-            let staying = self.evaluator.value(&state, steps);
-            for drag in self.engine.free_tiles(&state).cells().map(Action::drag) {
-                let mut lead = 0.0;
-                for _ in 0..SAMPLES {
-                    if lead > -HOPELESS {
-                        let next = self.after(&state, drag);
-                        lead += self.worth(&state, &next, steps) - staying;
-                    }
-                }
-                if all || lead > 0.0 {
-                    state = self.after(&state, drag);
-                    continue 'drags;
-                }
-            }
-            break;
+        loop {
+            let any = self.engine.free_tiles(&state).cells().next().filter(|_| all).map(Action::drag);
+            let Some(drag) = self.best_drag(&state, steps).map(|(_, drag)| drag).or(any) else {
+                return state;
+            };
+            state = self.sample(&state, &[drag], 1)[0];
         }
-        state
     }
 }

@@ -1,12 +1,13 @@
 //! Self-play with the drops known: a few narrow beams, side by side.
 
+use std::cmp::Reverse;
+
 use fastrand::Rng;
 
 use super::examples::engine_for;
-use super::learner::{Batch, Example};
+use super::learner::Lesson;
 use crate::game::Position;
-use crate::solver::packed::{Bits, Engine, Queue, State};
-use crate::solver::value::features::TierCounts;
+use crate::solver::packed::{Batch, Bits, Engine, State};
 use crate::solver::value::{Evaluator, Model, ValueLevel};
 
 /// A wide beam keeps whichever boards turn out well, so a board's upside counts for more.
@@ -21,127 +22,150 @@ const WIDTH: usize = 14;
 const RUNNERS_UP: usize = 6;
 const RUNNER_UP_RANKS: usize = 120;
 /// How many of a board's children get the full value.
-const SHORTLIST: usize = 20;
+const SHORTLIST: usize = 14;
 /// So many of a board's best children are also tried with their free drags made.
 const DRAGGED: usize = 2;
 
-/// A state with its score and value added up.
-type Valued<B> = (f32, State<B>);
+#[derive(Clone, Copy)]
+struct Child<B: Bits> {
+    /// Its score and value added up.
+    total: f32,
+    state: State<B>,
+    /// Which of the beam's boards it comes from.
+    parent: usize,
+}
 
-/// For each step, a batch for the full net and one for the quick net, which imitates it.
-pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> Vec<[Batch; 2]> {
+/// A lesson for each step.
+pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> Vec<Lesson> {
     let (engine, odds) = engine_for::<B>(position);
     let queue = engine.queue(position.drops());
     let evaluator =
         Evaluator::new(&engine, model, odds.shares(position.drops()), Some(&queue), ValueLevel::Layout);
-    let player = Player { engine: &engine, queue: &queue, evaluator: &evaluator };
+    let mut player = Player { engine: &engine, batch: Batch::new(&engine, &queue), evaluator: &evaluator };
     let mut beams = vec![vec![engine.pack(position.board())]; BEAMS];
-    let mut batches = Vec::new();
+    let mut lessons = Vec::new();
 
     for steps in (1..=position.steps()).rev() {
-        let (mut full, mut quick) = (Vec::new(), Vec::new());
+        let (mut states, mut targets) = (Vec::new(), Vec::new());
         for beam in &mut beams {
-            let mut pool = Vec::new();
-            for state in beam.iter() {
-                let all = player.play_out(state);
-                if let Some(any) = rng.choice(&all).filter(|_| rng.u8(..3) == 0) {
-                    quick.push(player.imitation(any, (steps - 1).max(1)));
-                }
-                let children = player.best_of(&all, steps - 1);
-                let Some(&(best, _)) = children.first() else { continue };
-                let choice: f32 = children.iter().map(|(total, _)| ((total - best) / SOFTNESS).exp()).sum();
+            let mut children = player.children(beam, steps - 1);
+            if children.is_empty() {
+                return lessons;
+            }
+            children.sort_unstable_by(|a, b| b.total.total_cmp(&a.total));
+            // Each board's best child, and how many like it there are.
+            let mut choices: Vec<Option<(f32, f32)>> = vec![None; beam.len()];
+            for child in &children {
+                let (best, choice) = choices[child.parent].get_or_insert((child.total, 0.0));
+                *choice += ((child.total - *best) / SOFTNESS).exp();
+            }
+            for (state, (best, choice)) in
+                beam.iter().zip(choices).filter_map(|(state, it)| Some((state, it?)))
+            {
                 let free_points = if steps == 1 { engine.free_points(state) as f32 } else { 0.0 };
                 let value = best - state.score as f32 + SOFTNESS * choice.ln() + free_points;
-                full.push(evaluator.example(state, evaluator.correction(state, steps, value)));
-                pool.extend(children);
+                states.push(*state);
+                targets.push(evaluator.correction(state, steps, value));
             }
-            if pool.is_empty() {
-                return batches;
-            }
-            pool.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-            pool.dedup_by_key(|(_, state)| state.hash());
-            let mut any = |among: usize| pool[rng.usize(..among.min(pool.len()))];
-            quick.extend((0..WIDTH / 2).map(|_| player.imitation(&any(usize::MAX).1, (steps - 1).max(1))));
-            *beam = (0..RUNNERS_UP).map(|_| any(RUNNER_UP_RANKS).1).collect();
-            beam.extend(pool.iter().take(WIDTH - RUNNERS_UP).map(|&(_, state)| state));
+
+            children.dedup_by(|a, b| a.state == b.state);
+            *beam = (0..RUNNERS_UP)
+                .map(|_| children[rng.usize(..RUNNER_UP_RANKS.min(children.len()))].state)
+                .collect();
+            beam.extend(children.iter().take(WIDTH - RUNNERS_UP).map(|child| child.state));
         }
-        let context = |steps| evaluator.extractor.context(steps);
-        batches.push([
-            Batch { context: context(steps), examples: full },
-            Batch { context: context((steps - 1).max(1)), examples: quick },
-        ]);
+        lessons.push(evaluator.lesson(&states, steps, &targets));
     }
-    batches
+    lessons
 }
 
-struct Player<'a, B> {
+struct Player<'a, B: Bits> {
     engine: &'a Engine<B>,
-    queue: &'a Queue,
+    batch: Batch<'a, B>,
     evaluator: &'a Evaluator<'a, B>,
 }
 
 impl<B: Bits> Player<'_, B> {
-    fn valued(&self, state: State<B>, steps: u32) -> Valued<B> {
-        (state.score as f32 + self.evaluator.value(&state, steps), state)
-    }
-
-    /// What the moves that cost a step make of `state`.
-    fn play_out(&self, state: &State<B>) -> Vec<State<B>> {
-        let (mut actions, mut states) = (Vec::new(), Vec::new());
-        self.engine.matching_swaps(state, &mut actions);
-        if actions.is_empty() {
-            self.engine.all_swaps(state, &mut actions);
-        }
-        self.engine.set_up_swaps(state, &mut actions);
-        self.engine.paid_drags(state, &mut actions);
-        self.engine.play_each(state, &actions, self.queue, &mut states);
-        states
-    }
-
-    /// Those of `states` that a search would shortlist, best first.
-    fn best_of(&self, states: &[State<B>], steps: u32) -> Vec<Valued<B>> {
-        let mut values = Vec::new();
-        self.evaluator.quick_values(states, steps, &mut values);
-        let mut order: Vec<usize> = (0..states.len()).collect();
-        order.sort_by_cached_key(|&index| -(states[index].score as i64 + values[index] as i64));
-        let shortlist: Vec<_> = order.iter().take(SHORTLIST).map(|&index| states[index]).collect();
-        values.clear();
-        self.evaluator.values(&shortlist, steps, &mut values);
-        let total = |(state, value): (State<B>, f32)| (state.score as f32 + value, state);
-        let mut children: Vec<_> = shortlist.into_iter().zip(values).map(total).collect();
-        let best_first = |a: &Valued<B>, b: &Valued<B>| b.0.total_cmp(&a.0);
-        children.sort_unstable_by(best_first);
-        for index in 0..DRAGGED.min(children.len()) {
-            if let Some(dragged) = self.dragged(children[index], steps) {
-                children.push(dragged);
+    /// The children that a search would shortlist, and what free drags make of the best of them.
+    fn children(&mut self, parents: &[State<B>], steps: u32) -> Vec<Child<B>> {
+        let (mut actions, mut ends, mut values) = (Vec::new(), vec![0], Vec::new());
+        self.batch.clear();
+        for parent in parents {
+            let first = actions.len();
+            self.engine.likely_moves(parent, &mut actions);
+            if actions.len() == first {
+                self.engine.all_swaps(parent, &mut actions);
             }
+            self.batch.add(parent, &actions[first..]);
+            ends.push(actions.len());
         }
-        children.sort_by(best_first);
+        let states = self.batch.results();
+        self.evaluator.quick_values(states, steps, &mut values);
+        let (mut shortlist, mut origins, mut order) = (Vec::new(), Vec::new(), Vec::new());
+        for (parent, range) in ends.windows(2).enumerate() {
+            order.clear();
+            order.extend(
+                (range[0]..range[1]).map(|at| (Reverse(states[at].score as i64 + values[at] as i64), at)),
+            );
+            if order.len() > SHORTLIST {
+                order.select_nth_unstable(SHORTLIST);
+            }
+            shortlist.extend(order.iter().take(SHORTLIST).map(|&(_, at)| states[at]));
+            origins.resize(shortlist.len(), parent);
+        }
+        let mut children = valued(self.evaluator, &shortlist, &origins, steps);
+
+        let mut newest = Vec::new();
+        for siblings in children.chunk_by_mut(|a, b| a.parent == b.parent).filter(|_| steps > 0) {
+            siblings.sort_unstable_by(|a, b| b.total.total_cmp(&a.total));
+            newest.extend(siblings.iter().take(DRAGGED).map(|&child| (child, false)));
+        }
+        while !newest.is_empty() {
+            let better = self.best_drags(&newest, steps);
+            children.extend(
+                newest
+                    .iter()
+                    .zip(&better)
+                    .filter(|((_, dragged), better)| *dragged && better.is_none())
+                    .map(|((child, _), _)| child),
+            );
+            newest = better.into_iter().flatten().map(|child| (child, true)).collect();
+        }
         children
     }
 
-    /// The state after the free drags that improve it, if any does.
-    fn dragged(&self, (total, state): Valued<B>, steps: u32) -> Option<Valued<B>> {
-        let (mut drags, mut states) = (Vec::new(), Vec::new());
-        self.engine.free_drags(&state, &mut drags);
-        self.engine.play_each(&state, &drags, self.queue, &mut states);
-        let results = states.into_iter().filter(|_| steps > 0).map(|state| self.valued(state, steps));
-        let best = results.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > total)?;
-        self.dragged(best, steps).or(Some(best))
-    }
-
-    fn imitation(&self, &state: &State<B>, steps: u32) -> Example {
-        let tiers = self.engine.tiers(&state);
-        let counts =
-            |(number, &share): (usize, &f32)| TierCounts::of(state.family(number), &tiers).inputs(share);
-        Example {
-            boards: self.evaluator.extractor.shares[..self.engine.families.len()]
-                .iter()
-                .enumerate()
-                .map(counts)
-                .collect(),
-            families: Vec::new(),
-            target: self.evaluator.correction(&state, steps, self.evaluator.value(&state, steps)),
+    /// For each child, the free drag that improves it most, if any does.
+    fn best_drags(&mut self, children: &[(Child<B>, bool)], steps: u32) -> Vec<Option<Child<B>>> {
+        let (mut drags, mut origins) = (Vec::new(), Vec::new());
+        self.batch.clear();
+        for (index, (child, _)) in children.iter().enumerate() {
+            self.engine.free_drags(&child.state, &mut drags);
+            self.batch.add(&child.state, &drags[origins.len()..]);
+            origins.resize(drags.len(), index);
         }
+        let mut best: Vec<Option<Child<B>>> = vec![None; children.len()];
+        for dragged in valued(self.evaluator, self.batch.results(), &origins, steps) {
+            let (before, _) = children[dragged.parent];
+            if dragged.total > best[dragged.parent].unwrap_or(before).total {
+                best[dragged.parent] = Some(Child { parent: before.parent, ..dragged });
+            }
+        }
+        best
     }
+}
+
+fn valued<B: Bits>(
+    evaluator: &Evaluator<B>,
+    states: &[State<B>],
+    parents: &[usize],
+    steps: u32,
+) -> Vec<Child<B>> {
+    let mut values = Vec::with_capacity(states.len());
+    evaluator.values(states, steps, &mut values);
+    let child = |((&state, value), &parent): ((&State<B>, f32), &usize)| Child {
+        total: state.score as f32 + value,
+        state,
+        parent,
+    };
+    states.iter().zip(values).zip(parents).map(child).collect()
 }

@@ -6,12 +6,15 @@ mod examples;
 mod hidden;
 mod known;
 mod learner;
+mod loss;
 
 use fastrand::Rng;
-use learner::{Batch, Learner, Loss};
+use learner::{Learner, Lesson};
+use loss::Loss;
 
 use super::Model;
 use super::evaluator::UNIT;
+use super::net::Runner;
 use crate::game::{Deal, Position, Preset, Size};
 use crate::solver::packed::fits;
 
@@ -26,60 +29,48 @@ pub(crate) struct FitOptions {
 /// The learning rate falls from this to nearly nothing over the games.
 const FIRST_RATE: f32 = 0.002;
 
+/// The weights are updated once for this many new lessons.
+const NEW_LESSONS_PER_UPDATE: usize = 6;
+
 /// Fits on from `start`, or from nothing. `report` is told each game's error, in points.
 pub(crate) fn fit(start: Option<Model>, options: FitOptions, mut report: impl FnMut(f32)) -> Model {
-    let mut model = start.unwrap_or(Model::ZERO);
+    let mut model = start.unwrap_or_else(Model::blank);
     let mut rng = Rng::with_seed(options.seed);
-    let rate = |game: usize, games: usize| FIRST_RATE * (1.0 - game as f32 / games as f32).powi(2).max(0.02);
+    let rate = |game: usize, games: usize| FIRST_RATE * (1.0 - game as f32 / games as f32).max(0.02);
 
-    if options.known_games > 0 {
-        let mut known =
-            Learner::new(model.known.clone(), Loss::Relative { optimism: known::OPTIMISM }, &mut rng);
-        let mut quick =
-            Learner::new(model.quick.clone(), Loss::Relative { optimism: known::OPTIMISM }, &mut rng);
-        for game in 0..options.known_games {
-            let position = deal(Preset::King, &mut rng);
-            let play =
-                if fits::<u64>(position.board().size()) { known::play::<u64> } else { known::play::<u128> };
-            let batches = play(&position, &model, &mut rng);
-            report(train([&mut known, &mut quick], batches, rate(game, options.known_games), &mut rng));
-            (model.known, model.quick) = (known.average.clone(), quick.average.clone());
-        }
+    let mut known =
+        Learner::new(model.known.net.clone(), Loss::Relative { optimism: known::OPTIMISM }, &mut rng);
+    for game in 0..options.known_games {
+        let position = deal(Preset::King, &mut rng);
+        let play =
+            if fits::<u64>(position.board().size()) { known::play::<u64> } else { known::play::<u128> };
+        let lessons = play(&position, &model, &mut rng);
+        report(train(&mut known, lessons, rate(game, options.known_games), &mut rng));
+        model.known = Runner::new(known.average.clone());
     }
 
-    if options.hidden_games > 0 {
-        let mut hidden = Learner::new(model.hidden.clone(), Loss::Relative { optimism: 0.5 }, &mut rng);
-        let mut projection = Learner::new(model.projection.clone(), Loss::Logarithmic, &mut rng);
-        for game in 0..options.hidden_games {
-            let position = deal(Preset::Boss, &mut rng);
-            let play =
-                if fits::<u64>(position.board().size()) { hidden::play::<u64> } else { hidden::play::<u128> };
-            let batches = play(&position, &model, &mut rng);
-            report(train(
-                [&mut hidden, &mut projection],
-                batches,
-                rate(game, options.hidden_games),
-                &mut rng,
-            ));
-            (model.hidden, model.projection) = (hidden.average.clone(), projection.average.clone());
-        }
+    let mut hidden = Learner::new(model.hidden.net.clone(), Loss::Relative { optimism: 0.5 }, &mut rng);
+    let mut projection = Learner::new(model.projection.net.clone(), Loss::Logarithmic, &mut rng);
+    for game in 0..options.hidden_games {
+        let position = deal(Preset::Boss, &mut rng);
+        let play =
+            if fits::<u64>(position.board().size()) { hidden::play::<u64> } else { hidden::play::<u128> };
+        let (values, projections) = play(&position, &model, &mut rng);
+        let rate = rate(game, options.hidden_games);
+        report(train(&mut hidden, values, rate, &mut rng));
+        train(&mut projection, projections, rate, &mut rng);
+        (model.hidden, model.projection) =
+            (Runner::new(hidden.average.clone()), Runner::new(projection.average.clone()));
     }
     model
 }
 
-/// Gives a game's batches to a main learner and a lesser one. Returns the first one's error in points.
-fn train(learners: [&mut Learner; 2], batches: Vec<[Batch; 2]>, rate: f32, rng: &mut Rng) -> f32 {
-    const MAIN_UPDATES: usize = 2;
-    let ([main, lesser], count) = (learners, batches.len());
-    for [first, second] in batches {
-        main.remember(first);
-        lesser.remember(second);
-    }
-    for _ in 0..count.div_ceil(2) {
-        lesser.update(rate, rng);
-    }
-    let error: f32 = (0..MAIN_UPDATES * count).map(|_| main.update(rate, rng)).sum();
-    UNIT * error / (MAIN_UPDATES * count).max(1) as f32
+/// Teaches a game's lessons. Returns the error in points.
+fn train(learner: &mut Learner, lessons: Vec<Lesson>, rate: f32, rng: &mut Rng) -> f32 {
+    let updates = lessons.len().div_ceil(NEW_LESSONS_PER_UPDATE);
+    lessons.into_iter().for_each(|lesson| learner.remember(lesson));
+    let error: f32 = (0..updates).map(|_| learner.update(rate, rng)).sum();
+    UNIT * error / updates.max(1) as f32
 }
 
 /// Mostly the usual game of the `usual` preset, and now and then any other.
@@ -103,15 +94,37 @@ fn deal(usual: Preset, rng: &mut Rng) -> Position {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::solver::{Aids, Options, Techniques, solve_with};
 
     #[test]
     fn a_fitted_model_survives_its_file_and_the_other_half_is_left_alone() {
         let options = FitOptions { known_games: 1, hidden_games: 0, seed: 0 };
         let fitted = fit(Some(Model::builtin().clone()), options, |error| assert!(error.is_finite()));
         let read = Model::from_bytes(&fitted.clone().into_bytes()).unwrap();
-        assert_eq!(read.known.output, fitted.known.output);
-        assert_ne!(read.known.output, Model::builtin().known.output);
-        assert_eq!(read.hidden.output, Model::builtin().hidden.output);
+        assert_eq!(read.known.net.output, fitted.known.net.output);
+        assert_ne!(read.known.net.output, Model::builtin().known.net.output);
+        assert_eq!(read.hidden.net.output, Model::builtin().hidden.net.output);
         assert!(Model::from_bytes(&[0; 64]).is_none());
+
+        let options = FitOptions { known_games: 0, hidden_games: 1, seed: 0 };
+        let fitted = fit(Some(Model::builtin().clone()), options, |error| assert!(error.is_finite()));
+        assert_eq!(fitted.known.net.output, Model::builtin().known.net.output);
+        assert_ne!(fitted.hidden.net.output, Model::builtin().hidden.net.output);
+    }
+
+    #[test]
+    fn fitting_from_nothing_learns_to_score_more_on_other_boards() {
+        let total = |model: &Model| {
+            let options = Options { width: Some(4), threads: 1, ..Options::default() };
+            let techniques = Techniques { model, ..Techniques::default() };
+            let games =
+                (0..40).map(|seed| Deal { stones: 3, ..Deal::new(Preset::King.rules()) }.position(seed));
+            games
+                .map(|game| solve_with(&game, &options, &Aids::default(), &techniques).unwrap().score)
+                .sum::<u64>()
+        };
+        let fitted = fit(None, FitOptions { known_games: 30, hidden_games: 0, seed: 0 }, |_| {});
+        let (before, after) = (total(&Model::blank()), total(&fitted));
+        assert!(100 * after > 105 * before, "from {before} to {after}");
     }
 }
