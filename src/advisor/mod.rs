@@ -13,6 +13,7 @@ mod doubts;
 mod effect;
 mod event;
 mod explanation;
+mod foresight;
 mod game;
 mod guess;
 mod hidden;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::effect::{Effect, Effects, Purpose, Save, Search, SearchId};
 use super::event::Slip;
+use super::foresight::Foresight;
 use super::hint::Hint;
 use super::settings::AdvisorSettings;
 use super::state::Waiting;
@@ -18,6 +19,8 @@ const PONDER_ROUNDS: [u32; 3] = [1, 2, 2];
 /// A chance is judged by whole sampled games, so with the drops hidden a goal gets this many times the
 /// usual time.
 const GOAL_TIME_MULTIPLE: u32 = 6;
+/// A board that may come next gets this many times the time of a hint that is waited for.
+const FORESIGHT_TIME_MULTIPLE: u32 = 6;
 /// Long enough that a search which always fails does not keep a core busy.
 const RETRY_GAP: Duration = Duration::from_secs(1);
 
@@ -41,6 +44,8 @@ pub enum Planner {
         next: Option<Box<Hint>>,
         /// The search that is improving `next`, and its round.
         pondering: Option<(SearchId, usize)>,
+        /// Where the next position is not certain, advice on the likeliest ones.
+        foresight: Option<Box<Foresight>>,
     },
     /// The game is over, and its `first` position is being planned with what it has taught.
     PlanningAgain {
@@ -59,6 +64,7 @@ impl Planner {
             hint: Arc::new(hint),
             said: false,
             pondering: None,
+            foresight: None,
         }
     }
 
@@ -87,10 +93,16 @@ impl Planner {
             Ok(_) => return *self = Planner::Blocked(Waiting::GameOver { score: follower.score() }),
             Err(error) => return *self = Planner::Blocked(Waiting::Unplayable(error)),
         };
+        if let Planner::Advised { foresight: Some(foresight), .. } = &earlier
+            && let Some(advice) = foresight.advice_on(&position)
+        {
+            tracing::debug!("this position was searched while the player thought");
+            return self.take(position, follower, advice.clone(), settings, effects);
+        }
         let start_from = match earlier {
             Planner::Advised { next: Some(next), .. } if next.position.plays_as(&position) => {
                 tracing::debug!("the plan foresaw this position");
-                return self.take(position, follower.score(), next.advice, settings, effects);
+                return self.take(position, follower, next.advice, settings, effects);
             }
             Planner::Advised { hint, .. } => {
                 let has_moved = !hint.position.board().same_cells(position.board());
@@ -132,7 +144,7 @@ impl Planner {
         let Some(hint) = hint else { return false };
         self.stop(effects);
         let hint = Arc::new(Hint { is_kept: true, ..hint });
-        *self = Planner::Advised { hint, said: false, next: None, pondering: None };
+        *self = Planner::Advised { hint, said: false, next: None, pondering: None, foresight: None };
         true
     }
 
@@ -169,7 +181,7 @@ impl Planner {
         match (&mut *self, outcome) {
             (Planner::Searching { id, position }, Ok(advice)) if *id == answered => {
                 let position = position.clone();
-                self.take(position, follower.score(), advice, settings, effects);
+                self.take(position, follower, advice, settings, effects);
                 true
             }
             (Planner::Searching { id, .. }, Err(error)) if *id == answered => {
@@ -181,6 +193,10 @@ impl Planner {
                     effects.save(Save::Plan(Box::new(Plan::while_legal(first.clone(), &advice.moves))));
                 }
                 *self = Planner::Blocked(Waiting::GameOver { score: *score });
+                false
+            }
+            (Planner::Advised { foresight: Some(foresight), .. }, outcome) => {
+                foresight.answer(answered, outcome.ok(), effects);
                 false
             }
             (Planner::Advised { next: Some(next), pondering, .. }, outcome) => {
@@ -220,6 +236,7 @@ impl Planner {
             Planner::Searching { id, .. }
             | Planner::PlanningAgain { id, .. }
             | Planner::Advised { pondering: Some((id, _)), .. } => Some(*id),
+            Planner::Advised { foresight: Some(foresight), .. } => foresight.search_under_way(),
             _ => None,
         }
     }
@@ -227,32 +244,48 @@ impl Planner {
     fn take(
         &mut self,
         position: Position,
-        score: u64,
+        follower: &Follower,
         advice: Advice,
         settings: &AdvisorSettings,
         effects: &mut Effects,
     ) {
-        *self =
-            Hint::new(position, score, advice).map_or(Planner::Blocked(Waiting::NoMove), Planner::holding);
-        if let Planner::Advised { next: Some(next), pondering, .. } = self {
-            *pondering = ponder(next, 0, &settings.search, effects);
+        *self = Hint::new(position, follower.score(), advice)
+            .map_or(Planner::Blocked(Waiting::NoMove), Planner::holding);
+        match self {
+            Planner::Advised { next: Some(next), pondering, .. } => {
+                *pondering = ponder(next, 0, &settings.search, effects);
+            }
+            Planner::Advised { hint, foresight, .. } if can_foresee(hint, &settings.search) => {
+                let time = settings.hidden_drops_time * FORESIGHT_TIME_MULTIPLE;
+                let options = in_background(&settings.search, time);
+                *foresight = Some(Box::new(Foresight::begin(hint, follower, options, effects)));
+            }
+            _ => {}
         }
     }
 }
 
+fn gains_from_time(usual: &Options) -> bool {
+    usual.strategy == Strategy::Beam && usual.width.is_none()
+}
+
+/// Whether only the drops keep the next position from being known. A goal's search is too slow to repeat.
+fn can_foresee(hint: &Hint, usual: &Options) -> bool {
+    let position = &hint.position;
+    gains_from_time(usual) && !position.drops_are_known() && position.goal().is_none() && !hint.is_partial()
+}
+
+/// Nobody waits for such a search, so one core is left to the game and the reader.
+fn in_background(usual: &Options, time: Duration) -> Options {
+    Options { time, threads: usual.thread_count().saturating_sub(1).max(1), ..usual.clone() }
+}
+
 /// `None` after the last round, and where searching again would give the same plan.
 fn ponder(next: &Hint, round: usize, usual: &Options, effects: &mut Effects) -> Option<(SearchId, usize)> {
-    let improves = usual.strategy == Strategy::Beam
-        && usual.width.is_none()
-        && !next.advice.goal.is_some_and(|goal| goal.proved);
+    let improves = gains_from_time(usual) && !next.advice.goal.is_some_and(|goal| goal.proved);
     let multiple = *PONDER_ROUNDS.get(round).filter(|_| improves)?;
-    let options = Options {
-        time: usual.time * multiple,
-        // Nobody waits for this, so one core is left to the game and the reader.
-        threads: usual.threads.saturating_sub(1).max(1),
-        seed: usual.seed.wrapping_add(u64::from(next.position.steps()) << 8 | (round as u64 + 1)),
-        ..usual.clone()
-    };
+    let seed = usual.seed.wrapping_add(u64::from(next.position.steps()) << 8 | (round as u64 + 1));
+    let options = Options { seed, ..in_background(usual, usual.time * multiple) };
     let (purpose, position, start_from) = (Purpose::Ponder, next.position.clone(), next.advice.moves.clone());
     Some((
         effects.search(|id| Search { id, purpose, position, options, odds: Vec::new(), start_from }),

@@ -6,6 +6,6 @@ mod orders;
 mod plans;
 mod player;
 mod restless;
-mod rig;
+pub(super) mod rig;
 mod screens;
 mod tables;
