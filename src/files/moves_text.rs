@@ -44,7 +44,8 @@ pub fn listed<'a>(lines: impl IntoIterator<Item = (usize, &'a str)>) -> Result<V
 /// The number that a line starts with, as in `12. drag r1c1`, and the rest of it.
 fn split_number(line: &str) -> Option<(usize, &str)> {
     let (number, rest) = line.trim_start().split_once(['.', ',', ')'])?;
-    Some((number.parse().ok()?, rest))
+    // Points, as in `+640, and the step is given back`, would parse as a number too.
+    Some((number.parse().ok().filter(|_| !number.starts_with('+'))?, rest))
 }
 
 fn printed_moves(lines: &[(usize, &str)]) -> Result<Vec<NumberedMove>, Fault> {
@@ -100,6 +101,7 @@ mod tests {
             "１、交换ｒ１ｃ２，ｒ１０ｃ３\n２）拖出 r4c4 # 橙",
             "交换 第1行第2列 和 第10行第3列；拖出 第4行第4列",
             "1. swap r1c2 r10c3 (A1 with B2)\n   +30; total 30\n  1  A1 .. XX\n\n2. drag r4c4 (A4) off the board\n\
+             +640, and the step is given back\n\
              Other first moves:\n  swap r1c1 r2c2, about 20",
             "1. 交换 第1行第2列（白色 A1）和 第10行第3列（绿色 B2）\n2. 拖出 第4行第4列（紫色 A4）\n最终得分 30（精确）",
             "Wrote a.gif\n{\"alternatives\":[{\"move\":\"drag r1c1\"}],\"moves\":[\"swap r1c2 r10c3\",\"drag r4c4\"]}\n",
