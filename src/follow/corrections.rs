@@ -74,10 +74,12 @@ impl Follower {
         }
         let (old, theory) = (self.theory().rules.preset, Theory::told(told));
         *self.tally.of(old) = self.score();
+        // Without the cycle, the tiles that merged before they were seen could only be guessed.
+        let knew_more = self.confirmed_cycle().is_some() && theory.cycle.is_none() && !self.tally.is_rough;
         self.belief = self.read_again_under(theory, &told.drops);
         // The scores that the history has are the old rules'.
         self.history.score_as(theory);
-        if self.history.shortened {
+        if self.history.shortened || knew_more {
             let shift = *self.tally.of(theory.rules.preset) as i64 - self.score() as i64;
             self.shift_score(shift);
             self.estimates.is_lasting |= self.tally.is_rough;
