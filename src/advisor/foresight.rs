@@ -106,7 +106,7 @@ mod tests {
     use crate::advisor::{Effect, Planner};
     use crate::bench::simulated_game::SimulatedGame;
     use crate::game::{Deal, Family, Preset, Setup};
-    use crate::solver::solve;
+    use crate::solver::{Strategy, solve};
 
     fn white(name: &str) -> Tile {
         Tile::white(Family::named(name).unwrap())
@@ -149,7 +149,7 @@ mod tests {
                 assert_eq!(search.purpose == Purpose::Ponder, shown.is_some());
                 let outcome = solve(
                     &search.position,
-                    &Options { width: Some(1), ..search.options.clone() },
+                    &Options { strategy: Strategy::Greedy, ..search.options.clone() },
                     &search.aids(),
                 );
                 planner.answer(search.id, outcome, follower, &settings, &mut effects);

@@ -1,27 +1,25 @@
 //! `zhaohe bench`: speed and score beside the baselines.
 
+mod effort;
 mod paired;
 mod printing;
 mod restless;
 mod screens;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
+use effort::{MOST_GAMES, options};
 use printing::{show, with_bar};
 
-use super::flags::{Flags, SearchFlags, number, one_of};
+use super::flags::{SearchFlags, number, one_of};
 use super::{Context, Failure, output};
 use crate::bench::follow::{self, Deals};
 use crate::bench::solver::{self as suites, Boards, Curve, Games};
-use crate::config::Choices;
 use crate::files::{Existing, write_whole};
 use crate::game::Preset;
 use crate::lang::tr;
 use crate::solver::{self, FitOptions, Model, Options};
 
-/// A day of one-second searches; more is a slip of the hand.
-const MOST_GAMES: u64 = 100_000;
 /// The beam of `speed`: wide enough that starting a search is a small part of its time.
 const SPEED_WIDTH: usize = 2000;
 /// The beam of `follow`, which measures learning and needs only plausible moves.
@@ -265,17 +263,4 @@ fn fit(args: Fit) -> Result<(), Failure> {
     });
     bar.finish_and_clear();
     Ok(write_whole(&args.out, &model.into_bytes(), existing)?)
-}
-
-/// The flags alone, over a suite's usual time: a config file must not change a benchmark.
-fn options(search: &SearchFlags, usual_ms: u64) -> Options {
-    let mut choices = Choices::default();
-    search.choose(&mut choices);
-    Options {
-        time: Duration::from_millis(choices.time_ms.unwrap_or(usual_ms)),
-        width: choices.width,
-        threads: choices.threads.unwrap_or(0),
-        seed: choices.seed.unwrap_or(0),
-        ..Options::default()
-    }
 }

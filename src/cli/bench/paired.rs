@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::effort::{MOST_GAMES, options};
 use super::printing::{show, with_bar};
-use super::{MOST_GAMES, options};
 use crate::bench::solver::{Pairing, Side};
 use crate::cli::flags::{SearchFlags, number};
 use crate::cli::{Context, Failure};

@@ -220,9 +220,9 @@ impl<'a, B: Bits> Batch<'a, B> {
                     lanes.vacant[lane] = vacant & is_simple & B::all_if(!left.any());
 
                     let (matched, landings) = (matched & is_simple, landings & is_simple);
-                    let mut score = state.score + state.points_of(matched, &points);
+                    // The lanes that only fill up the last vector hold leftovers, which may not add up.
+                    let mut score = state.score.wrapping_add(state.points_of(matched, &points));
                     if uncounted {
-                        // The lanes that only fill up the last vector hold leftovers, which may not add up.
                         score = score.wrapping_sub(2 * state.points_of(landings, &points));
                     }
                     lanes.scores[lane] = score;

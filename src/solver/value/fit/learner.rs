@@ -147,7 +147,8 @@ fn backpropagate(net: &Net, loss: Loss, lesson: &Lesson, gradient: &mut Net) -> 
         full.push(by_counts + dot(std::hint::black_box(&second), &net.output));
         activities.push(Activity { pooled, second });
     }
-    let ((by_quick, _), (by_full, error)) = (loss.slopes(&quick, examples), loss.slopes(&full, examples));
+    let targets: Vec<f32> = examples.iter().map(|example| example.target).collect();
+    let ((by_quick, _), (by_full, error)) = (loss.slopes(&quick, &targets), loss.slopes(&full, &targets));
 
     let mut to_second = [[0.0; FIRST]; SECOND];
     for (input, weights) in net.second.iter().enumerate() {

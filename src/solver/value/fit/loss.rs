@@ -1,7 +1,5 @@
 //! What a wrong answer costs.
 
-use super::learner::Example;
-
 #[derive(Clone, Copy)]
 pub(super) enum Loss {
     /// Only the differences within a lesson count, since a search compares only such boards. An
@@ -24,8 +22,8 @@ impl Loss {
     }
 
     /// How the loss changes with each answer, and the mean absolute error.
-    pub fn slopes(self, answers: &[f32], examples: &[Example]) -> (Vec<f32>, f32) {
-        let pairs = answers.iter().zip(examples.iter().map(|example| example.target));
+    pub fn slopes(self, answers: &[f32], targets: &[f32]) -> (Vec<f32>, f32) {
+        let pairs = answers.iter().zip(targets.iter().copied());
         match self {
             Loss::Relative { optimism } => {
                 let errors = centred(pairs.map(|(answer, target)| answer - target).collect());
