@@ -49,7 +49,7 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
 
     // The same board again. A screenshot of it has something over one cell, which the player names.
     player.act("key r");
-    let first = page.keeps_up_with(&player)["view"]["grid"][2][2].take();
+    let first = page.keeps_up_with(&player)["view"]["grid"].take();
     let mut picture = player.desktop.photograph(player.desktop.area(player.window));
     let [x, y, w, _] = [0, 1, 2, 3].map(|index| player.rest["rect"][index].as_i64().unwrap());
     let cover = image::RgbImage::from_pixel(w as u32 / 6, w as u32 / 6, image::Rgb([255, 0, 255]));
@@ -57,8 +57,19 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
     picture.save(scratch.path("截图.png")).unwrap();
     browser.click("[data-tab=planner]");
     browser.type_into("#file", scratch.path("截图.png").to_str().unwrap());
-    browser.click("#planner-board [data-name='??']");
-    browser.click(&format!("#dialog [data-name={}]", &first.as_str().unwrap()[..2]));
+    browser.first("#planner-board [data-name='??']", "id");
+    // In a single picture an effect may hide further cells, which are named in the same way.
+    let shown = || browser.all("#planner-board .grid button", "dataset.name");
+    assert_eq!(shown()[2 * 6 + 2], "??");
+    for (index, name) in shown().into_iter().enumerate() {
+        let truth = &first[index / 6][index % 6].as_str().unwrap()[..2];
+        if name == "??" {
+            browser.click("#planner-board [data-name='??']");
+            browser.click(&format!("#dialog [data-name={truth}]"));
+        }
+        let cell = format!("document.querySelectorAll('#planner-board .grid button')[{index}]");
+        browser.until(&format!("{cell}?.dataset.name === {truth:?}"));
+    }
     browser.shows("#planner-game", words(["The whole cycle is known", "整个周期已确定"]));
 
     browser.click("#think-time [value='28800']");
