@@ -242,10 +242,6 @@ impl Game {
         let has_unread = !after.observation().board.unknown().is_empty();
         self.before_unread = has_unread.then(|| (before.clone(), self.planner.plan().to_vec()));
         self.before_changes.clear();
-        if !self.is_seen && followed.turns.is_empty() {
-            // After a restart, a wrong edit of the tiles can pass for a change. Its undoing must lose nothing.
-            self.before_changes.push(before.clone());
-        }
         self.follower = after.clone();
         self.see(effects);
         if followed.cause != Cause::Move {

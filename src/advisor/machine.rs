@@ -1,15 +1,14 @@
 //! The advisor's one entry, [`Advisor::step`], and the only code that changes its [`State`].
 
+mod changes;
+mod queries;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use image::RgbImage;
-
-use super::command::{self, Command, CommandError};
 use super::covers::Covers;
-use super::doubts::{Doubt, doubts};
 use super::effect::{Effect, Effects, GameChange, Save};
-use super::event::{Event, Notice};
+use super::event::Event;
 use super::game::Game;
 use super::hint::Hint;
 use super::input::Input;
@@ -19,15 +18,14 @@ use super::memory::Memory;
 use super::panels::PanelSearch;
 use super::planner::Planner;
 use super::renames::renamed;
-use super::respelling::Respelling;
 use super::rest::Rest;
 use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
 use super::tracker::{BoardTracker, Settled, View};
 use crate::follow::{Change, Cycles, Follower, Observation};
-use crate::game::{Cell, FamilyNames, Goal, Plan, Square, Tile};
+use crate::game::{Plan, Tile};
 use crate::lang::Say;
-use crate::vision::{Layout, MarkFit, Orientation, Reader, Reading, Rect, Template, Templates, bounds};
+use crate::vision::{Layout, Reader, Reading};
 
 pub struct Advisor {
     settings: AdvisorSettings,
@@ -45,14 +43,14 @@ pub struct Advisor {
 
 impl Advisor {
     pub fn new(settings: AdvisorSettings, memory: Memory) -> Advisor {
-        let templates = match &memory.game {
-            Some(game) => game.with_probation(memory.templates),
-            None => memory.templates,
+        let (templates, unsettled) = match &memory.game {
+            Some(game) => (game.with_probation(memory.templates), game.unsettled()),
+            None => (memory.templates, Default::default()),
         };
         Advisor {
             state: State::Settling,
             tracker: BoardTracker::new(Reader::new(templates, settings.layout.clone())),
-            judge: Judge::default(),
+            judge: Judge { unsettled, ..Judge::default() },
             panels: PanelSearch::default(),
             game: memory.game.and_then(|saved| Game::restore(&saved, memory.plans.clone(), &settings.game)),
             is_builtin: false,
@@ -117,7 +115,7 @@ impl Advisor {
         let mut effects = self.effects.take();
         for effect in &mut effects {
             if let Effect::Save(Save::Game(game, _)) = effect {
-                Arc::make_mut(game).note_probation(self.templates());
+                Arc::make_mut(game).note_names(self.templates(), &self.judge.unsettled);
             }
         }
         effects
@@ -214,7 +212,9 @@ impl Advisor {
             }
             (_, None) => return,
         }
-        judge.unsettled.clear();
+        if let Some(game) = game.as_ref().filter(|_| !std::mem::take(&mut judge.unsettled).is_empty()) {
+            game.save(GameChange::Updated, settings, effects);
+        }
         self.is_builtin = reading.is_builtin;
         if is_another_position {
             judge.covers.note(&rest.picture, &reading);
@@ -255,140 +255,6 @@ impl Advisor {
             panels.read_again(reading);
             game.read_elsewhere(observation, [&old, &new], settings, effects);
         }
-    }
-
-    fn obey(&mut self, command: Command, now: Duration) -> Result<(), CommandError> {
-        tracing::info!(command = command.words(self.templates()).en, "a command");
-        let mut templates = match command {
-            Command::Pause(paused) => {
-                self.pause(paused, now);
-                return Ok(());
-            }
-            Command::Steps(steps) => {
-                self.recount(|follower| follower.tell_steps(steps))?;
-                let overruled = self.follower().and_then(Follower::overruled_counter);
-                overruled
-                    .into_iter()
-                    .for_each(|counter| self.effects.notify(Notice::CounterOverruled { counter, steps }));
-                return Ok(());
-            }
-            Command::Score(score) => return self.recount(|follower| follower.set_score(score)),
-            Command::Recount(count) => return self.recount(|follower| follower.recount(count)),
-            Command::Cell(square, cell) => {
-                let (picture, view) = self.picture().zip(self.view()).ok_or(CommandError::NoBoard)?;
-                let (look, _) = command::cell_in(picture, view, square).ok_or(CommandError::NoBoard)?;
-                command::with_look_named(self.with_builtin_adopted(), &look, cell)
-            }
-            Command::Look { look, cell, .. } => {
-                command::with_look_named(self.with_builtin_adopted(), &look, cell)
-            }
-            Command::Tile { from, to, join } => {
-                command::with_tile_renamed(self.editable_templates(), from, to, join)?
-            }
-            Command::Forget(file) => command::without_file(self.editable_templates(), &file)?,
-            Command::Learn => command::with_unread_learnt(&self.tracker, self.with_builtin_adopted())?,
-            Command::Name(family, name) => {
-                command::with_family_named(self.editable_templates(), family, name)?
-            }
-            Command::Restore(templates) => templates,
-        };
-        command::drop_unused_names(&mut templates);
-        self.effects.save(Save::Templates(templates.kept()));
-        self.change_templates(templates, now);
-        Ok(())
-    }
-
-    fn pause(&mut self, paused: bool, now: Duration) {
-        if paused {
-            self.wait(Waiting::Paused);
-        } else if self.is_paused() {
-            self.enter(State::Settling, "no longer paused");
-            self.tracker.reread(false, now);
-        }
-    }
-
-    fn recount(&mut self, change: impl FnOnce(&mut Follower)) -> Result<(), CommandError> {
-        let game = self.game.as_mut().filter(|game| game.is_seen).ok_or(CommandError::NoGame)?;
-        game.recount(change, &self.settings, &mut self.effects);
-        self.present_if_believed();
-        Ok(())
-    }
-
-    /// Disturbs only what the new settings change.
-    fn change_settings(&mut self, settings: AdvisorSettings, now: Duration) {
-        let old = std::mem::replace(&mut self.settings, settings);
-        let Advisor { settings, game, cycles, effects, .. } = self;
-        let new = &settings.game;
-        if (old.game.steps, &old.game.drops) != (new.steps, &new.drops) {
-            game.take().into_iter().for_each(|mut game| drop(game.planner.stop(effects)));
-            self.read_anew(false, now);
-        } else if let Some(game) = game.as_mut().filter(|_| old.game != *new) {
-            game.change_rules(&old.game, cycles, settings, effects);
-            self.present_if_believed();
-        }
-        let layout = self.settings.layout.clone();
-        if old.layout != layout {
-            let is_elsewhere = (old.layout.guide, old.layout.mark) != (layout.guide, layout.mark);
-            self.tracker.reader = Reader::new(self.templates().clone(), layout);
-            if is_elsewhere {
-                self.tracker.forget_the_place();
-            }
-            self.read_anew(is_elsewhere, now);
-        }
-    }
-
-    fn change_plans(&mut self, plans: Arc<[Plan]>) {
-        let Advisor { settings, game, effects, .. } = self;
-        if let Some(game) = game
-            && game.objective.change_plans(
-                plans.clone(),
-                &mut game.follower,
-                &game.planner,
-                &settings.game,
-                effects,
-            )
-        {
-            game.advise(GameChange::Updated, settings, effects);
-            self.present_if_believed();
-        }
-        self.plans = plans;
-    }
-
-    /// The game goes on under the new names, whether it is in view or not.
-    fn change_templates(&mut self, templates: Templates, now: Duration) {
-        let looks = |templates: &Templates| -> Vec<_> {
-            templates.entries().iter().map(|it| (it.cell, Arc::as_ptr(&it.picture))).collect()
-        };
-        let reads_otherwise = looks(&templates) != looks(self.templates());
-        self.judge.is_correcting |= reads_otherwise && self.shows_the_game();
-        let Advisor { settings, tracker, judge, game, is_builtin, cycles, effects, .. } = self;
-        let old = std::mem::replace(tracker.reader.templates_mut(), templates);
-        let (old, new) =
-            (if *is_builtin { old.fallback() } else { old.entries() }, tracker.reader.templates());
-        let mut respelling = Respelling::between(old, new);
-        // The folder reads the game once it has its pictures, and the built-in tiles once it has no others.
-        let has_builtin = |looks: &[Template]| {
-            looks.iter().any(|it| new.fallback().iter().any(|own| own.picture == it.picture))
-        };
-        *is_builtin = has_builtin(old) && !has_builtin(new.entries());
-        if let Some(game) = game {
-            match respelling.renames() {
-                true => game.respell(&mut respelling, cycles, settings, effects),
-                // With the looks that are now on probation.
-                false => game.save(GameChange::Updated, settings, effects),
-            }
-        }
-        judge.unsettled.extend(respelling.unsettled);
-        if reads_otherwise {
-            self.tracker.reread(false, now);
-            self.present_if_believed();
-        }
-    }
-
-    /// Reads the frame in hand again, taking any difference for a correction.
-    fn read_anew(&mut self, search_anew: bool, now: Duration) {
-        self.judge.is_correcting |= self.shows_the_game();
-        self.tracker.reread(search_anew, now);
     }
 
     fn lose_source(&mut self, reason: Waiting) {
@@ -482,109 +348,4 @@ fn read_by(
     (reading.steps, reading.drops, tracker.reader) = (steps, drops, reader);
     tracker.relearn(now);
     true
-}
-
-/// How things stand, for whoever drives the advisor.
-impl Advisor {
-    pub fn state(&self) -> &State {
-        &self.state
-    }
-
-    pub fn view(&self) -> Option<&View> {
-        self.tracker.view()
-    }
-
-    /// What sets the source's frames upright, as the view is.
-    pub fn orientation(&self) -> Orientation {
-        self.tracker.orientation()
-    }
-
-    /// The settings' layout, with the places that have been found since.
-    pub fn layout(&self) -> &Layout {
-        self.tracker.reader.layout()
-    }
-
-    /// Where something was read in the source's frame, as that came.
-    pub fn areas_read(&self) -> Vec<Rect> {
-        let Some((frame, View { reading, .. })) = self.tracker.frame().zip(self.view()) else {
-            return Vec::new();
-        };
-        let (board, back) = (reading.lattice.rect, self.orientation().inverse());
-        let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Unknown);
-        let areas = cells.map(|(square, _)| reading.lattice.cell(square));
-        let areas = areas.chain(self.tracker.reader.counter_area(frame, board));
-        let areas = areas.chain(reading.drops.as_ref().map(|_| self.layout().preview.beside(board)));
-        areas.map(|area| back.rect(area, bounds(frame))).collect()
-    }
-
-    pub fn templates(&self) -> &Templates {
-        self.tracker.reader.templates()
-    }
-
-    /// The built-in tiles are the practice game's, and so have neither the folder's letters nor its names.
-    pub fn reads_by_builtin(&self) -> bool {
-        self.is_builtin
-    }
-
-    /// What the player calls the game's families.
-    pub fn names(&self) -> FamilyNames {
-        if self.is_builtin { FamilyNames::default() } else { self.templates().names.clone() }
-    }
-
-    /// The templates that a player can change: the folder's, or in their absence the built-in ones in play.
-    pub fn editable_templates(&self) -> Templates {
-        match self.templates().entries().iter().all(|entry| entry.on_probation) {
-            true => self.with_builtin_adopted(),
-            false => self.templates().clone(),
-        }
-    }
-
-    /// The built-in tiles name all of a board or none, so to be overruled they must become the folder's.
-    fn with_builtin_adopted(&self) -> Templates {
-        let mut templates = self.templates().clone();
-        if let Some(game) = self.game.as_ref().filter(|_| self.is_builtin) {
-            let mut families = game.follower.observation().families();
-            families.extend(game.follower.first_board().families());
-            templates.adopt(&families);
-        }
-        templates
-    }
-
-    /// The best picture of the view, upright.
-    pub fn picture(&self) -> Option<&Arc<RgbImage>> {
-        self.tracker.picture()
-    }
-
-    pub fn mark_fit(&self) -> Option<MarkFit> {
-        self.tracker.mark_fit()
-    }
-
-    pub fn doubts(&self) -> Vec<(Square, Doubt)> {
-        self.view().map(|view| doubts(view, &self.tracker.covers)).unwrap_or_default()
-    }
-
-    pub fn follower(&self) -> Option<&Follower> {
-        self.game.as_ref().filter(|game| game.is_seen).map(|game| &game.follower)
-    }
-
-    /// What is left of the goal, while the game is played for one.
-    pub fn goal(&self) -> Option<Goal> {
-        self.game.as_ref()?.objective.goal()
-    }
-
-    /// Whether the frame in hand shows the board that the game stands at.
-    pub fn shows_the_game(&self) -> bool {
-        let both = self.view().zip(self.follower());
-        both.is_some_and(|(view, follower)| !view.observation().differs_from(follower.observation()))
-    }
-
-    /// Each screenshot gets its hint before the next is opened.
-    pub fn wants_frames(&self) -> bool {
-        !(self.is_paused() || self.tracker.is_still() && matches!(self.state, State::Thinking))
-    }
-
-    /// The time of the earliest frame that the present reading rests on.
-    pub fn evidence_since(&self, now: Duration) -> Duration {
-        self.tracker.evidence_since(now)
-    }
 }

@@ -1,5 +1,6 @@
 //! What the advisor knows when it starts.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use data_encoding::BASE64;
@@ -33,6 +34,9 @@ pub struct SavedGame {
     /// The same position under the names that its tiles had before, for when an edit of them is undone.
     #[serde(default)]
     before_edits: Vec<SavedFollower>,
+    /// The names that edits have given or taken, and of which the screen has yet to show the outcome.
+    #[serde(default)]
+    unsettled: Vec<Spelt<Cell>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +85,7 @@ impl SavedGame {
             plan,
             goal,
             looks_on_probation: Vec::new(),
+            unsettled: Vec::new(),
             before_edits: earlier
                 .iter()
                 .filter(is_by_the_same_rules)
@@ -89,7 +94,9 @@ impl SavedGame {
         }
     }
 
-    pub(super) fn note_probation(&mut self, templates: &Templates) {
+    /// Adds what the game's names rest on, besides the templates folder.
+    pub(super) fn note_names(&mut self, templates: &Templates, unsettled: &BTreeSet<Cell>) {
+        self.unsettled = unsettled.iter().copied().map(Spelt).collect();
         let looks = templates.entries().iter().filter(|entry| entry.on_probation);
         self.looks_on_probation = looks
             .map(|look| SavedLook { cell: Spelt(look.cell), pixels: BASE64.encode(look.picture.as_raw()) })
@@ -106,6 +113,10 @@ impl SavedGame {
             }
         }
         stored.with_probation_of(&earlier)
+    }
+
+    pub(super) fn unsettled(&self) -> BTreeSet<Cell> {
+        self.unsettled.iter().map(|name| name.0).collect()
     }
 
     pub(super) fn before_edits(&self, settings: &GameSettings) -> Vec<Follower> {

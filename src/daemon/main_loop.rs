@@ -1,26 +1,27 @@
 //! The daemon's thread: each message becomes an input, and each effect is carried out.
 
+mod commands;
+
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::capture_worker::{CaptureWorker, Origin};
 use super::handle::Handle;
-use super::message::{Command, Grab, Message, Picture};
+use super::message::{Grab, Message, Picture};
 use super::notice::Notice;
 use super::recent_keeper::{GamePixels, RecentKeeper, is_new_position, is_refusal};
 use super::recorder::Recorder;
 use super::search_worker::{SearchHandle, Solver};
 use super::settings::for_watching;
 use super::snapshot::{News, Screen, Snapshot};
-use super::undo::{Change, UndoList};
+use super::undo::UndoList;
 use super::watcher::FileWatcher;
-use crate::advisor::{self, Advisor, CommandError, Effect, GameChange, Input, Purpose, Save};
+use crate::advisor::{Advisor, CommandError, Effect, GameChange, Input, Purpose, Save};
 use crate::capture::{SourceSpec, WayInUse};
-use crate::config::{Setting, Settings};
-use crate::follow::Follower;
+use crate::config::Settings;
 use crate::lang::{Lang, Say, Text};
-use crate::store::{RecordingFolder, Start, Store, TemplatesError, TileChange, keep_unread};
+use crate::store::{RecordingFolder, Start, Store, TemplatesError, keep_unread};
 
 /// A scanner lets go of a file within a second or two; a full disk takes longer, and costs only a try.
 const SAVE_RETRY_GAP: Duration = Duration::from_secs(1);
@@ -280,85 +281,6 @@ impl Daemon {
                 self.notify(Notice::CannotKeepFrames(error));
             }
         }
-    }
-
-    fn obey(&mut self, command: Command) -> Result<(), Text> {
-        match command {
-            Command::Advisor(command) => self.pass_on(command),
-            Command::Setting(Setting::Source(spec)) if self.is_playback() || is_recording(spec.clone()) => {
-                Err(Notice::RecordingNeedsRestart.say())
-            }
-            Command::Setting(setting) => {
-                let mut settings = (*self.settings).clone();
-                let change = settings.save_undoably(&setting).map_err(|error| error.say())?;
-                change
-                    .into_iter()
-                    .for_each(|it| self.undo.push(setting.say(), Change::Setting(Box::new(it))));
-                self.apply(settings);
-                Ok(())
-            }
-            Command::Undo(id) => self.undo(id),
-            Command::OverlayGone(cause) => {
-                Arc::make_mut(&mut self.settings).flags.overlay = Some(false);
-                cause.into_iter().for_each(|cause| self.notify(cause));
-                Ok(())
-            }
-        }
-    }
-
-    /// Has the advisor carry out `command`, and notes what that changed.
-    fn pass_on(&mut self, command: advisor::Command) -> Result<(), Text> {
-        let templates = self.advisor.templates().clone();
-        let words = templates.names.applied_to(&command.words(&self.advisor.editable_templates()));
-        let is_count = matches!(command, advisor::Command::Steps(_) | advisor::Command::Score(_));
-        let before = self.advisor.follower().map(Follower::count).filter(|_| is_count);
-        self.tell_advisor(command)?;
-        let counts = before.zip(self.advisor.follower().map(Follower::count));
-        if let Some(change) = TileChange::between(&templates, self.advisor.templates(), words.clone()) {
-            self.undo.push(words, Change::Tiles(change));
-            self.save_tile_changes();
-        } else if let Some((before, after)) = counts.filter(|(before, after)| before != after) {
-            self.undo.push(words, Change::Count([before, after]));
-        }
-        Ok(())
-    }
-
-    fn undo(&mut self, id: Option<u64>) -> Result<(), Text> {
-        let (undoable, change) = self.undo.newest(id).ok_or_else(|| Notice::NothingToUndo.say())?;
-        let (words, is_of_tiles) = (undoable.words.clone(), matches!(change, Change::Tiles(_)));
-        match change {
-            Change::Tiles(change) => {
-                self.tell_advisor(advisor::Command::Restore(change.undone_in(self.advisor.templates())))?
-            }
-            Change::Count(counts) => {
-                let count = self.advisor.follower().ok_or_else(|| CommandError::NoGame.say())?.count();
-                self.tell_advisor(advisor::Command::Recount(count.without(*counts)))?
-            }
-            Change::Setting(change) => {
-                let mut settings = (*self.settings).clone();
-                if !settings.undo(change)? {
-                    // It can never be undone now, and must not bar the way to those before it.
-                    self.undo.pop();
-                    return Err(Notice::ConfigEditedSince(settings.path).say());
-                }
-                self.apply(settings);
-            }
-        }
-        self.undo.pop();
-        if is_of_tiles {
-            self.save_tile_changes();
-        }
-        self.tell(News::Daemon(Notice::Undone(words).say()));
-        Ok(())
-    }
-
-    fn tell_advisor(&mut self, command: advisor::Command) -> Result<(), Text> {
-        self.step(Input::Command(command), self.now()).map_or(Ok(()), |refusal| Err(refusal.say()))
-    }
-
-    fn save_tile_changes(&mut self) {
-        self.store.note_tile_changes(self.undo.tile_changes());
-        self.store.write();
     }
 
     /// Takes in whatever has changed in the config, the templates and the kept plans.

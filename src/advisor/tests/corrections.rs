@@ -90,16 +90,19 @@ fn any_edit_of_the_tiles_and_its_undoing_leave_the_game_whole_in_view_or_not() {
 
 #[test]
 fn a_wrong_merge_is_taken_back_after_a_restart() {
-    for tier in [Tier::White, Tier::Green] {
-        let mut player = under_way(8);
+    // At some positions the merged tiles lie in a line, and at some the screen is not seen before the restart.
+    for (tier, moves, shown_ms) in
+        [(Tier::White, 8, 4000), (Tier::Green, 8, 4000), (Tier::White, 3, 0), (Tier::White, 5, 0)]
+    {
+        let mut player = under_way(moves);
         let ([from, to], before) = (two(&player, tier), player.rig.advisor.templates().clone());
         tell(&mut player, Command::Tile { from, to, join: true });
-        player.show(player.table.frame(), 4000);
+        player.show(player.table.frame(), shown_ms);
         player.rig.restart(settings());
-        player.show(player.table.frame(), 4000);
+        player.show(player.table.frame(), 8000);
         assert_eq!(player.rig.advisor.templates().entries().len(), before.entries().len(), "{tier:?}");
         tell(&mut player, Command::Restore(before));
-        assert_goes_on(&mut player, 8);
+        assert_goes_on(&mut player, moves);
     }
 }
 

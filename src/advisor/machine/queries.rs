@@ -1,0 +1,99 @@
+//! How things stand, for whoever drives the advisor.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use image::RgbImage;
+
+use super::Advisor;
+use crate::advisor::doubts::{Doubt, doubts};
+use crate::advisor::state::State;
+use crate::advisor::tracker::View;
+use crate::follow::Follower;
+use crate::game::{Cell, FamilyNames, Goal, Square};
+use crate::vision::{Layout, MarkFit, Orientation, Rect, Templates, bounds};
+
+impl Advisor {
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn view(&self) -> Option<&View> {
+        self.tracker.view()
+    }
+
+    /// What sets the source's frames upright, as the view is.
+    pub fn orientation(&self) -> Orientation {
+        self.tracker.orientation()
+    }
+
+    /// The settings' layout, with the places that have been found since.
+    pub fn layout(&self) -> &Layout {
+        self.tracker.reader.layout()
+    }
+
+    /// Where something was read in the source's frame, as that came.
+    pub fn areas_read(&self) -> Vec<Rect> {
+        let Some((frame, View { reading, .. })) = self.tracker.frame().zip(self.view()) else {
+            return Vec::new();
+        };
+        let (board, back) = (reading.lattice.rect, self.orientation().inverse());
+        let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Unknown);
+        let areas = cells.map(|(square, _)| reading.lattice.cell(square));
+        let areas = areas.chain(self.tracker.reader.counter_area(frame, board));
+        let areas = areas.chain(reading.drops.as_ref().map(|_| self.layout().preview.beside(board)));
+        areas.map(|area| back.rect(area, bounds(frame))).collect()
+    }
+
+    pub fn templates(&self) -> &Templates {
+        self.tracker.reader.templates()
+    }
+
+    /// The built-in tiles are the practice game's, and so have neither the folder's letters nor its names.
+    pub fn reads_by_builtin(&self) -> bool {
+        self.is_builtin
+    }
+
+    /// What the player calls the game's families.
+    pub fn names(&self) -> FamilyNames {
+        if self.is_builtin { FamilyNames::default() } else { self.templates().names.clone() }
+    }
+
+    /// The best picture of the view, upright.
+    pub fn picture(&self) -> Option<&Arc<RgbImage>> {
+        self.tracker.picture()
+    }
+
+    pub fn mark_fit(&self) -> Option<MarkFit> {
+        self.tracker.mark_fit()
+    }
+
+    pub fn doubts(&self) -> Vec<(Square, Doubt)> {
+        self.view().map(|view| doubts(view, &self.tracker.covers)).unwrap_or_default()
+    }
+
+    pub fn follower(&self) -> Option<&Follower> {
+        self.game.as_ref().filter(|game| game.is_seen).map(|game| &game.follower)
+    }
+
+    /// What is left of the goal, while the game is played for one.
+    pub fn goal(&self) -> Option<Goal> {
+        self.game.as_ref()?.objective.goal()
+    }
+
+    /// Whether the frame in hand shows the board that the game stands at.
+    pub fn shows_the_game(&self) -> bool {
+        let both = self.view().zip(self.follower());
+        both.is_some_and(|(view, follower)| !view.observation().differs_from(follower.observation()))
+    }
+
+    /// Each screenshot gets its hint before the next is opened.
+    pub fn wants_frames(&self) -> bool {
+        !(self.is_paused() || self.tracker.is_still() && matches!(self.state, State::Thinking))
+    }
+
+    /// The time of the earliest frame that the present reading rests on.
+    pub fn evidence_since(&self, now: Duration) -> Duration {
+        self.tracker.evidence_since(now)
+    }
+}
