@@ -23,8 +23,8 @@ impl Say for Waiting {
             Waiting::Unplayable(error) => error.say(),
             Waiting::Unsolvable(error) => error.say(),
             Waiting::SearchFailed => text!(
-                "the search failed, and is being started again; if this lasts, send a report (`zhaohe report`)",
-                "搜索出错，正在重试；如果一直如此，请发送问题报告（zhaohe report）"
+                "the search failed, and is being started again; if this lasts, send a report (from the page, or `zhaohe report`)",
+                "搜索出错，正在重试；如果一直如此，请发送问题报告（在页面上保存，或用 zhaohe report）"
             ),
             Waiting::NoMove => text!("no move can be made on this board", "这个棋盘上无棋可走"),
             Waiting::GameOver { score } => {

@@ -68,8 +68,8 @@ impl Say for CaptureError {
     fn say(&self) -> Text {
         match self {
             CaptureError::NoSource => text!(
-                "no emulator or phone was found; start one, or name a source with --source window:TITLE, monitor, adb or folder:DIR",
-                "没有找到模拟器或手机；请启动或连接一个，或用 --source 指定 window:标题、monitor、adb 或 folder:文件夹"
+                "no emulator or phone was found; start one, choose a source on the page, or name one with --source window:TITLE, monitor, adb or folder:DIR",
+                "没有找到模拟器或手机；请启动或连接一个，在页面上选择来源，或用 --source 指定 window:标题、monitor、adb 或 folder:文件夹"
             ),
             CaptureError::NoDesktop(cause) => text!(
                 "no desktop can be reached ({cause}); run on one, or use the adb or folder source",

@@ -43,8 +43,8 @@ impl Say for ModeTaken {
             }
         };
         text!(
-            "Taking the mode for {mode}, since {reason}; --rules chooses another.",
-            "按 {mode} 模式计算，因为{reason}；可用 --rules 另行指定。",
+            "Taking the mode for {mode}, since {reason}; choose another on the page, or with --rules.",
+            "按 {mode} 模式计算，因为{reason}；可在页面上或用 --rules 另行指定。",
             reason = reason
         )
     }
