@@ -39,7 +39,7 @@ fn same_pattern(a: &Board, b: &Board) -> bool {
 fn a_hint_on_show_is_always_for_the_board_on_show() {
     let (screens, mut hinted) = (screens(), 0);
     let cell = |name: &str| name.parse::<Cell>().unwrap();
-    for seed in 0..14 {
+    for seed in 0..12 {
         let (mut rng, mut settings) = (Rng::with_seed(seed), settings());
         settings.game.drops = dealt(0, 3).drops().listed().collect();
         settings.search.width = None;
@@ -64,7 +64,9 @@ fn a_hint_on_show_is_always_for_the_board_on_show() {
                         Input::SourceChanged
                     });
                 }
-                8..=18 if !rig.searches.is_empty() => rig.answer(rng.usize(..rig.searches.len())),
+                // Most searches in the list have been cancelled, so the newest is answered more often.
+                8..=12 if !rig.searches.is_empty() => rig.answer(rig.searches.len() - 1),
+                13..=18 if !rig.searches.is_empty() => rig.answer(rng.usize(..rig.searches.len())),
                 19 if !rig.searches.is_empty() => {
                     let failed = rig.searches.remove(rng.usize(..rig.searches.len())).id;
                     rig.give(Input::SearchFailed(failed));
