@@ -6,6 +6,7 @@ use crate::browser::key;
 use crate::live::{Page, practice};
 use crate::player::Player;
 use crate::support::Scratch;
+use crate::x11::eventually;
 
 const GAME: [&str; 4] = ["--steps", "9", "--effects", "shine,sparks,pointer"];
 
@@ -49,7 +50,8 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
 
     // The same board again. A screenshot of it has something over one cell, which the player names.
     player.act("key r");
-    let first = page.keeps_up_with(&player)["view"]["grid"].take();
+    let again = page.keeps_up_with(&player);
+    let (first, hinted) = (&again["view"]["grid"], again["hint"]["projected"].as_u64().unwrap());
     let mut picture = player.desktop.photograph(player.desktop.area(player.window));
     let [x, y, w, _] = [0, 1, 2, 3].map(|index| player.rest["rect"][index].as_i64().unwrap());
     let cover = image::RgbImage::from_pixel(w as u32 / 6, w as u32 / 6, image::Rgb([255, 0, 255]));
@@ -57,24 +59,24 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
     picture.save(scratch.path("截图.png")).unwrap();
     browser.click("[data-tab=planner]");
     browser.type_into("#file", scratch.path("截图.png").to_str().unwrap());
-    browser.first("#planner-board [data-name='??']", "id");
-    // In a single picture an effect may hide further cells, which are named in the same way.
+    browser.click("#planner-board [data-name='??']");
+    // In a single picture an effect may hide further cells. The dialog goes on from each to the next.
     let shown = || browser.all("#planner-board .grid button", "dataset.name");
+    let truth: Vec<&str> = (0..36).map(|index| &first[index / 6][index % 6].as_str().unwrap()[..2]).collect();
     assert_eq!(shown()[2 * 6 + 2], "??");
-    for (index, name) in shown().into_iter().enumerate() {
-        let truth = &first[index / 6][index % 6].as_str().unwrap()[..2];
-        if name == "??" {
-            browser.click("#planner-board [data-name='??']");
-            browser.click(&format!("#dialog [data-name={truth}]"));
-        }
-        let cell = format!("document.querySelectorAll('#planner-board .grid button')[{index}]");
-        browser.until(&format!("{cell}?.dataset.name === {truth:?}"));
+    for (index, _) in shown().into_iter().enumerate().filter(|(_, name)| name == "??") {
+        let (row, col) = (index / 6 + 1, index % 6 + 1);
+        browser.until(&format!("document.querySelector('#dialog .look')?.src.endsWith('/r{row}c{col}')"));
+        browser.click(&format!("#dialog [data-name={}]", truth[index]));
     }
+    eventually("the board is the game's", || (shown() == truth).then_some(()));
     browser.shows("#planner-game", words(["The whole cycle is known", "整个周期已确定"]));
 
     browser.click("#think-time [value='28800']");
     browser.click("#think");
     browser.shows("#planner-result", words(["Best so far", "目前最佳"]));
+    // Until then the best is the plan that Live has in hand, which it need not be led through.
+    eventually("the search finds better", || (number(page, "#plan-score") > hinted).then_some(()));
     browser.click("#think");
     browser.shows("#think", words(["Think on", "继续计算"]));
     browser.shows("#kept", words(["Kept", "已保存"]));
