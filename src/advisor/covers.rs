@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use image::RgbImage;
 
-use crate::game::{Cell, Square};
+use crate::game::{Cell, Size, Square};
 use crate::vision::{Evidence, Look, Mask, Reading};
 
 #[derive(Default)]
@@ -23,6 +23,8 @@ struct Covered {
     last: Option<(Cell, Mask)>,
     /// What has lain on two different tiles.
     lasting: Mask,
+    /// Whether any tile was read here with nothing on it.
+    has_been_bare: bool,
 }
 
 impl Covers {
@@ -45,6 +47,16 @@ impl Covers {
         self.cells.iter().map(|covered| covered.lasting).collect()
     }
 
+    /// Whether the last tile on `square` was unread, or read through something.
+    pub fn was_covered(&self, size: Size, square: Square) -> bool {
+        self.cells.get(size.index(square)).is_some_and(|covered| covered.last.is_some())
+            || self.unread.iter().any(|(unread, _)| *unread == square)
+    }
+
+    pub fn has_been_bare(&self, size: Size, square: Square) -> bool {
+        self.cells.get(size.index(square)).is_some_and(|covered| covered.has_been_bare)
+    }
+
     /// Whether `square` was unread on the last board too, and looked as it does now.
     pub fn has_lasted(&self, square: Square, look: &Look) -> bool {
         self.unread.iter().any(|(then, earlier)| *then == square && earlier.same_picture(look))
@@ -54,7 +66,7 @@ impl Covers {
 impl Covered {
     fn note(&mut self, cell: Cell, evidence: &Evidence) {
         if evidence.is_clear() {
-            *self = Covered::default();
+            *self = Covered { has_been_bare: true, ..Covered::default() };
         } else if evidence.template.is_some() {
             if let Some((_, earlier)) = self.last.filter(|&(tile, _)| tile != cell) {
                 self.lasting = earlier.grown() & evidence.cover;

@@ -1,13 +1,13 @@
-//! Which cells of a reading are holes, by what the game so far says.
+//! Which cells of a reading are holes and stones, by what the game so far says.
 
 use super::explanation;
 use super::game::Game;
 use super::rest::observation;
-use crate::game::{Cell, Square};
+use crate::game::{Board, Cell, Square};
 use crate::vision::Reading;
 
-/// A card in the hand, or in mid-fall, leaves scenery behind, which the finder takes for a hole. And a
-/// game without a refill makes holes that the finder has not seen.
+/// A card in the hand, or in mid-fall, leaves scenery behind, which the finder takes for a hole, or the
+/// matcher for a stone. And a game without a refill makes holes that the finder has not seen.
 pub fn correct(reading: &mut Reading, game: Option<&Game>) {
     let Some(game) = game else { return };
     if let Some(emptied) = with_emptied_cells(reading, game) {
@@ -18,10 +18,24 @@ pub fn correct(reading: &mut Reading, game: Option<&Game>) {
         return;
     }
     let is_lost = |&square: &Square| reading.board[square] == Cell::Hole && last[square] != Cell::Hole;
-    let lost: Vec<Square> = last.size().squares().filter(is_lost).collect();
+    let mut lost: Vec<Square> = last.size().squares().filter(is_lost).collect();
+    lost.extend(doubtful_stones(reading, last));
     if !lost.is_empty() && explanation::as_named(game, &observation(reading)).is_some() {
         lost.into_iter().for_each(|square| reading.board.put(square, Cell::Unknown, 0));
     }
+}
+
+/// The stones that `last` lacked, unless they show clearly on a whole board, as a boss's do.
+fn doubtful_stones(reading: &Reading, last: &Board) -> Vec<Square> {
+    let stones = |board: &Board| board.cells().filter(|&(_, cell)| cell == Cell::Stone).count();
+    if stones(&reading.board) <= stones(last) {
+        return Vec::new();
+    }
+    let is_whole = reading.board.unknown().is_empty();
+    let is_doubtful = |&square: &Square| {
+        reading.board[square] == Cell::Stone && !(is_whole && reading.evidence_at(square).is_clear())
+    };
+    last.tiles().map(|(square, _)| square).filter(is_doubtful).collect()
 }
 
 /// In a game without a refill, `reading` with holes for the unread cells on top of each column, if

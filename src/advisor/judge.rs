@@ -6,6 +6,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use image::RgbImage;
+
 use super::covers::Covers;
 use super::explanation;
 use super::game::{Game, Transition};
@@ -16,6 +18,7 @@ use super::learning::Learning;
 use super::rest::{Rest, observation};
 use super::second_thoughts::{Doubts, SecondThought};
 use super::settings::Guessing;
+use super::spoilt::{Sightings, SpoiltLooks};
 use super::state::Waiting;
 use super::tracker::BoardTracker;
 use super::waits::{COUNTER_AT_ODDS, Grounds, UNEXPLAINED_AND_UNCLEAR};
@@ -52,6 +55,7 @@ pub struct Judgement {
 #[derive(Default)]
 pub struct Judge {
     pub covers: Covers,
+    pub spoilt: SpoiltLooks,
     /// Whether the next reading differs because the way of reading changed, and not the screen.
     pub is_correcting: bool,
     /// The names that edits have given or taken since the last board was believed.
@@ -65,6 +69,7 @@ struct Case<'a> {
     reader: &'a Reader,
     game: Option<&'a Game>,
     covers: &'a Covers,
+    spoilt: &'a SpoiltLooks,
     guessing: Guessing,
     is_correction: bool,
     unsettled: &'a BTreeSet<Cell>,
@@ -87,6 +92,7 @@ impl Judge {
             reader: &tracker.reader,
             game,
             covers: &self.covers,
+            spoilt: &self.spoilt,
             guessing,
             is_correction: self.is_correcting,
             unsettled: &self.unsettled,
@@ -184,7 +190,7 @@ impl Case<'_> {
             };
         }
         if let Some(account) = account {
-            fill(&mut seen.board, &self.borne_out(account));
+            fill(&mut seen.board, &self.borne_out(account, &observation(reading)));
         }
         last.into_iter().for_each(|last| keep_unmoved(&mut seen.board, &last.board, reading));
         let allowed =
@@ -230,6 +236,9 @@ impl Case<'_> {
             has_new_looks: !learning.looks.is_empty(),
         }
         .wait();
+        if let Some(last) = last.filter(|_| explanation.is_plain_move() && explanation.renames.is_empty()) {
+            learning.looks.extend(self.bare_looks(&last.board, &seen.board, reading));
+        }
         learning.renames = explanation.renames;
         self.after(
             wait,
@@ -253,9 +262,7 @@ impl Case<'_> {
 
     fn reconsider(&self, reading: &Reading, seen: &Observation, new: &[NewLook]) -> Option<SecondThought> {
         let (game, reader) = (self.game.filter(|game| game.is_seen)?, &self.reader.knowing(new));
-        let last_picture =
-            self.covers.picture.as_ref().filter(|last| last.dimensions() == self.rest.picture.dimensions());
-        let last_reading = last_picture.map(|picture| reader.read(picture, self.found));
+        let last_reading = self.last_picture().map(|picture| reader.read(picture, self.found));
         let (rest, found, last_reading) = (self.rest, self.found, last_reading.as_ref());
         let thought = Doubts { game, rest, found, reader, reading, last_reading, seen }.consider()?;
         // A look that is new on this board has nothing to be withdrawn from.
@@ -263,6 +270,17 @@ impl Case<'_> {
             self.reader.templates().entries().iter().any(|entry| entry.file == *file)
         };
         (!matches!(&thought, SecondThought::Withdraw { file, .. } if !is_kept(file))).then_some(thought)
+    }
+
+    fn bare_looks(&self, before: &Board, after: &Board, reading: &Reading) -> Vec<NewLook> {
+        let look_before = &|square| Some(Look::cut(self.last_picture()?, self.found.lattice.cell(square)));
+        let sightings = Sightings { before, after, look_before, look_after: &|at| self.look_at(at), reading };
+        sightings.bare_looks(self.spoilt, self.covers, self.reader.templates())
+    }
+
+    /// The last believed board's picture, if its cells are where this one's are.
+    fn last_picture(&self) -> Option<&RgbImage> {
+        self.covers.picture.as_deref().filter(|last| last.dimensions() == self.rest.picture.dimensions())
     }
 
     fn after(&self, wait: Duration, verdict: Verdict) -> Verdict {
@@ -329,9 +347,14 @@ impl Case<'_> {
         }
     }
 
-    /// The account's board, without the cells that plainly show a card of another tier.
-    fn borne_out(&self, account: &Account) -> Board {
+    /// The account's board, without the cells that plainly show a card of another tier, or may be stones.
+    fn borne_out(&self, account: &Account, seen: &Observation) -> Board {
         let mut board = account.after.clone();
+        for square in seen.board.unknown() {
+            if board[square] != Cell::Unknown && self.may_be_a_stone(square, seen) {
+                board.put(square, Cell::Unknown, 0);
+            }
+        }
         for &square in &self.rest.steady {
             let shown = self.look_at(square).card_tier();
             if board[square].tile().zip(shown).is_some_and(|(tile, tier)| tile.tier != tier) {
@@ -339,6 +362,16 @@ impl Case<'_> {
             }
         }
         board
+    }
+
+    /// Whether the cell has never been known, shows no card, and as a stone leaves the change a move.
+    fn may_be_a_stone(&self, square: Square, seen: &Observation) -> bool {
+        let Some(Game { follower, planner, .. }) = self.game else { return false };
+        let (before, mut after) = (&follower.observation().board, seen.clone());
+        after.board.put(square, Cell::Stone, 0);
+        before.get(square) == Some(Cell::Unknown)
+            && !self.look_at(square).shows_a_card()
+            && matches!(follower.infer(before, &after, &[], planner.plan()), Inference::Move(_))
     }
 
     fn may_guess(&self, reading: &Reading) -> bool {

@@ -6,7 +6,6 @@ mod queries;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::covers::Covers;
 use super::effect::{Effect, Effects, GameChange, Save};
 use super::event::Event;
 use super::game::Game;
@@ -25,7 +24,7 @@ use super::tracker::{BoardTracker, Settled, View};
 use crate::follow::{Change, Cycles, Follower, Observation};
 use crate::game::{Plan, Tile};
 use crate::lang::Say;
-use crate::vision::{Layout, Reader, Reading};
+use crate::vision::{Layout, Look, Reader, Reading};
 
 pub struct Advisor {
     settings: AdvisorSettings,
@@ -204,7 +203,7 @@ impl Advisor {
                     if last.is_some() { "the last game does not lead here" } else { "the first board" };
                 tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
                 last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
-                judge.covers = Covers::default();
+                (judge.covers, judge.spoilt) = Default::default();
                 tracker.reader.templates_mut().drop_probation_but_for(&observation.board);
                 let layout = panels.begin(&rest.picture, &reading, tracker.reader.layout(), &settings.layout);
                 read_by(layout, tracker, rest, (&mut reading, &mut observation), now);
@@ -216,6 +215,8 @@ impl Advisor {
             game.save(GameChange::Updated, settings, effects);
         }
         self.is_builtin = reading.is_builtin;
+        let look_at = |square| Look::cut(&rest.picture, reading.lattice.cell(square));
+        judge.spoilt.note(&learning.looks, &judge.covers, &reading.board, &look_at);
         if is_another_position {
             judge.covers.note(&rest.picture, &reading);
             tracker.covers = judge.covers.lasting();

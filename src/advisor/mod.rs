@@ -34,6 +34,7 @@ mod respelling;
 mod rest;
 mod second_thoughts;
 mod settings;
+mod spoilt;
 mod state;
 #[cfg(test)]
 mod tests;

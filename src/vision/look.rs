@@ -44,6 +44,11 @@ impl Look {
         self.distance_if_same(other).is_some()
     }
 
+    /// Whether this, as a template, would name `cell` with nothing left over.
+    pub fn names_clearly(&self, cell: &Look) -> bool {
+        self.compare(cell).is_some_and(|found| found.is_clear())
+    }
+
     /// Whether the two are nearly the same pixel for pixel, as a thing that has not moved is.
     pub fn same_picture(&self, other: &Look) -> bool {
         /// In levels, on average: more than compression changes, and less than two pictures differ.

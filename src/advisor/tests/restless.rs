@@ -1,13 +1,16 @@
 //! Covers, gaps and guesses.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
+use image::imageops::replace;
 use image::{Rgb, RgbImage};
 
 use super::player::Player;
 use super::rig::{dealt, paint, settings};
 use crate::advisor::{Input, Notice, Waiting};
-use crate::game::{Cell, Move, Position, Size, Square};
+use crate::bench::screens::crop;
+use crate::game::{Cell, Merge, Move, Position, Size, Square};
 use crate::practice::{Effect, Effects, Skin};
 use crate::vision::{Lattice, Look, Rect, Templates};
 
@@ -104,6 +107,50 @@ fn the_gaps_of_a_merge_get_no_hint_however_long_they_are_held() {
 }
 
 #[test]
+fn a_gap_that_passes_for_a_stone_gets_no_hint_and_costs_no_template() {
+    for seed in 0..3 {
+        let mut player = Player::new(dealt(seed, 6), Skin::builtin(), Templates::empty());
+        let played = player.hint().turn.played;
+        player.play(played);
+        let played = player.hint().turn.played;
+        let mut game = player.table.position().clone();
+        let (stone, _) = game.board().cells().find(|&(_, cell)| cell == Cell::Stone).unwrap();
+        let gap = Merge::emptied(&game.play(played).unwrap().waves[0].merges)[0];
+
+        player.table.set_effects(Effects::new(&[Effect::Stall], seed));
+        player.table.play(played).unwrap();
+        let mut image = RgbImage::default();
+        while image != player.table.frame() {
+            image = player.table.frame();
+            player.table.advance(Duration::from_millis(200));
+        }
+        assert!(!player.table.at_rest(), "seed {seed}");
+        let (picture, place) = (crop(&image, cell_rect(&player, stone)), cell_rect(&player, gap));
+        replace(&mut image, &picture, place.x as i64, place.y as i64);
+        assert!(player.show(image, 4000).is_empty(), "seed {seed}");
+        assert!(!player.notices.contains(&Notice::Withdrawn(Cell::Stone)), "seed {seed}");
+    }
+}
+
+#[test]
+fn an_unread_stone_is_never_taken_for_the_tile_that_fell_past_it() {
+    for seed in 0..4 {
+        let mut player = Player::usual(seed, 6);
+        let board = player.table.position().board().clone();
+        let (stone, _) = board.cells().find(|&(_, cell)| cell == Cell::Stone).unwrap();
+        while player.table.position().steps() > 0 {
+            let hint = player.show(hiding(&player, &[stone]), 6000).pop().expect("a hint");
+            assert_eq!(hint.position.board()[stone].tile(), None, "seed {seed}");
+            let truth = player.table.position();
+            let is_in_its_column = |it: &Move| matches!(it, Move::Drag(at) if at.col == stone.col);
+            let played = truth.legal_moves().into_iter().rfind(is_in_its_column).unwrap();
+            player.table.play(played).unwrap();
+            player.table.advance(Duration::from_secs(60));
+        }
+    }
+}
+
+#[test]
 fn a_guess_is_used_at_once_and_stored_only_when_a_move_has_borne_it_out() {
     let mut player = Player::new(dealt(1, 9), Skin::from_seed(1), Templates::empty());
     let played = player.hint().turn.played;
@@ -111,6 +158,57 @@ fn a_guess_is_used_at_once_and_stored_only_when_a_move_has_borne_it_out() {
     player.play(played);
     player.hint();
     assert!(!player.rig.memory.templates.entries().is_empty());
+}
+
+#[test]
+fn a_kind_that_is_first_made_under_a_key_label_gets_a_bare_look_when_it_has_moved_on() {
+    for seed in 0..3 {
+        let (mut game, skin) = (dealt(seed, 30), || Skin::from_seed(seed + 1));
+        let mut player = Player::new(game.clone(), skin(), Templates::empty());
+        // The first move that makes a new kind in one cell, and nothing else that is new.
+        let kinds = |game: &Position| game.board().tiles().map(|(_, tile)| tile).collect::<BTreeSet<_>>();
+        let makes_a_kind = |played: Move| {
+            let mut after = game.clone();
+            after.play(played).ok()?;
+            let new: Vec<_> =
+                after.board().tiles().filter(|(_, tile)| !kinds(&game).contains(tile)).collect();
+            (new.len() == 1).then(|| (played, new[0]))
+        };
+        let (merge, (labelled, kind)) = game.legal_moves().into_iter().find_map(makes_a_kind).unwrap();
+        let show = |player: &mut Player| {
+            let (mut image, label) = (player.table.frame(), cell_rect(player, labelled).scaled(0.35));
+            paint(&mut image, label.into(), |_| Rgb([40, 40, 60]));
+            player.show(image, 3000).pop().expect("a hint")
+        };
+        show(&mut player);
+        let mut play = |played: Move| {
+            player.table.play(played).unwrap();
+            player.table.advance(Duration::from_secs(60));
+            show(&mut player)
+        };
+        play(merge);
+        game.play(merge).unwrap();
+
+        // It is swapped away, and rests there while another move is made.
+        let merges_nothing = |game: &Position, played: Move| {
+            matches!(played, Move::Swap(..)) && game.clone().play(played).is_ok_and(|it| it.waves.is_empty())
+        };
+        let takes_it = |game: &Position, played: Move| {
+            played.squares().iter().any(|&square| game.board()[square] == Cell::Tile(kind))
+        };
+        for is_taken in [true, false] {
+            let suits = |&it: &Move| merges_nothing(&game, it) && takes_it(&game, it) == is_taken;
+            let played = game.legal_moves().into_iter().find(suits).unwrap();
+            game.play(played).unwrap();
+            play(played);
+        }
+        let (at, _) = game.board().tiles().find(|&(_, tile)| tile == kind).unwrap();
+        let hint = player.rig.advisor.state().hint().unwrap();
+        let (name, bare) =
+            (hint.position.board()[at], Look::cut(&player.table.frame(), cell_rect(&player, at)));
+        let mut looks = player.rig.advisor.templates().entries().iter().filter(|entry| entry.cell == name);
+        assert!(looks.any(|entry| Look::of(&entry.picture).names_clearly(&bare)), "seed {seed}");
+    }
 }
 
 #[test]

@@ -199,9 +199,7 @@ impl<'a> Guesser<'a> {
             let Some((_, usual)) = usual else { continue };
             let is_odd = |look: &Look| usual.compare(look).is_none_or(|found| found.hidden.count() > 0);
             let odd: Vec<(Square, Look)> = equals.iter().filter(|(_, look)| is_odd(look)).cloned().collect();
-            let are_twins = |first: &Look| {
-                odd.iter().all(|(_, look)| first.compare(look).is_some_and(|it| it.is_clear()))
-            };
+            let are_twins = |first: &Look| odd.iter().all(|(_, look)| first.names_clearly(look));
             let in_run = odd.iter().filter(|(square, _)| region.squares.contains(square)).count();
             if odd.len() >= 2 && (1..region.squares.len()).contains(&in_run) && are_twins(&odd[0].1) {
                 kinds.iter_mut().for_each(|kind| {
