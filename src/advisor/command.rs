@@ -76,7 +76,7 @@ pub(super) fn with_tile_renamed(
     to: Cell,
     join: bool,
 ) -> Result<Templates, CommandError> {
-    if templates.entries().iter().all(|entry| entry.cell != from) {
+    if !templates.has_look_of(from) {
         return Err(CommandError::NoSuchTile);
     }
     match join {

@@ -36,7 +36,7 @@ pub fn new_looks(rest: &Rest, found: &Found, reader: &Reader, context: &Context)
     let (read, templates) = (&rest.reading.board, reader.templates());
     let has_no_look = |&square: &Square| {
         let expected = context.expected.map_or(Cell::Unknown, |board| board[square]);
-        expected.tile().is_some() && templates.entries().iter().all(|entry| entry.cell != expected)
+        expected.tile().is_some() && !templates.has_look_of(expected)
     };
     let foretold: Vec<Square> = read.unknown().into_iter().filter(has_no_look).collect();
     let (board, looks) = work_out_from(rest.reading.clone(), &foretold, &rest.picture, found, reader);
@@ -104,7 +104,7 @@ fn obey_the_rules(
     last: Option<&Board>,
     templates: &Templates,
 ) -> Vec<NewLook> {
-    let looks_of = |cell: Cell| templates.entries().iter().filter(move |entry| entry.cell == cell);
+    let looks_of = |cell: Cell| templates.looks_of(cell);
     let count = |board: &Board, cell: Cell| board.cells().filter(|&(_, other)| other == cell).count();
     let mut other_looks = Vec::new();
     let mut index = 0;

@@ -122,7 +122,7 @@ impl Case<'_> {
             let cells = judgement.reading.board.cells().filter(|&(_, cell)| cell == new.cell);
             new.cell.tile().is_some_and(|tile| tile.tier == Tier::White)
                 && cells.count() < guess::COMMON
-                && self.reader.templates().entries().iter().all(|entry| entry.cell != new.cell)
+                && !self.reader.templates().has_look_of(new.cell)
         };
         let suspects: Vec<Cell> =
             judgement.learning.looks.iter().filter(|new| is_rare_white(new)).map(|new| new.cell).collect();
@@ -395,8 +395,7 @@ impl Case<'_> {
         let is_mostly_read = 2 * seen.board.unknown().len() < seen.board.size().area();
         let same = last
             .filter(|last| is_mostly_read && agree(&last.board, &seen.board) && !seen.moved_on_from(last));
-        let has_a_look =
-            |cell: Cell| self.reader.templates().entries().iter().any(|entry| entry.cell == cell);
+        let has_a_look = |cell: Cell| self.reader.templates().has_look_of(cell);
         let is_only_covered =
             |last: &&Observation| seen.board.unknown().into_iter().all(|at| has_a_look(last.board[at]));
         if same.as_ref().is_some_and(is_only_covered) {

@@ -62,7 +62,7 @@ impl Learning {
         let cell = contradicted?;
         tracing::info!(%cell, reason = "a move shows its cells to be other tiles", "withdrawn");
         effects.notify(Notice::Withdrawn(cell));
-        templates.entries().iter().all(|entry| entry.cell != cell).then_some(cell)
+        (!templates.has_look_of(cell)).then_some(cell)
     }
 }
 
@@ -87,7 +87,7 @@ pub fn confirm(transition: &Transition, tracker: &mut BoardTracker, effects: &mu
     edit(templates, effects, |templates| {
         borne_out.iter().for_each(|&cell| templates.end_probation(cell));
         for &cell in &proved {
-            if templates.entries().iter().all(|entry| entry.cell != cell || !entry.on_probation) {
+            if templates.looks_of(cell).all(|entry| !entry.on_probation) {
                 tracing::info!(%cell, reason = "it moved or merged as its name says", "confirmed");
                 templates.confirm(cell);
             }

@@ -83,7 +83,7 @@ fn candidates(change: &Change, templates: &Templates, new: &[NewLook]) -> Vec<Re
     let (before, after) = (&change.before.board, &change.after.board);
     let is_new = |cell| new.iter().any(|look| look.cell == cell);
     let is_guess = |cell| is_new(cell) || !templates.is_confirmed(cell);
-    let is_free = |cell| is_guess(cell) || templates.entries().iter().all(|entry| entry.cell != cell);
+    let is_free = |cell| is_guess(cell) || !templates.has_look_of(cell);
     let of_tier = |tier| change.families.iter().map(move |&family| Cell::Tile(Tile { family, tier }));
 
     let (mut likely, mut unlikely) = (Vec::new(), Vec::new());
@@ -106,7 +106,7 @@ fn candidates(change: &Change, templates: &Templates, new: &[NewLook]) -> Vec<Re
                 let is_unlike = |known: Look| {
                     new.iter().all(|it| it.cell != from || it.look.likeness(&known) < MAY_BE_ONE_KIND)
                 };
-                let known = templates.entries().iter().find(|entry| entry.cell == *to);
+                let known = templates.looks_of(*to).next();
                 !known.is_some_and(|entry| is_unlike(Look::of(&entry.picture)))
             };
             let products = products.filter(|to| *to != from && is_next(to) && may_look_so(to));

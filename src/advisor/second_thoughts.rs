@@ -113,7 +113,7 @@ impl Doubts<'_> {
             let is_another = |cell: Cell| {
                 cell != name
                     && cell.tile().is_some_and(|tile| shown.is_none_or(|tier| tier == tile.tier))
-                    && entries.iter().any(|entry| entry.cell == cell)
+                    && self.reader.templates().has_look_of(cell)
             };
             let is_contradicted = name == Cell::Stone
                 || were.chain(after.iter().map(|&square| account.after[square])).any(is_another);
@@ -138,7 +138,7 @@ impl Doubts<'_> {
         for square in covered.into_iter().filter(|&square| account.after[square] != self.seen.board[square]) {
             // A product with no look of its own yet is a look-alike. Otherwise the two witnesses disagree.
             let (made, look) = (account.after[square], self.look_at(square));
-            let is_new = self.reader.templates().entries().iter().all(|entry| entry.cell != made);
+            let is_new = !self.reader.templates().has_look_of(made);
             if is_new && made.tile().is_some_and(|tile| look.tier_among_cards() == Some(tile.tier)) {
                 board.put(square, made, board.bonus(square));
                 looks.push(NewLook { cell: made, look });

@@ -30,8 +30,8 @@ impl SpoiltLooks {
 
     /// Whether `cell` has looks, and all are spoilt.
     fn are_all_of(&self, cell: Cell, templates: &Templates) -> bool {
-        let mut looks = templates.entries().iter().filter(|entry| entry.cell == cell).peekable();
-        looks.peek().is_some() && looks.all(|entry| self.0.iter().any(|it| it.picture() == &*entry.picture))
+        templates.has_look_of(cell)
+            && templates.looks_of(cell).all(|entry| self.0.iter().any(|it| it.picture() == &*entry.picture))
     }
 }
 

@@ -201,7 +201,7 @@ impl Say for CommandError {
 impl Command {
     /// What it did to a player who had these `templates`.
     pub fn words(&self, templates: &Templates) -> Text {
-        let is_taken = |cell: &Cell| templates.entries().iter().any(|entry| entry.cell == *cell);
+        let is_taken = |cell: &Cell| templates.has_look_of(*cell);
         match self {
             Command::Pause(true) => text!("paused", "已暂停"),
             Command::Pause(false) => text!("resumed", "已继续"),

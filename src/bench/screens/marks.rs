@@ -24,7 +24,7 @@ impl Marks {
     /// If the board is missed, no cell is right, and any name given is wrong.
     pub fn of(reader: &Reader, screen: &Screen) -> (Marks, Option<Reading>) {
         let reading = reader.find(&screen.picture).ok().map(|found| reader.read(&screen.picture, &found));
-        let is_taught = |cell: Cell| reader.templates().entries().iter().any(|entry| entry.cell == cell);
+        let is_taught = |cell: Cell| reader.templates().has_look_of(cell);
         let mut marks = Marks {
             cells: screen.labels.size().area(),
             taught: screen.labels.cells().filter(|&(_, label)| is_taught(label)).count(),

@@ -64,9 +64,7 @@ impl Screenshot {
         shown.retain(is_its_look);
         shown.sort_by_key(|&(square, cell)| (self.read[square] == cell, self.read.bonus(square) == 0));
         pictures.extend(shown.into_iter().map(|(square, cell)| (cell, Some(square))));
-        pictures.retain(|&cell, _| {
-            cell != Cell::Hole && self.templates.entries().iter().all(|entry| entry.cell != cell)
-        });
+        pictures.retain(|&cell, _| cell != Cell::Hole && !self.templates.has_look_of(cell));
         pictures
     }
 }

@@ -54,6 +54,14 @@ impl Templates {
         &self.entries
     }
 
+    pub(crate) fn looks_of(&self, cell: Cell) -> impl Iterator<Item = &Template> {
+        self.entries.iter().filter(move |entry| entry.cell == cell)
+    }
+
+    pub(crate) fn has_look_of(&self, cell: Cell) -> bool {
+        self.looks_of(cell).next().is_some()
+    }
+
     /// The built-in looks, where they may read a board.
     pub fn fallback(&self) -> &'static [Template] {
         self.fallback
@@ -92,8 +100,7 @@ impl Templates {
 
     /// Whether no picture of `cell` is a guess, or one has been confirmed.
     pub fn is_confirmed(&self, cell: Cell) -> bool {
-        let mut looks = self.entries.iter().filter(|entry| entry.cell == cell).peekable();
-        looks.peek().is_none() || looks.any(|entry| entry.confirmed)
+        !self.has_look_of(cell) || self.looks_of(cell).any(|entry| entry.confirmed)
     }
 
     /// Adds a look of `cell` under a file name that is free. A look of `??` is not added.
@@ -142,7 +149,7 @@ impl Templates {
         let stored = self.clone();
         for entry in earlier.entries.iter().filter(|entry| entry.on_probation) {
             let look = Look::of(&entry.picture);
-            if stored.looks_of(entry.cell).is_empty() && stored.nearest(&look).is_none() {
+            if !stored.has_look_of(entry.cell) && stored.nearest(&look).is_none() {
                 self.add_on_probation(entry.cell, &look);
             }
         }
@@ -151,13 +158,13 @@ impl Templates {
 
     /// Gives every look of `from` the name `to`, beside any that `to` has already.
     pub fn rename(&mut self, from: Cell, to: Cell) {
-        self.move_looks(&self.looks_of(from), to);
+        self.move_looks(&self.places_of(from), to);
         self.sort();
     }
 
     /// Gives the looks of each the other's name.
     pub fn exchange(&mut self, first: Cell, second: Cell) {
-        let (firsts, seconds) = (self.looks_of(first), self.looks_of(second));
+        let (firsts, seconds) = (self.places_of(first), self.places_of(second));
         self.move_looks(&firsts, second);
         self.move_looks(&seconds, first);
         // The plain names were still taken when these moved.
@@ -251,7 +258,7 @@ impl Templates {
         &self.digits
     }
 
-    fn looks_of(&self, cell: Cell) -> Vec<usize> {
+    fn places_of(&self, cell: Cell) -> Vec<usize> {
         (0..self.entries.len()).filter(|&index| self.entries[index].cell == cell).collect()
     }
 
