@@ -21,7 +21,10 @@ pub fn correct(reading: &mut Reading, game: Option<&Game>) {
     let mut lost: Vec<Square> = last.size().squares().filter(is_lost).collect();
     lost.extend(doubtful_stones(reading, last));
     if !lost.is_empty() && explanation::as_named(game, &observation(reading)).is_some() {
-        lost.into_iter().for_each(|square| reading.board.put(square, Cell::Unknown, 0));
+        for square in lost {
+            reading.board.put(square, Cell::Unknown, 0);
+            reading.evidence[last.size().index(square)].glimpse = None;
+        }
     }
 }
 

@@ -23,7 +23,7 @@ use super::state::Waiting;
 use super::tracker::BoardTracker;
 use super::waits::{COUNTER_AT_ODDS, Grounds, UNEXPLAINED_AND_UNCLEAR};
 use crate::follow::{Account, Cause, Inference, Observation};
-use crate::game::{Board, Cell, Move, Position, Setup, Square, Tier};
+use crate::game::{Board, Cell, Move, Position, Setup, Square, Tier, Tile};
 use crate::vision::{self, Found, Look, NewLook, Reader, Reading};
 
 /// No advice is given with more than one cell in this many unknown.
@@ -118,14 +118,20 @@ impl Case<'_> {
         // Drops bring no new family. One that leaves the change unexplained is something on a tile.
         let is_a_surprise =
             matches!(&judgement.verdict, Verdict::Next(next) if next.followed.cause == Cause::Surprise);
-        let is_rare_white = |new: &NewLook| {
-            let cells = judgement.reading.board.cells().filter(|&(_, cell)| cell == new.cell);
-            new.cell.tile().is_some_and(|tile| tile.tier == Tier::White)
-                && cells.count() < guess::COMMON
-                && !self.reader.templates().has_look_of(new.cell)
+        let board = &judgement.reading.board;
+        let in_play = self.last().map(Observation::families).unwrap_or_default();
+        let is_suspect = |&cell: &Cell| {
+            let count = board.cells().filter(|&(_, other)| other == cell).count();
+            // More cells than a hint can plan around would stop the hints for good.
+            let is_few = count * UNKNOWN_ONE_IN <= board.size().area();
+            let is_odd = |tile: Tile| {
+                (tile.tier == Tier::White && count < guess::COMMON)
+                    || (is_few && !in_play.contains(&tile.family))
+            };
+            cell.tile().is_some_and(is_odd) && !self.reader.templates().has_look_of(cell)
         };
         let suspects: Vec<Cell> =
-            judgement.learning.looks.iter().filter(|new| is_rare_white(new)).map(|new| new.cell).collect();
+            judgement.learning.looks.iter().map(|new| new.cell).filter(is_suspect).collect();
         if is_a_surprise && !suspects.is_empty() && self.rest.stood < Duration::MAX {
             return self.judge_with(&|new| !suspects.contains(&new.cell));
         }
@@ -190,7 +196,7 @@ impl Case<'_> {
             };
         }
         if let Some(account) = account {
-            fill(&mut seen.board, &self.borne_out(account, &observation(reading)));
+            fill(&mut seen.board, &self.borne_out(account));
         }
         last.into_iter().for_each(|last| keep_unmoved(&mut seen.board, &last.board, reading));
         let allowed =
@@ -347,14 +353,9 @@ impl Case<'_> {
         }
     }
 
-    /// The account's board, without the cells that plainly show a card of another tier, or may be stones.
-    fn borne_out(&self, account: &Account, seen: &Observation) -> Board {
+    /// The account's board, without the cells that plainly show a card of another tier.
+    fn borne_out(&self, account: &Account) -> Board {
         let mut board = account.after.clone();
-        for square in seen.board.unknown() {
-            if board[square] != Cell::Unknown && self.may_be_a_stone(square, seen) {
-                board.put(square, Cell::Unknown, 0);
-            }
-        }
         for &square in &self.rest.steady {
             let shown = self.look_at(square).card_tier();
             if board[square].tile().zip(shown).is_some_and(|(tile, tier)| tile.tier != tier) {
@@ -362,16 +363,6 @@ impl Case<'_> {
             }
         }
         board
-    }
-
-    /// Whether the cell has never been known, shows no card, and as a stone leaves the change a move.
-    fn may_be_a_stone(&self, square: Square, seen: &Observation) -> bool {
-        let Some(Game { follower, planner, .. }) = self.game else { return false };
-        let (before, mut after) = (&follower.observation().board, seen.clone());
-        after.board.put(square, Cell::Stone, 0);
-        before.get(square) == Some(Cell::Unknown)
-            && !self.look_at(square).shows_a_card()
-            && matches!(follower.infer(before, &after, &[], planner.plan()), Inference::Move(_))
     }
 
     fn may_guess(&self, reading: &Reading) -> bool {

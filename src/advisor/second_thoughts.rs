@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use super::game::Game;
 use super::rest::Rest;
 use crate::follow::{Account, Inference, Observation};
-use crate::game::{Board, Cell, Square, Tier};
+use crate::game::{Board, Cell, Move, Square, Tier};
 use crate::vision::{Found, Look, NewLook, Reader, Reading};
 
 /// Junk names a cell or two. With more left out, some move fits anything.
@@ -38,7 +38,10 @@ pub struct Doubts<'a> {
 
 impl Doubts<'_> {
     pub fn consider(&self) -> Option<SecondThought> {
-        self.stone().or_else(|| self.junk()).or_else(|| self.covered())
+        self.stone()
+            .or_else(|| self.junk())
+            .or_else(|| self.overruled(self.strangers()))
+            .or_else(|| self.overruled(self.covered()))
     }
 
     fn last(&self) -> &Board {
@@ -62,11 +65,14 @@ impl Doubts<'_> {
         let has_stayed = |&square: &Square| {
             self.last()[square] == Cell::Unknown && self.look_at(square).tier_among_cards().is_none()
         };
-        self.seen.board.unknown().into_iter().filter(has_stayed).find_map(|square| {
+        let stayed: Vec<Square> = self.seen.board.unknown().into_iter().filter(has_stayed).collect();
+        stayed.iter().find_map(|&square| {
             let as_stone = |board: &Board| with(board, &[square], Cell::Stone);
             let account = self.account(&as_stone(self.last()), as_stone(&self.seen.board))?;
             let looks = vec![NewLook { cell: Cell::Stone, look: self.look_at(square) }];
-            Some(SecondThought::Overrule { board: account.after, looks })
+            // The account takes the others for tiles, and they may be stones as well.
+            let board = as_stone(&with(&account.after, &stayed, Cell::Unknown));
+            Some(SecondThought::Overrule { board, looks })
         })
     }
 
@@ -106,6 +112,11 @@ impl Doubts<'_> {
                 &with(self.last(), &before, Cell::Unknown),
                 with(&self.seen.board, &after, Cell::Unknown),
             )?;
+            // A swap with a cell that is left out accounts for any one misread cell, so it shows nothing.
+            let has_stayed = |square: &Square| before.contains(square) && after.contains(square);
+            if matches!(account.played, Move::Swap(a, b) if has_stayed(&a) || has_stayed(&b)) {
+                return None;
+            }
             let were = before.iter().map(|&square| account.before[square]);
             // A cover can make a card look white, but gives it no other tier's colour.
             let shown =
@@ -124,18 +135,31 @@ impl Doubts<'_> {
         })
     }
 
-    /// Cells that were named through a cover, and that a move shows to be other tiles.
-    fn covered(&self) -> Option<SecondThought> {
-        let (board, cover) =
-            (&self.seen.board, |square: Square| self.reading.evidence_at(square).cover.count());
-        let mut covered: Vec<Square> = board.size().squares().filter(|&square| cover(square) > 0).collect();
+    /// The cells that were named through a cover, the most covered first.
+    fn covered(&self) -> Vec<Square> {
+        let cover = |square: Square| self.reading.evidence_at(square).cover.count();
+        let mut covered: Vec<Square> =
+            self.seen.board.size().squares().filter(|&square| cover(square) > 0).collect();
         covered.sort_by_key(|&square| std::cmp::Reverse(cover(square)));
-        covered.truncate(MOST_LEFT_OUT);
-        let account = self
-            .account(self.last(), with(board, &covered, Cell::Unknown))
-            .filter(|_| !covered.is_empty())?;
-        let (mut board, mut looks) = (board.clone(), Vec::new());
-        for square in covered.into_iter().filter(|&square| account.after[square] != self.seen.board[square]) {
+        covered
+    }
+
+    /// The cells of families that were not in play. A kind that has no look yet can pass for another game's.
+    fn strangers(&self) -> Vec<Square> {
+        let in_play = self.game.follower.observation().families();
+        let tiles = self.seen.board.tiles();
+        tiles.filter(|(_, tile)| !in_play.contains(&tile.family)).map(|(square, _)| square).collect()
+    }
+
+    /// The board, if a move shows some of the first few `doubted` cells to be other tiles.
+    fn overruled(&self, mut doubted: Vec<Square>) -> Option<SecondThought> {
+        if doubted.is_empty() {
+            return None;
+        }
+        doubted.truncate(MOST_LEFT_OUT);
+        let account = self.account(self.last(), with(&self.seen.board, &doubted, Cell::Unknown))?;
+        let (mut board, mut looks) = (self.seen.board.clone(), Vec::new());
+        for square in doubted.into_iter().filter(|&square| account.after[square] != self.seen.board[square]) {
             // A product with no look of its own yet is a look-alike. Otherwise the two witnesses disagree.
             let (made, look) = (account.after[square], self.look_at(square));
             let is_new = !self.reader.templates().has_look_of(made);

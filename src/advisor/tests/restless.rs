@@ -7,11 +7,11 @@ use image::imageops::replace;
 use image::{Rgb, RgbImage};
 
 use super::player::Player;
-use super::rig::{dealt, paint, settings};
+use super::rig::{HEIGHT, WIDTH, dealt, paint, settings};
 use crate::advisor::{Input, Notice, Waiting};
 use crate::bench::screens::crop;
-use crate::game::{Cell, Merge, Move, Position, Size, Square};
-use crate::practice::{Effect, Effects, Skin};
+use crate::game::{Board, Cell, Move, Position, Setup, Size, Square, Tile, regions};
+use crate::practice::{Effect, Effects, Skin, Table};
 use crate::vision::{Lattice, Look, Rect, Templates};
 
 fn cell_rect(player: &Player, square: Square) -> Rect {
@@ -29,6 +29,10 @@ fn hiding(player: &Player, squares: &[Square]) -> RgbImage {
 
 fn tiles(player: &Player) -> Vec<Square> {
     player.table.position().board().tiles().map(|(square, _)| square).collect()
+}
+
+fn stones(board: &Board) -> Vec<Square> {
+    board.size().squares().filter(|&square| board[square] == Cell::Stone).collect()
 }
 
 #[test]
@@ -107,46 +111,128 @@ fn the_gaps_of_a_merge_get_no_hint_however_long_they_are_held() {
 }
 
 #[test]
-fn a_gap_that_passes_for_a_stone_gets_no_hint_and_costs_no_template() {
+fn a_stone_that_turns_up_beside_an_unread_cell_is_not_believed_and_costs_no_template() {
     for seed in 0..3 {
-        let mut player = Player::new(dealt(seed, 6), Skin::builtin(), Templates::empty());
-        let played = player.hint().turn.played;
+        let mut player = self_taught(seed);
+        let played = player.rig.advisor.state().hint().unwrap().turn.played;
         player.play(played);
-        let played = player.hint().turn.played;
-        let mut game = player.table.position().clone();
-        let (stone, _) = game.board().cells().find(|&(_, cell)| cell == Cell::Stone).unwrap();
-        let gap = Merge::emptied(&game.play(played).unwrap().waves[0].merges)[0];
-
-        player.table.set_effects(Effects::new(&[Effect::Stall], seed));
-        player.table.play(played).unwrap();
-        let mut image = RgbImage::default();
-        while image != player.table.frame() {
-            image = player.table.frame();
-            player.table.advance(Duration::from_millis(200));
-        }
-        assert!(!player.table.at_rest(), "seed {seed}");
-        let (picture, place) = (crop(&image, cell_rect(&player, stone)), cell_rect(&player, gap));
+        let (stone, false_stone) = (stones(player.table.position().board())[0], tiles(&player)[8]);
+        let (mut image, place) = (hiding(&player, &[tiles(&player)[3]]), cell_rect(&player, false_stone));
+        let picture = crop(&image, cell_rect(&player, stone));
         replace(&mut image, &picture, place.x as i64, place.y as i64);
-        assert!(player.show(image, 4000).is_empty(), "seed {seed}");
+        let hints = player.show(image, 8000);
+        assert!(hints.iter().all(|hint| hint.position.board()[false_stone] != Cell::Stone), "seed {seed}");
+        assert!(!player.notices.contains(&Notice::Withdrawn(Cell::Stone)), "seed {seed}");
+        player.hint();
+    }
+}
+
+#[test]
+fn unread_stones_are_never_taken_for_the_tiles_that_fell_past_them() {
+    for seed in 0..6 {
+        let mut player = Player::usual(seed, 3);
+        let stones = stones(player.table.position().board());
+        while player.table.position().steps() > 0 {
+            let hints = player.show(hiding(&player, &stones), 6000);
+            let mut boards = hints.iter().map(|hint| hint.position.board());
+            assert!(boards.all(|board| stones.iter().all(|&at| board[at].tile().is_none())), "seed {seed}");
+            let truth = player.table.position();
+            let waves = |&played: &Move| truth.clone().play(played).unwrap().waves.len();
+            let played = truth.legal_moves().into_iter().rfind(|it| waves(it) == 2).unwrap();
+            player.table.play(played).unwrap();
+            player.table.advance(Duration::from_secs(60));
+        }
+    }
+}
+
+/// The first move after which one cell holds a kind that `game` lacks, with that cell.
+fn making_one_new_kind(game: &Position) -> (Move, (Square, Tile)) {
+    let kinds: BTreeSet<Tile> = game.board().tiles().map(|(_, tile)| tile).collect();
+    let makes_one = |played: Move| {
+        let mut after = game.clone();
+        after.play(played).ok()?;
+        let new: Vec<_> = after.board().tiles().filter(|(_, tile)| !kinds.contains(tile)).collect();
+        (new.len() == 1).then(|| (played, new[0]))
+    };
+    game.legal_moves().into_iter().find_map(makes_one).unwrap()
+}
+
+/// A game with nothing taught, whose guesses a first move has borne out.
+fn self_taught(seed: u64) -> Player {
+    let mut player = Player::new(dealt(seed, 6), Skin::builtin(), Templates::empty());
+    let played = player.hint().turn.played;
+    player.play(played);
+    player.hint();
+    player
+}
+
+/// The table a step later, with other cells as `change` makes them.
+fn a_step_later(player: &Player, skin: Skin, change: impl Fn(&mut Board)) -> RgbImage {
+    let game = player.table.position();
+    let (rules, steps, drops) = (*game.rules(), game.steps() - 1, game.drops().clone());
+    let mut setup = Setup { rules, steps, drops, ..Setup::new(game.board().clone()) };
+    change(&mut setup.board);
+    Table::new(Position::new(setup).unwrap(), skin, WIDTH, HEIGHT).frame()
+}
+
+#[test]
+fn one_cell_that_no_move_explains_is_no_reason_to_withdraw_the_stones() {
+    for seed in 0..3 {
+        let mut player = self_taught(seed);
+        let board = player.table.position().board().clone();
+        let changed = |(square, tile): (Square, Tile)| {
+            let (_, other) = board.tiles().find(|(_, other)| *other != tile)?;
+            let mut board = board.clone();
+            board.put(square, Cell::Tile(other), 0);
+            regions(&board).is_empty().then_some(board)
+        };
+        let after = board.tiles().skip(14).find_map(changed).unwrap();
+        let image = a_step_later(&player, Skin::builtin(), |board| *board = after.clone());
+        assert_eq!(player.show(image, 3000).len(), 1, "seed {seed}");
         assert!(!player.notices.contains(&Notice::Withdrawn(Cell::Stone)), "seed {seed}");
     }
 }
 
 #[test]
-fn an_unread_stone_is_never_taken_for_the_tile_that_fell_past_it() {
-    for seed in 0..4 {
-        let mut player = Player::usual(seed, 6);
+fn a_strange_look_in_a_few_cells_that_no_move_explains_is_no_new_family() {
+    for seed in 0..3 {
+        let mut player = self_taught(seed);
         let board = player.table.position().board().clone();
-        let (stone, _) = board.cells().find(|&(_, cell)| cell == Cell::Stone).unwrap();
-        while player.table.position().steps() > 0 {
-            let hint = player.show(hiding(&player, &[stone]), 6000).pop().expect("a hint");
-            assert_eq!(hint.position.board()[stone].tile(), None, "seed {seed}");
-            let truth = player.table.position();
-            let is_in_its_column = |it: &Move| matches!(it, Move::Drag(at) if at.col == stone.col);
-            let played = truth.legal_moves().into_iter().rfind(is_in_its_column).unwrap();
-            player.table.play(played).unwrap();
-            player.table.advance(Duration::from_secs(60));
+        let in_row = |row: usize| board.tiles().map(|(at, _)| at).filter(|at| at.row == row).nth(row % 3);
+        let squares = [1, 3, 5].map(|row| in_row(row).unwrap());
+        let white = Cell::Tile(Tile::white(board.tiles().next().unwrap().1.family));
+        let strange = a_step_later(&player, Skin::from_seed(seed + 1), |board| {
+            board.size().squares().for_each(|at| board.put(at, Cell::Stone, 0));
+            squares.iter().for_each(|&at| board.put(at, white, 0));
+        });
+        let mut image = a_step_later(&player, Skin::builtin(), |_| {});
+        for place in squares.map(|square| cell_rect(&player, square).scaled(0.9)) {
+            replace(&mut image, &crop(&strange, place), place.x as i64, place.y as i64);
         }
+        let hint = player.show(image, 6000).pop().expect("a hint");
+        assert_eq!(hint.position.board().families().len(), board.families().len(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_new_kind_that_passes_for_another_games_tile_is_named_by_the_merge_that_made_it() {
+    for seed in 0..3 {
+        let game = dealt(seed, 6);
+        let (merge, (square, kind)) = making_one_new_kind(&game);
+        let (mut templates, foreign) = (Templates::builtin(), format!("Q{}", kind.tier.index() + 1));
+        templates.rename(Cell::Tile(kind), foreign.parse().unwrap());
+        let (mut player, mut told) = (Player::new(game, Skin::builtin(), templates), settings());
+        told.game.drops = player.table.position().drops().listed().collect();
+        player.rig.give(Input::Settings(told));
+        player.hint();
+        player.play(merge);
+        let hint = player.show(player.table.frame(), 3000).remove(0);
+        let truth = player.table.position();
+        assert_eq!(
+            (hint.position.board()[square], hint.score),
+            (Cell::Tile(kind), truth.score()),
+            "seed {seed}"
+        );
     }
 }
 
@@ -165,16 +251,7 @@ fn a_kind_that_is_first_made_under_a_key_label_gets_a_bare_look_when_it_has_move
     for seed in 0..3 {
         let (mut game, skin) = (dealt(seed, 30), || Skin::from_seed(seed + 1));
         let mut player = Player::new(game.clone(), skin(), Templates::empty());
-        // The first move that makes a new kind in one cell, and nothing else that is new.
-        let kinds = |game: &Position| game.board().tiles().map(|(_, tile)| tile).collect::<BTreeSet<_>>();
-        let makes_a_kind = |played: Move| {
-            let mut after = game.clone();
-            after.play(played).ok()?;
-            let new: Vec<_> =
-                after.board().tiles().filter(|(_, tile)| !kinds(&game).contains(tile)).collect();
-            (new.len() == 1).then(|| (played, new[0]))
-        };
-        let (merge, (labelled, kind)) = game.legal_moves().into_iter().find_map(makes_a_kind).unwrap();
+        let (merge, (labelled, kind)) = making_one_new_kind(&game);
         let show = |player: &mut Player| {
             let (mut image, label) = (player.table.frame(), cell_rect(player, labelled).scaled(0.35));
             paint(&mut image, label.into(), |_| Rgb([40, 40, 60]));
