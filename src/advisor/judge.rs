@@ -196,7 +196,7 @@ impl Case<'_> {
             };
         }
         if let Some(account) = account {
-            fill(&mut seen.board, &self.borne_out(account));
+            fill(&mut seen.board, &self.borne_out(account, &observation(reading)));
         }
         last.into_iter().for_each(|last| keep_unmoved(&mut seen.board, &last.board, reading));
         let allowed =
@@ -353,9 +353,10 @@ impl Case<'_> {
         }
     }
 
-    /// The account's board, without the cells that plainly show a card of another tier.
-    fn borne_out(&self, account: &Account) -> Board {
+    /// The account's board, without the cells that plainly show a card of another tier, or may be stones.
+    fn borne_out(&self, account: &Account, seen: &Observation) -> Board {
         let mut board = account.after.clone();
+        self.possible_stones(seen).into_iter().for_each(|square| board.put(square, Cell::Unknown, 0));
         for &square in &self.rest.steady {
             let shown = self.look_at(square).card_tier();
             if board[square].tile().zip(shown).is_some_and(|(tile, tier)| tile.tier != tier) {
@@ -363,6 +364,23 @@ impl Case<'_> {
             }
         }
         board
+    }
+
+    /// The cells that have never been known and show no card, if as stones, one or all, they leave a move.
+    fn possible_stones(&self, seen: &Observation) -> Vec<Square> {
+        let Some(Game { follower, planner, .. }) = self.game else { return Vec::new() };
+        let before = &follower.observation().board;
+        let leave_a_move = |squares: &[Square]| {
+            let mut after = seen.clone();
+            squares.iter().for_each(|&square| after.board.put(square, Cell::Stone, 0));
+            matches!(follower.infer(before, &after, &[], planner.plan()), Inference::Move(_))
+        };
+        let mut squares = seen.board.unknown();
+        squares.retain(|&at| before.get(at) == Some(Cell::Unknown) && !self.look_at(at).shows_a_card());
+        if squares.len() < 2 || !leave_a_move(&squares) {
+            squares.retain(|&square| leave_a_move(&[square]));
+        }
+        squares
     }
 
     fn may_guess(&self, reading: &Reading) -> bool {

@@ -123,7 +123,6 @@ fn a_stone_that_turns_up_beside_an_unread_cell_is_not_believed_and_costs_no_temp
         let hints = player.show(image, 8000);
         assert!(hints.iter().all(|hint| hint.position.board()[false_stone] != Cell::Stone), "seed {seed}");
         assert!(!player.notices.contains(&Notice::Withdrawn(Cell::Stone)), "seed {seed}");
-        player.hint();
     }
 }
 
@@ -134,8 +133,10 @@ fn unread_stones_are_never_taken_for_the_tiles_that_fell_past_them() {
         let stones = stones(player.table.position().board());
         while player.table.position().steps() > 0 {
             let hints = player.show(hiding(&player, &stones), 6000);
-            let mut boards = hints.iter().map(|hint| hint.position.board());
-            assert!(boards.all(|board| stones.iter().all(|&at| board[at].tile().is_none())), "seed {seed}");
+            for board in hints.iter().map(|hint| hint.position.board()) {
+                let has_none = stones.iter().all(|&square| board[square].tile().is_none());
+                assert!(has_none, "seed {seed}: {stones:?} {:?}\n{board}", player.notices);
+            }
             let truth = player.table.position();
             let waves = |&played: &Move| truth.clone().play(played).unwrap().waves.len();
             let played = truth.legal_moves().into_iter().rfind(|it| waves(it) == 2).unwrap();
