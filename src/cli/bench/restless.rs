@@ -23,7 +23,7 @@ pub struct GamesArgs {
         help = tr("Effects in each game", "每局的特效数量"))]
     mixed: u64,
 
-    #[arg(long, help = tr("Use the effects that the reader was not tuned on", "使用未参与调校的那组特效"))]
+    #[arg(long, help = tr("Use the second ten effects, not the first ten", "使用后十种特效，而不是前十种"))]
     held_out: bool,
 
     #[arg(long, value_name = "N", default_value = "0", value_parser = number(limits::SEED), help = tr("Seed of everything random", "随机种子"))]

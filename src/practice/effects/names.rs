@@ -29,12 +29,12 @@ pub enum Effect {
 }
 
 impl Effect {
-    /// Those that the reader was tuned on.
+    /// Those that the reader was designed on.
     pub const DEVELOPED_ON: [Effect; 10] = {
         use Effect::*;
         [Shine, Pulse, Status, Ball, Toast, Sparks, Stall, Pointer, Keys, Compress]
     };
-    /// Those that are kept for measuring it.
+    /// Others, for measuring it. Faults that they showed were mended, so they are no longer unseen.
     pub const HELD_OUT: [Effect; 10] = {
         use Effect::*;
         [Glow, Frost, Bob, Popup, Ticker, Rain, Shade, Flash, Grain, Watermark]
