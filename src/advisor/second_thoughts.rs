@@ -3,13 +3,14 @@
 //! Each weak reading is left out in turn. If a move then fits all the rest, and says what those cells
 //! held, it has the last word.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 
 use super::game::Game;
 use super::rest::Rest;
 use crate::follow::{Account, Inference, Observation};
-use crate::game::{Board, Cell, Move, Square, Tier};
+use crate::game::{Board, Cell, Move, Square, Tier, Tile};
 use crate::vision::{Found, Look, NewLook, Reader, Reading};
 
 /// Junk names a cell or two. With more left out, some move fits anything.
@@ -41,6 +42,7 @@ impl Doubts<'_> {
         self.stone()
             .or_else(|| self.junk())
             .or_else(|| self.overruled(self.strangers()))
+            .or_else(|| self.overruled(self.products()))
             .or_else(|| self.overruled(self.covered()))
     }
 
@@ -140,7 +142,7 @@ impl Doubts<'_> {
         let cover = |square: Square| self.reading.evidence_at(square).cover.count();
         let mut covered: Vec<Square> =
             self.seen.board.size().squares().filter(|&square| cover(square) > 0).collect();
-        covered.sort_by_key(|&square| std::cmp::Reverse(cover(square)));
+        covered.sort_by_key(|&square| Reverse(cover(square)));
         covered
     }
 
@@ -149,6 +151,20 @@ impl Doubts<'_> {
         let in_play = self.game.follower.observation().families();
         let tiles = self.seen.board.tiles();
         tiles.filter(|(_, tile)| !in_play.contains(&tile.family)).map(|(square, _)| square).collect()
+    }
+
+    /// The cells of merged kinds that have become more, the highest tier first. A merge's score pops up on
+    /// what it makes, so a look that was learnt there can pass for the next product, whatever that is.
+    fn products(&self) -> Vec<Square> {
+        let count = |board: &Board, kind: Tile| board.tiles().filter(|&(_, tile)| tile == kind).count();
+        let mut products: Vec<(Square, Tile)> = self.seen.board.tiles().collect();
+        products.retain(|&(square, tile)| {
+            tile.tier > Tier::White
+                && count(&self.seen.board, tile) > count(self.last(), tile)
+                && !self.reading.evidence_at(square).is_nearly_exact
+        });
+        products.sort_by_key(|&(_, tile)| Reverse(tile.tier));
+        products.into_iter().map(|(square, _)| square).collect()
     }
 
     /// The board, if a move shows some of the first few `doubted` cells to be other tiles.

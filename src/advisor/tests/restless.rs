@@ -10,7 +10,7 @@ use super::player::Player;
 use super::rig::{HEIGHT, WIDTH, dealt, paint, settings};
 use crate::advisor::{Input, Notice, Waiting};
 use crate::bench::screens::crop;
-use crate::game::{Board, Cell, Move, Position, Setup, Size, Square, Tile, regions};
+use crate::game::{Board, Cell, Move, Position, Setup, Size, Square, Tier, Tile, regions};
 use crate::practice::{Effect, Effects, Skin, Table};
 use crate::vision::{Lattice, Look, Rect, Templates};
 
@@ -234,6 +234,31 @@ fn a_new_kind_that_passes_for_another_games_tile_is_named_by_the_merge_that_made
             (Cell::Tile(kind), truth.score()),
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn a_new_kind_that_passes_for_one_in_play_is_named_by_the_merge_though_other_cells_are_more_covered() {
+    for seed in 0..3 {
+        let game = dealt(seed, 6);
+        let (merge, (square, kind)) = making_one_new_kind(&game);
+        let family = game.board().families().into_iter().find(|&family| family != kind.family).unwrap();
+        let mut templates = Templates::builtin();
+        templates.rename(Cell::Tile(kind), Cell::Tile(Tile { family, ..kind }));
+        let (mut player, mut told) = (Player::new(game, Skin::builtin(), templates), settings());
+        told.game.drops = player.table.position().drops().listed().collect();
+        player.rig.give(Input::Settings(told));
+        player.hint();
+        player.play(merge);
+
+        let (mut image, truth) = (player.table.frame(), player.table.position().clone());
+        let whites = truth.board().tiles().filter(|(_, tile)| tile.tier == Tier::White);
+        for (at, share) in whites.map(|(at, _)| (at, 0.3)).take(4).chain([(square, 0.15)]) {
+            paint(&mut image, cell_rect(&player, at).scaled(share).into(), |_| Rgb([40, 40, 60]));
+        }
+        let hint = player.show(image, 3000).remove(0);
+        let believed = (hint.position.board()[square], hint.score);
+        assert_eq!(believed, (Cell::Tile(kind), truth.score()), "seed {seed}");
     }
 }
 
