@@ -10,13 +10,13 @@ use image::RgbImage;
 use serde_json::json;
 use winit::event_loop::EventLoop;
 
-use super::flags::{GameFlags, localized, number};
+use super::flags::{GameFlags, localized, number, one_of};
 use super::{Context, Failure, note, position_of, print, print_json};
 use crate::config::{Settings, limits};
 use crate::files::{BoardFile, Existing, GameChoices};
 use crate::game::{Deal, Drops, IllegalMove, MAX_FAMILIES, Move, Position, Size, fold};
 use crate::lang::{Text, text, tr};
-use crate::practice::{Effect, Effects, Skin, Table, deal_unknown_drops, window};
+use crate::practice::{Effect, Effects, Holes, Skin, Table, deal_unknown_drops, window};
 use crate::show::picture::mark_move;
 use crate::show::windowing;
 use crate::vision::Lattice;
@@ -55,11 +55,21 @@ pub struct Args {
         help = tr("Stones to deal; none by default", "石头的数量；默认没有"))]
     stones: Option<u64>,
 
+    #[arg(long, value_name = "corners|notches", conflicts_with = "board", value_parser = one_of(&Holes::ALL, Holes::name),
+        help = tr("Cut holes in the corners, or notches in the sides", "在四角挖空（corners），或在边上挖出缺口（notches）"))]
+    holes: Option<Holes>,
+
     #[arg(long, value_name = "SEED", value_parser = number(limits::SEED), help = tr(
         "Other creatures and scenery, which the built-in templates do not know",
         "换一套内置模板不认识的棋子和背景",
     ))]
     skin: Option<u64>,
+
+    #[arg(long, value_name = "SEED", conflicts_with = "skin", value_parser = number(limits::SEED), help = tr(
+        "As --skin, but families look alike and the tiers of a family do not",
+        "同 --skin，但不同种类的棋子长得相似，同一种类的各级却互不相似",
+    ))]
+    hard_skin: Option<u64>,
 
     #[arg(long, value_name = "FACTOR", value_parser = localized(speed),
         help = tr("Speed of the animations; 1 by default", "动画速度的倍数；默认 1"))]
@@ -135,7 +145,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     };
     let events = windowing::event_loop(&mut EventLoop::builder())?;
     let seed = args.seed.or(settings.config.seed).unwrap_or_else(|| fastrand::u64(..PICKED_SEEDS));
-    let skin = args.skin.map_or_else(Skin::builtin, Skin::from_seed);
+    let skin =
+        args.hard_skin.map(Skin::hard).or(args.skin.map(Skin::from_seed)).unwrap_or_else(Skin::builtin);
     let mut table = Table::new(games.game(seed), skin, window::SIZE.0, window::SIZE.1);
     table.set_effects(Effects::new(&args.effects.unwrap_or_default().0, seed));
     if args.no_preview {
@@ -151,7 +162,7 @@ enum Games {
     /// A board file's, which leaves the seed only its unknown drops.
     Stated(Position),
     /// A dealt board, with the drops that the user gave, if any.
-    Dealt { deal: Deal, stated: Option<Drops> },
+    Dealt { deal: Deal, holes: Option<Holes>, stated: Option<Drops> },
 }
 
 impl Games {
@@ -177,15 +188,19 @@ impl Games {
         let bare = || BoardFile::new(deal.position(0).board().clone(), GameChoices::default());
         let stated =
             (!game.drops.is_empty()).then(|| position_of(bare(), &settings.path, settings)).transpose()?;
-        Ok(Games::Dealt { deal, stated: stated.map(|position| position.drops().clone()) })
+        Ok(Games::Dealt { deal, holes: args.holes, stated: stated.map(|position| position.drops().clone()) })
     }
 
     fn game(&self, seed: u64) -> Position {
         match self {
             Games::Stated(position) => deal_unknown_drops(position.clone(), seed),
-            Games::Dealt { deal, stated: None } => deal.position(seed),
-            Games::Dealt { deal, stated: Some(stated) } => {
-                deal_unknown_drops(deal.position(seed).with_drops(stated.clone()), seed)
+            Games::Dealt { deal, holes, stated } => {
+                let dealt = deal.position(seed);
+                let dealt = holes.map(|holes| holes.cut(&dealt)).unwrap_or(dealt);
+                match stated {
+                    Some(stated) => deal_unknown_drops(dealt.with_drops(stated.clone()), seed),
+                    None => dealt,
+                }
             }
         }
     }
@@ -216,7 +231,7 @@ impl Session {
     }
 
     fn report(&self, table: &Table) -> Result<(), Failure> {
-        let (position, score) = (table.position(), table.position().score());
+        let (position, score) = (table.position(), table.score());
         if self.json {
             print_json(&json!({
                 "event": "rest",

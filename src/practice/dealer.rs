@@ -1,8 +1,39 @@
-//! Deciding the drops that a board file leaves open, so that it can be played to the end.
+//! Finishing a deal: the drops that a board file leaves open, and holes.
 
 use fastrand::Rng;
 
-use crate::game::{Deal, Drops, Family, Position, Tile};
+use crate::game::{Cell, Deal, Drops, Family, Position, Square, Tile};
+
+/// Where a board lacks cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holes {
+    Corners,
+    /// Two cells in the middle of the left side, and one in the bottom row.
+    Notches,
+}
+
+impl Holes {
+    pub const ALL: [Holes; 2] = [Holes::Corners, Holes::Notches];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Holes::Corners => "corners",
+            Holes::Notches => "notches",
+        }
+    }
+
+    /// The same start of a game, without these cells.
+    pub fn cut(self, position: &Position) -> Position {
+        let mut setup = position.setup().clone();
+        let (bottom, right) = (setup.board.size().rows() - 1, setup.board.size().cols() - 1);
+        let holes: &[_] = match self {
+            Holes::Corners => &[(0, 0), (0, right), (bottom, 0), (bottom, right)],
+            Holes::Notches => &[(bottom / 2, 0), (bottom.div_ceil(2), 0), (bottom, right.div_ceil(2))],
+        };
+        holes.iter().for_each(|&(row, col)| setup.board.put(Square::new(row, col), Cell::Hole, 0));
+        Position::new(setup).expect("taking cells away makes no run")
+    }
+}
 
 /// The same game with a white of a family in play for each unknown drop. A cycle stays a cycle.
 pub fn deal_unknown_drops(position: Position, seed: u64) -> Position {
@@ -43,6 +74,19 @@ mod tests {
         for seed in 0..20 {
             let cycle = dealt("A2 ?? A1", 4, seed).tokens().join(" ");
             assert!(cycle == "A2 B1 A1 C1" || cycle == "A2 C1 A1 B1", "{cycle}");
+        }
+    }
+
+    #[test]
+    fn holes_are_cut_from_the_edge_and_change_nothing_else() {
+        let whole = Deal::new(crate::game::Preset::King.rules()).position(0);
+        for (holes, squares) in [(Holes::Corners, "r1c1 r1c6 r6c1 r6c6"), (Holes::Notches, "r3c1 r4c1 r6c4")]
+        {
+            let cut = holes.cut(&whole);
+            let changed: Vec<_> =
+                cut.board().cells().filter(|&(at, cell)| cell != whole.board()[at]).collect();
+            let expected: Vec<_> = squares.split(' ').map(|at| (at.parse().unwrap(), Cell::Hole)).collect();
+            assert_eq!((changed, cut.drops()), (expected, whole.drops()));
         }
     }
 

@@ -7,6 +7,7 @@ mod art;
 mod dealer;
 mod effects;
 mod hand;
+mod hesitation;
 mod layout;
 mod panel;
 mod scene;
@@ -16,7 +17,7 @@ pub mod window;
 mod wording;
 
 pub use art::Skin;
-pub use dealer::deal_unknown_drops;
+pub use dealer::{Holes, deal_unknown_drops};
 pub use effects::{Effect, Effects};
 pub use scene::Scene;
 pub use table::Table;

@@ -24,6 +24,7 @@ pub struct Piece {
     pub opacity: f32,
     /// Whether it comes in from behind the board's top edge.
     pub entering: bool,
+    pub dimmed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +42,7 @@ pub enum Face {
 
 impl Piece {
     pub fn new(face: Face, spot: Spot) -> Piece {
-        Piece { face, spot, scale: 1.0, opacity: 1.0, entering: false }
+        Piece { face, spot, scale: 1.0, opacity: 1.0, entering: false, dimmed: false }
     }
 
     /// What `board` has on `square`, in its place.
@@ -59,6 +60,7 @@ impl Piece {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Sprite {
     Piece(Face),
+    Dimmed(Face),
     Preview(Cell),
     Sign(Sign),
 }
@@ -122,7 +124,11 @@ impl Scene {
             place(&mut frame, &self.sprite(Sprite::Preview(cell)), centre, 0);
         }
         for piece in pieces {
-            let mut sprite = self.sprite(Sprite::Piece(piece.face));
+            let mut sprite = self.sprite(if piece.dimmed {
+                Sprite::Dimmed(piece.face)
+            } else {
+                Sprite::Piece(piece.face)
+            });
             if piece.scale != 1.0 || piece.opacity != 1.0 {
                 sprite = Arc::new(draw::resized(&sprite, piece.scale, piece.opacity));
             }
@@ -144,6 +150,13 @@ impl Scene {
         let pitch = self.layout.pitch();
         match sprite {
             Sprite::Sign(sign) => sign.sprite(&self.layout),
+            Sprite::Dimmed(face) => {
+                let mut sprite = self.draw(Sprite::Piece(face));
+                for pixel in sprite.data_mut().chunks_mut(4) {
+                    pixel[..3].iter_mut().for_each(|channel| *channel = (f32::from(*channel) * 0.55) as u8);
+                }
+                sprite
+            }
             Sprite::Preview(cell) => {
                 let [_, _, w, h] = self.layout.beside(PREVIEW);
                 self.skin.card(cell, 0, Layout::card_side(h.min(w / PREVIEWED as f32)))

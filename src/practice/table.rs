@@ -1,5 +1,7 @@
 //! A game with its animation and the player's hand, but no window: time and the pointer are told.
 
+mod surprises;
+
 use std::time::Duration;
 
 use image::RgbImage;
@@ -7,6 +9,7 @@ use image::RgbImage;
 use super::animation::{Animation, LIFTED};
 use super::effects::{Clock, Effect, Effects};
 use super::hand::{Gesture, Hand};
+use super::hesitation::Hesitation;
 use super::layout::{Point, Spot, spot_of};
 use super::panel::Panel;
 use super::scene::{Face, Piece};
@@ -15,18 +18,29 @@ use crate::game::{IllegalMove, Move, Position, Turn};
 
 pub struct Table {
     scene: Scene,
-    start: Position,
-    /// The moves since `start`. Undoing replays them, which is cheaper than keeping each position.
+    /// The game's first position, and each that came of a change with no move.
+    starts: Vec<Start>,
+    /// The game's moves. Undoing replays them, which is cheaper than keeping each position.
     history: Vec<Turn>,
     position: Position,
     preview: bool,
     hand: Hand,
     /// With the panel as it was when the animation began.
     animation: Option<(Animation, Panel)>,
+    hesitation: Option<Hesitation>,
+    /// Whether the effects have had their chance of a surprise since the last move.
+    was_surprised: bool,
     effects: Effects,
     /// All the time that has been told, and the part of it since the last animation ended.
     now: Duration,
     rested: Duration,
+}
+
+struct Start {
+    position: Position,
+    /// The points and the moves that came before it.
+    score: u64,
+    moves: usize,
 }
 
 impl Table {
@@ -34,12 +48,14 @@ impl Table {
     pub fn new(position: Position, skin: Skin, width: u32, height: u32) -> Table {
         Table {
             scene: Scene::new(skin, position.board().size(), width, height),
-            start: position.clone(),
+            starts: vec![Start { position: position.clone(), score: 0, moves: 0 }],
             history: Vec::new(),
             preview: position.drops().cycle().is_some(),
             position,
             hand: Hand::default(),
             animation: None,
+            hesitation: None,
+            was_surprised: false,
             effects: Effects::default(),
             now: Duration::ZERO,
             rested: Duration::ZERO,
@@ -59,6 +75,11 @@ impl Table {
         &self.position
     }
 
+    /// The whole game's. A position's own score goes back only to the last skill or change of line-up.
+    pub fn score(&self) -> u64 {
+        self.starts.last().map_or(0, |start| start.score) + self.position.score()
+    }
+
     /// The moves that lead to [`Table::position`].
     pub fn history(&self) -> Vec<Move> {
         self.history.iter().map(|turn| turn.played).collect()
@@ -74,7 +95,7 @@ impl Table {
     }
 
     pub fn is_animating(&self) -> bool {
-        self.animation.is_some()
+        self.animation.is_some() || self.hesitation.is_some()
     }
 
     /// Whether the frame changes with time alone.
@@ -90,7 +111,8 @@ impl Table {
     fn play_from(&mut self, played: Move, hand: Option<Spot>) -> Result<(), IllegalMove> {
         let (board, panel) = (self.position.board().clone(), self.panel());
         let turn = self.position.play(played)?;
-        self.hand = Hand::default();
+        self.stop();
+        self.was_surprised = false;
         let stalls = self.effects.has(Effect::Stall);
         self.animation = Some((Animation::of_turn(&board, &turn, hand, stalls), panel));
         self.history.push(turn);
@@ -101,6 +123,8 @@ impl Table {
         self.now = self.now.saturating_add(time);
         self.rested = if self.is_animating() { Duration::ZERO } else { self.rested.saturating_add(time) };
         self.animation.take_if(|(animation, _)| !animation.advance(time));
+        self.hesitation.take_if(|hesitation| !hesitation.advance(time));
+        self.surprise_if_due();
     }
 
     pub fn frame(&self) -> RgbImage {
@@ -112,7 +136,8 @@ impl Table {
 
     fn showing(&self) -> (Vec<Piece>, Panel) {
         let Some((animation, before)) = &self.animation else {
-            return (self.pieces_at_hand(), self.panel());
+            let held = self.hesitation.as_ref().map(|hesitation| hesitation.pieces(self.position.board()));
+            return (held.unwrap_or_else(|| self.pieces_at_hand()), self.panel());
         };
         // The counter and the preview change in mid-swap, so that neither the first frames nor the
         // last ones show a board that looks finished beside the other board's numbers.
@@ -123,7 +148,7 @@ impl Table {
     }
 
     fn panel(&self) -> Panel {
-        Panel::of(&self.position, self.preview)
+        Panel { score: self.score(), ..Panel::of(&self.position, self.preview) }
     }
 
     fn pieces_at_hand(&self) -> Vec<Piece> {
@@ -183,25 +208,32 @@ impl Table {
 
     /// Takes back the last move, if there is one.
     pub(super) fn undo(&mut self) {
-        let mut history = std::mem::take(&mut self.history);
-        history.pop();
-        self.restart();
-        for &Turn { played, .. } in &history {
+        self.history.pop();
+        self.starts.retain(|start| start.moves <= self.history.len());
+        let start = self.starts.last().expect("no move comes before the first start");
+        self.position = start.position.clone();
+        for &Turn { played, .. } in &self.history[start.moves..] {
             self.position.play(played).expect("the same move was legal in the same position before");
         }
-        self.history = history;
+        self.was_surprised = true;
+        self.stop();
     }
 
     pub(super) fn restart(&mut self) {
-        self.position = self.start.clone();
+        self.starts.truncate(1);
+        self.position = self.starts[0].position.clone();
         self.history.clear();
-        self.hand = Hand::default();
-        self.animation = None;
+        self.stop();
+    }
+
+    /// Puts every card in its place at once.
+    fn stop(&mut self) {
+        (self.hand, self.animation, self.hesitation) = (Hand::default(), None, None);
     }
 
     /// Starts another game on a board of the same size.
     pub(super) fn start_game(&mut self, position: Position) {
-        self.start = position;
+        self.starts[0].position = position;
         self.restart();
     }
 }

@@ -95,7 +95,10 @@ impl ApplicationHandler for App<'_> {
         }
         match event {
             WindowEvent::RedrawRequested => {
+                let board = self.table.position().board().clone();
                 self.table.advance((now - self.clock).mul_f32(self.speed));
+                // A skill changes the board with no move.
+                self.unreported |= board != *self.table.position().board();
                 self.clock = now;
                 let drawn = self.draw(events);
                 return self.close_if_failed(events, drawn);

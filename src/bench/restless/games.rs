@@ -1,177 +1,138 @@
-//! Whole games under mixed effects and skins, from one templates folder that starts empty.
+//! Playing whole games with nothing taught, and reporting what came of them.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::judge::{Judge, Tally};
 use super::session::Session;
+use super::world::{Game, Games, Twist, WINDOW};
 use crate::advisor::Hint;
 use crate::bench::screens::Report;
 use crate::bench::{Figure, Progress, Table};
 use crate::follow::GameSettings;
-use crate::game::{Board, Cell, Deal, Move, Position, Preset};
+use crate::game::{Board, Move, Position, Tile};
 use crate::lang::{Text, text};
-use crate::practice::{self, Effect, Effects, Skin};
-use crate::vision::Templates;
+use crate::practice::{Effect, Scene};
+use crate::vision::{Layout, Reader, Templates};
 
 /// What a fast adb connection gives.
 const PACE: Duration = Duration::from_millis(50);
 /// How long the player waits for a hint without `??`, and for the first.
 const PATIENCE: (Duration, Duration) = (Duration::from_secs(2), Duration::from_secs(5));
-const WINDOW: (u32, u32) = (960, 450);
-/// Skins come round again after this many games, so that stored tiles meet their own game again.
-const SKINS: u64 = 14;
+/// How long the player looks at the board after putting a card back.
+const SECOND_LOOK: Duration = Duration::from_millis(500);
 
-pub struct Games {
-    pub count: usize,
-    pub steps: u32,
-    /// Each game has up to `mixed` of these.
-    pub effects: Vec<Effect>,
-    pub mixed: usize,
-    pub seed: u64,
-}
-
-/// What one game came to, or several.
-#[derive(Clone, Copy, Debug, Default)]
-struct Outcome {
-    positions: usize,
-    /// Positions that got a right hint in time, and those of them whose best hint had `??`.
-    hinted: usize,
-    partial: usize,
-    /// Hints for a board that was not the game's, and right ones with the wrong steps.
-    misread: usize,
-    miscounted: usize,
-    /// Names stored for no tile.
-    junk: usize,
-    /// Games that ended with other steps than the true ones, and `king` games with another score.
-    wrong_ends: usize,
-}
+type Count = fn(&Tally) -> usize;
 
 pub fn games(games: &Games, progress: Progress) -> Report {
-    let columns = [
+    let (position, game): (Count, Count) = (|it| it.positions, |_| 1);
+    // Each fault's key, heading and count, and what it is a share of.
+    let faults: [(&str, Text, Count, Count); 8] = [
+        ("misread", text!("misread", "识别错误"), |it| it.misread, position),
+        ("mislinked", text!("mislinked", "种类关联错误"), |it| it.mislinked, position),
+        ("falsely_exact", text!("falsely exact", "误称精确"), |it| it.falsely_exact, position),
+        ("false_score", text!("false score", "得分错误"), |it| it.false_score, position),
+        ("miscounted", text!("miscounted", "步数错误"), |it| it.miscounted, position),
+        ("no_cycle", text!("no cycle", "未学到周期"), |it| it.no_cycle, game),
+        ("junk", text!("junk stored", "无效模板"), |it| it.junk, position),
+        ("wrong_end", text!("wrong at the end", "结局有误"), |it| it.wrong_end, game),
+    ];
+    let mut columns = vec![
+        ("number", Text::verbatim("#")),
         ("game", text!("game", "对局")),
         ("positions", text!("positions", "局面")),
         ("hinted", text!("hinted", "有提示")),
         ("partial", text!("partial", "部分提示")),
-        ("misread", text!("misread", "识别错误")),
-        ("miscounted", text!("miscounted", "步数错误")),
-        ("junk", text!("junk stored", "无效模板")),
-        ("wrong_end", text!("wrong at the end", "结局有误")),
     ];
+    columns.extend(faults.iter().map(|(key, heading, ..)| (*key, heading.clone())));
     let title = text!(
         "Whole games on a restless screen, with nothing taught",
         "画面不停变化时的完整对局（未学习任何棋子）"
     );
-    let (mut table, mut all) = (Table::new("restless", title, columns), Outcome::default());
-    let (mut templates, mut rng) = (Templates::empty(), Rng::with_seed(games.seed));
-    for number in 0..games.count {
-        let preset = [Preset::King, Preset::Boss, Preset::King, Preset::King, Preset::Sequel][number % 5];
-        let (skin, obeys) = (1 + (games.seed % SKINS + number as u64) % SKINS, number % 2 == 0);
-        let effects = rng.choose_multiple(games.effects.iter().copied(), games.mixed);
-        let stones = if preset == Preset::King { rng.usize(2..=4) } else { 0 };
-        let deal =
-            Deal { families: rng.usize(3..=5), stones, steps: games.steps, ..Deal::new(preset.rules()) };
-        let mut board =
-            practice::Table::new(deal.position(rng.u64(..)), Skin::from_seed(skin), WINDOW.0, WINDOW.1);
-        board.set_effects(Effects::new(&effects, rng.u64(..)));
-        let told = GameSettings::of(preset, games.steps);
-        let mut session = Session::new(board, told, templates, PACE);
-        let outcome =
-            tracing::info_span!("game", number).in_scope(|| play(&mut session, obeys, &mut rng.fork()));
-        templates = session.stored;
-
-        let names: Vec<String> = effects.iter().map(|effect| effect.name()).collect();
-        let player = if obeys { text!("follows", "照提示") } else { text!("disobeys", "不照提示") };
-        let label = text!(
-            "{mode}, skin {skin}, {player}: {names}",
-            "{mode}，皮肤 {skin}，{player}：{names}",
-            mode = Text::verbatim(preset.name()),
-            player = player,
-            names = Text::verbatim(names.join(","))
+    let (mut table, mut tallies) = (Table::new("restless", title, columns), Vec::new());
+    let mut templates = Templates::empty();
+    for number in games.numbers.clone() {
+        let game = games.game(number);
+        let mut row = vec![Figure::Count(number as u64), Figure::Label(game.label.clone())];
+        if games.fresh {
+            templates = Templates::empty();
+        }
+        let tally = tracing::info_span!("game", number).in_scope(|| play(game, &mut templates));
+        let counts = [tally.positions, tally.hinted, tally.partial].into_iter();
+        row.extend(
+            counts.chain(faults.iter().map(|fault| fault.2(&tally))).map(|it| Figure::Count(it as u64)),
         );
-        table.push(
-            [&[Figure::Label(label)][..], &outcome.counts().map(|count| Figure::Count(count as u64))]
-                .concat(),
-        );
-        all = all.plus(outcome);
-        progress(number + 1, games.count);
+        table.push(row);
+        tallies.push(tally);
+        progress(tallies.len(), games.numbers.clone().count());
     }
-    let mut report = Report::default();
+    let (mut report, sum) = (Report::default(), |count: Count| tallies.iter().map(count).sum());
     report.add(table);
-    report.at_least(90.0, text!("positions hinted", "有提示的局面"), all.hinted, all.positions);
-    report.at_most(15.0, text!("partial hints", "部分提示"), all.partial, all.hinted);
-    report.at_most(0.0, text!("hints on a misread board", "识别错误的提示"), all.misread, all.positions);
-    report.at_most(0.0, text!("hints with the wrong steps", "步数错误的提示"), all.miscounted, all.positions);
-    report.at_most(
-        0.0,
-        text!("junk tiles stored", "保存的无效模板"),
-        all.junk,
-        all.junk.max(templates.entries().len()),
-    );
-    report.at_most(
-        0.0,
-        text!("games that end with the wrong steps or score", "结束时步数或得分有误的对局"),
-        all.wrong_ends,
-        games.count,
-    );
+    report.at_least(93.0, text!("positions hinted", "有提示的局面"), sum(|it| it.hinted), sum(position));
+    report.at_most(8.0, text!("partial hints", "部分提示"), sum(|it| it.partial), sum(|it| it.hinted));
+    for (_, name, count, of) in faults {
+        report.at_most(0.0, name, sum(count), sum(of));
+    }
     report
 }
 
-fn play(session: &mut Session, obeys: bool, rng: &mut Rng) -> Outcome {
-    let names = |templates: &Templates| -> BTreeSet<Cell> {
-        templates.entries().iter().map(|entry| entry.cell).collect()
-    };
-    let (mut outcome, mut rightly_used) = (Outcome::default(), names(&session.stored));
-    let mut last: Option<Position> = None;
-    loop {
-        let truth = session.table.position().clone();
-        let patience = if last.is_some() { PATIENCE.0 } else { PATIENCE.1 };
-        let (mut best, mut rested): (Option<Hint>, Option<Duration>) = (None, None);
-        while best.as_ref().is_none_or(Hint::is_partial)
-            && rested.is_none_or(|then| session.now < then + patience)
-        {
-            for hint in session.next_frame() {
-                if agrees(hint.position.board(), truth.board()) {
-                    outcome.miscounted += usize::from(hint.position.steps() != truth.steps());
-                    best = Some(Hint::clone(&hint));
-                } else if !last.as_ref().is_some_and(|last| agrees(hint.position.board(), last.board())) {
-                    tracing::warn!("misread:\n{}as\n{}", truth.board(), hint.position.board());
-                    outcome.misread += 1;
-                }
+/// Plays to the end, and leaves in `templates` what the advisor has stored.
+fn play(Game { table, skin, twists, obeys, mut rng, .. }: Game, templates: &mut Templates) -> Tally {
+    let (start, mut judge) = (table.position().clone(), Judge::default());
+    let told = GameSettings::of(start.rules().preset, start.steps());
+    let mut session = Session::new(table, told, templates.clone(), PACE);
+    judge.show(&start, 0, None);
+    wait_for_hint(&mut session, &mut judge, PATIENCE.1);
+    while session.table.position().steps() > 0 {
+        let moves = session.table.history().len();
+        for effect in Effect::SURPRISES {
+            if twists.contains(&Twist::Surprise(effect)) && effect.is_due_after(moves) {
+                surprise(effect, &mut session, &mut judge, &mut rng);
             }
-            rested = rested.or(session.table.at_rest().then_some(session.now));
         }
-        let follower = session.advisor.follower();
-        let believed =
-            follower.map(|it| &it.observation().board).filter(|board| agrees(board, truth.board()));
-        rightly_used.extend(believed.iter().flat_map(|board| board.cells().map(|(_, cell)| cell)));
-        let is_king = truth.rules().preset == Preset::King;
-        if follower.is_some_and(|follower| is_king && follower.score() != truth.score()) {
-            tracing::debug!(
-                position = outcome.positions,
-                truth = truth.score(),
-                believed = follower.map(|it| it.score()),
-                "the score is off"
-            );
-        }
-        if truth.steps() == 0 {
-            outcome.wrong_ends = usize::from(
-                !follower.is_some_and(|it| it.steps() == 0 && (!is_king || it.score() == truth.score())),
-            );
-            outcome.junk = names(&session.stored).difference(&rightly_used).count();
-            return outcome;
-        }
-        if best.as_ref().is_none_or(Hint::is_partial) {
-            let read = session.advisor.view().map(|view| view.reading.board.to_string()).unwrap_or_default();
-            tracing::debug!(waiting = ?session.advisor.state().waiting(), "no whole hint for:\n{}read as\n{read}", truth.board());
-        }
-        outcome.positions += 1;
-        outcome.hinted += usize::from(best.is_some());
-        outcome.partial += usize::from(best.as_ref().is_some_and(Hint::is_partial));
-        let played = best.filter(|_| obeys).map_or_else(|| own_move(&truth, rng), |hint| hint.turn.played);
-        session.table.play(played).expect("a move on a board that agrees with the game is legal in it");
-        last = Some(truth);
+        let mut truth = session.table.position().clone();
+        let hint = judge.hint().filter(|_| obeys);
+        let played = hint.map_or_else(|| own_move(&truth, &mut rng), |hint| hint.turn.played);
+        let turn = session.table.play(played).and_then(|()| truth.play(played));
+        let turn = turn.expect("a move on a board that agrees with the game is legal in it");
+        judge.show(&truth, session.table.score(), Some(&turn));
+        wait_for_hint(&mut session, &mut judge, PATIENCE.0);
+    }
+    let new_kinds = kinds(&session.stored).difference(&kinds(templates)).count();
+    *templates = session.stored.clone();
+    let scene = Scene::new(skin, start.board().size(), WINDOW.0, WINDOW.1);
+    let reader = Reader::new(templates.clone(), Layout::default());
+    let junk = judge.junk(new_kinds, |truth| read_clean(&reader, &scene, truth));
+    Tally { junk, ..judge.tally(session.ending()) }
+}
+
+fn surprise(effect: Effect, session: &mut Session, judge: &mut Judge, rng: &mut Rng) {
+    let before = session.table.position().board().clone();
+    session.table.surprise(effect, rng);
+    if *session.table.position().board() == before {
+        watch(session, judge, SECOND_LOOK, |_| false);
+    } else {
+        judge.show(session.table.position(), session.table.score(), None);
+        wait_for_hint(session, judge, PATIENCE.0);
+    }
+}
+
+fn wait_for_hint(session: &mut Session, judge: &mut Judge, patience: Duration) {
+    watch(session, judge, patience, |hint| !hint.is_partial());
+    let truth = session.table.position();
+    if truth.steps() > 0 && judge.hint().is_none_or(Hint::is_partial) {
+        tracing::debug!(waiting = ?session.advisor.state().waiting(), "no whole hint for:\n{}", truth.board());
+    }
+}
+
+/// Shows frames until the board has rested for `patience`, or a right hint `will_do`.
+fn watch(session: &mut Session, judge: &mut Judge, patience: Duration, will_do: fn(&Hint) -> bool) {
+    let mut rested = None;
+    while !judge.hint().is_some_and(will_do) && rested.is_none_or(|then| session.now < then + patience) {
+        session.next_frame().iter().for_each(|hint| judge.hear(hint));
+        rested = rested.or(session.table.at_rest().then_some(session.now));
     }
 }
 
@@ -183,55 +144,41 @@ fn own_move(position: &Position, rng: &mut Rng) -> Move {
     *moves.iter().find(merges).filter(|_| rng.u8(..5) > 0).unwrap_or(&moves[0])
 }
 
-/// Equal but for unread cells and the families' letters, which a self-taught reader chooses.
-fn agrees(read: &Board, truth: &Board) -> bool {
-    let known = read.cells().filter(|&(_, cell)| cell != Cell::Unknown);
-    let pairs: BTreeSet<(Cell, Option<Cell>)> =
-        known.map(|(square, cell)| (cell, truth.get(square))).collect();
-    let tier = |cell: Cell| cell.tile().map(|tile| tile.tier).ok_or(cell);
-    read.size() == truth.size()
-        && pairs.iter().all(|&(name, true_name)| {
-            true_name.map(tier) == Some(tier(name))
-                && pairs.iter().filter(|other| other.0 == name || other.1 == true_name).count() == 1
-        })
+fn kinds(templates: &Templates) -> BTreeSet<Tile> {
+    templates.entries().iter().filter_map(|entry| entry.cell.tile()).collect()
 }
 
-impl Outcome {
-    fn counts(self) -> [usize; 7] {
-        [self.positions, self.hinted, self.partial, self.misread, self.miscounted, self.junk, self.wrong_ends]
-    }
-
-    fn plus(self, other: Outcome) -> Outcome {
-        let [positions, hinted, partial, misread, miscounted, junk, wrong_ends] =
-            std::array::from_fn(|index| self.counts()[index] + other.counts()[index]);
-        Outcome { positions, hinted, partial, misread, miscounted, junk, wrong_ends }
-    }
+/// `None` if the reader knows no tile there, and so claims nothing.
+fn read_clean(reader: &Reader, scene: &Scene, truth: &Position) -> Option<Board> {
+    let picture = scene.still(truth);
+    let board = reader.read(&picture, &reader.find(&picture).ok()?).board;
+    Some(board).filter(|board| board.tiles().next().is_some())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn short_games_under_mixed_effects_meet_every_target() {
-        let short = Games { count: 3, steps: 5, effects: Effect::DEVELOPED_ON.to_vec(), mixed: 3, seed: 0 };
-        let report = games(&short, &|_, _| {});
+    fn short() -> Games {
+        let (effects, always, in_turn) = (Effect::FIRST_TEN.to_vec(), Vec::new(), Vec::new());
+        Games { numbers: 1..=3, steps: 5, effects, mixed: 3, always, in_turn, fresh: false, seed: 0 }
+    }
+
+    fn assert_targets_are_met(chosen: &Games) {
+        let report = games(chosen, &|_, _| {});
         let is_met = report.missed().is_empty();
         assert!(is_met, "{}", report.into_tables().iter().map(Table::to_string).collect::<String>());
     }
 
     #[test]
-    fn a_reading_agrees_under_other_letters_but_not_with_two_names_for_a_kind_or_one_for_two() {
-        let board = |top: &str| format!("{top}\n?? ?? ??\n?? ?? ??").parse::<Board>().unwrap();
-        for (read, verdict) in [
-            ("Q1 Q1 R1", true),
-            ("Q1 ?? R1", true),
-            ("Q1 S1 R1", false),
-            ("Q1 Q1 Q1", false),
-            ("Q1 Q1 R2", false),
-            ("Q1 Q1 XX", false),
-        ] {
-            assert_eq!(agrees(&board(read), &board("A1 A1 B1")), verdict, "{read}");
-        }
+    fn short_games_under_mixed_effects_meet_every_target() {
+        assert_targets_are_met(&short());
+    }
+
+    #[test]
+    #[ignore = "takes minutes"]
+    fn whole_games_of_the_hard_world_meet_every_target() {
+        let (always, in_turn) = (vec![Twist::HardSkin], Twist::ALL.to_vec());
+        assert_targets_are_met(&Games { numbers: 1..=5, steps: 20, mixed: 1, always, in_turn, ..short() });
     }
 }

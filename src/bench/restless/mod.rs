@@ -2,7 +2,10 @@
 
 mod costs;
 mod games;
+mod judge;
 mod session;
+mod world;
 
 pub use costs::costs;
-pub use games::{Games, games};
+pub use games::games;
+pub use world::{Games, Twist};

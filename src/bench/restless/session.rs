@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 
 use crate::advisor::{
-    Advisor, AdvisorSettings, Effect, Event, Guessing, Hint, Input, Memory, Overrides, Purpose, Save,
+    Advisor, AdvisorSettings, Effect, Event, Guessing, Hint, Input, Memory, Overrides, Purpose, Save, Waiting,
 };
 use crate::follow::GameSettings;
 use crate::practice::Table;
@@ -46,6 +46,12 @@ impl Session {
             pace,
             last_frame: None,
         }
+    }
+
+    /// The final score and whether it is called an estimate, once the advisor says that the game is over.
+    pub fn ending(&self) -> Option<(u64, bool)> {
+        let Waiting::GameOver { score } = self.advisor.state().waiting()? else { return None };
+        Some((*score, self.advisor.follower()?.count().score_is_estimate))
     }
 
     /// Shows the table's next frame, and gives the hints that came of it. A search takes no time.

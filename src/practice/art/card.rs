@@ -30,6 +30,13 @@ const FOSSIL: &[Part] = &[
     solid(Belly, "O 50 50 27 27"),
     line(Ink, "M 50 50 Q 58 44 59 53 C 58 66 38 64 38 49 C 39 30 70 30 72 52 Q 72 62 68 70"),
 ];
+/// It leaves much of its cell bare.
+const CRAG: &[Part] = &[
+    solid(Coat, "M 9 88 L 17 52 L 31 43 L 44 13 L 66 22 L 73 50 L 88 62 L 91 86 L 52 93 Z"),
+    patch(Belly, "M 17 52 L 31 43 L 44 13 L 66 22 L 50 36 L 40 58 Z"),
+    patch(Shade, "M 73 50 L 88 62 L 91 86 L 52 93 L 66 72 Z"),
+    line(Ink, "M 50 36 L 56 54 L 46 70 M 24 86 L 30 72"),
+];
 
 /// A stone's drawing and colours.
 pub struct Stone(&'static [Part], Palette);
@@ -42,6 +49,10 @@ impl Stone {
     /// Another kind of stone than the boulder, with a touch of colour in its grey.
     pub fn from_rng(rng: &mut fastrand::Rng) -> Stone {
         Stone::of(if rng.bool() { BRICKS } else { FOSSIL }, Colour::hsl(rng.f32() * 360.0, 0.08, 0.33))
+    }
+
+    pub fn crag(rng: &mut fastrand::Rng) -> Stone {
+        Stone::of(CRAG, Colour::hsl(rng.f32() * 360.0, 0.1, 0.45))
     }
 
     fn of(parts: &'static [Part], coat: Colour) -> Stone {
@@ -68,6 +79,13 @@ pub fn draw_tile(pen: &mut Pen, creature: &Creature, tier: Tier) {
     draw_card(pen, colour);
     pen.fill(&Shape::circle((50.0, 54.0), 40.0), colour.lighter(0.1));
     creature.draw(pen, tier);
+}
+
+/// A creature with no gear, which grows with its tier until it overhangs the card.
+pub fn draw_growing_tile(pen: &mut Pen, creature: &Creature, tier: Tier) {
+    draw_card(pen, card_colour(tier));
+    let scale = [0.7, 0.82, 0.94, 1.12, 1.2][tier.index()];
+    creature.palette.draw(&mut pen.at((50.0, 97.0 - 100.0 * scale), scale), &creature.parts);
 }
 
 /// In a colour that is no tier's.

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::creature::Tint::{Accent, Belly, Coat, Ink, Shade};
 use super::creature::{BLUSH, Creature, GOLD, Palette, Part, WHITE, line, patch, solid};
 use crate::draw::Colour;
+use crate::game::Tile;
 
 /// How many there are of each kind of part, and of hues.
 const CHOICES: usize = 8;
@@ -136,16 +137,31 @@ const FACES: [&[Part]; CHOICES] = [
 /// The monster of the family with this index. Within each run of eight families, from `A` to `H`
 /// on, no two share a body, a crest, a face or a hue; and no two families at all share all four.
 pub fn monster(seed: u64, index: usize) -> Creature {
+    let (run, lap) = (index / CHOICES, index / CHOICES.pow(2));
+    assembled(seed, [0, run, 3 * run + lap, 5 * run + lap / CHOICES].map(|shift| index + shift))
+}
+
+/// A monster for one tile alone. The tiers of a family share no part and no hue, while `A` and `B`,
+/// `C` and `D` and so on have the same body and hue at each tier.
+pub fn lookalike(seed: u64, tile: Tile) -> Creature {
+    let (index, tier) = (tile.family.index(), tile.tier.index());
+    let (pair, lap) = (index / 2, index / (2 * CHOICES));
+    assembled(
+        seed,
+        [pair + 3 * tier, 3 * pair + tier + lap, index + 5 * tier, index + 3 * tier + lap / CHOICES],
+    )
+}
+
+/// The body, hue, crest and face at these places, each in an order that the seed shuffles.
+fn assembled(seed: u64, places: [usize; 4]) -> Creature {
     let mut rng = Rng::with_seed(seed);
     let first_hue = rng.f32() * 360.0;
-    let mut pick = |shift: usize| {
+    let [body, hue, crest, face] = places.map(|place| {
         let mut order: [usize; CHOICES] = std::array::from_fn(|choice| choice);
         rng.shuffle(&mut order);
-        order[(index + shift) % CHOICES]
-    };
-    let (run, lap) = (index / CHOICES, index / CHOICES.pow(2));
-    let (body, pate) = BODIES[pick(0)];
-    let (hue, crest, face) = (pick(run), pick(3 * run + lap), pick(5 * run + lap / CHOICES));
+        order[place % CHOICES]
+    });
+    let (body, pate) = BODIES[body];
 
     // Neighbouring hues differ in lightness too, since some are hard to tell apart.
     let lightness = if hue % 2 == 0 { 0.6 } else { 0.42 };

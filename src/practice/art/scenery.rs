@@ -18,6 +18,8 @@ pub struct Scenery {
     blossom: Colour,
     /// Firs, or else round trees.
     firs: bool,
+    /// Whether it is blotched all over, so that no two cells have the same ground.
+    uneven: bool,
     seed: u64,
 }
 
@@ -29,6 +31,7 @@ impl Scenery {
         land: Colour::hex(0x1F6B5C),
         blossom: Colour::hex(0xFFB3C7),
         firs: true,
+        uneven: false,
         seed: 3,
     };
 
@@ -42,8 +45,13 @@ impl Scenery {
             land: Colour::hsl(land, 0.42, 0.3),
             blossom: Colour::hsl(land + 150.0, 0.9, 0.75),
             firs: false,
+            uneven: false,
             seed: rng.u64(..),
         }
+    }
+
+    pub fn uneven(self) -> Scenery {
+        Scenery { uneven: true, ..self }
     }
 
     pub fn paint(&self, width: u32, height: u32) -> Pixmap {
@@ -59,6 +67,9 @@ impl Scenery {
         painter.wooded_hill(80.0, 0.9, self.land.towards(self.zenith, 0.22));
         painter.wooded_hill(91.0, 0.0, self.land);
         painter.meadow();
+        if self.uneven {
+            painter.blotches();
+        }
         pixmap
     }
 }
@@ -132,6 +143,15 @@ impl Painter<'_> {
                 Shape::traced("O 0 -9.5 3.6 3.6 O -2.4 -6 3 3 O 2.4 -6 3 3")
             };
             pen.fill(&crown, leaves);
+        }
+    }
+
+    fn blotches(&mut self) {
+        let Scenery { zenith, horizon, land, blossom, .. } = *self.scenery;
+        for (x, mut rng) in self.scatter(0.6) {
+            let blotch = Shape::oval((x, HEIGHT * rng.f32()), 2.0 + 7.0 * rng.f32(), 1.5 + 4.0 * rng.f32());
+            let colour = [zenith, horizon, land, land.lighter(0.3), blossom][rng.usize(..5)];
+            self.pen.fill(&blotch, colour.darker(0.4 * rng.f32()).faded(0.7));
         }
     }
 

@@ -11,6 +11,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 
+use fastrand::Rng;
 use image::RgbImage;
 
 pub(super) use self::cue::Clock;
@@ -41,6 +42,11 @@ impl Effects {
 
     pub(super) fn has(&self, effect: Effect) -> bool {
         self.chosen.contains(&effect)
+    }
+
+    /// The same numbers for the same seed and count of moves.
+    pub(super) fn rng(&self, moves: usize) -> Rng {
+        Rng::with_seed(self.seed.wrapping_add((moves as u64) << 32))
     }
 
     /// The frame that `compose` makes of `pieces`, with these effects.

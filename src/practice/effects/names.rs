@@ -26,24 +26,42 @@ pub enum Effect {
     Cut,
     Blackout,
     Dialog,
+    Lineup,
+    Skill,
+    Hesitate,
 }
 
 impl Effect {
-    /// Those that the reader was designed on.
-    pub const DEVELOPED_ON: [Effect; 10] = {
+    /// The two sets from which `bench restless` mixes its games.
+    pub const FIRST_TEN: [Effect; 10] = {
         use Effect::*;
         [Shine, Pulse, Status, Ball, Toast, Sparks, Stall, Pointer, Keys, Compress]
     };
-    /// Others, for measuring it. Faults that they showed were mended, so they are no longer unseen.
-    pub const HELD_OUT: [Effect; 10] = {
+    pub const SECOND_TEN: [Effect; 10] = {
         use Effect::*;
         [Glow, Frost, Bob, Popup, Ticker, Rain, Shade, Flash, Grain, Watermark]
     };
     /// Those that spoil whole frames for a while, after which the game must go on.
     pub const BAD_FRAMES: [Effect; 4] = [Effect::Turn, Effect::Cut, Effect::Blackout, Effect::Dialog];
+    /// Those that happen to the game between two moves, the rarest first.
+    pub const SURPRISES: [Effect; 3] = [Effect::Lineup, Effect::Skill, Effect::Hesitate];
 
     pub fn all() -> impl Iterator<Item = Effect> {
-        Effect::DEVELOPED_ON.into_iter().chain(Effect::HELD_OUT).chain(Effect::BAD_FRAMES)
+        Effect::FIRST_TEN
+            .into_iter()
+            .chain(Effect::SECOND_TEN)
+            .chain(Effect::BAD_FRAMES)
+            .chain(Effect::SURPRISES)
+    }
+
+    /// Whether it is a surprise that comes after this many moves.
+    pub fn is_due_after(self, moves: usize) -> bool {
+        match self {
+            Effect::Lineup => moves % 30 == 8,
+            Effect::Skill => moves % 5 == 4,
+            Effect::Hesitate => moves % 2 == 1,
+            _ => false,
+        }
     }
 
     /// As `--effects` spells it.

@@ -32,7 +32,8 @@ fn film(effects: &[Effect], seed: u64) -> Vec<RgbImage> {
 #[test]
 fn every_effect_shows_and_is_the_same_each_time() {
     let calm = film(&[], 1);
-    for effect in Effect::all() {
+    // Surprises wait for a longer rest than these, and are tested with the table.
+    for effect in Effect::all().filter(|effect| !Effect::SURPRISES.contains(effect)) {
         let frames = film(&[effect], 1);
         assert!(frames != calm && frames == film(&[effect], 1), "{effect:?}");
     }

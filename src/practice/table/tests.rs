@@ -163,6 +163,92 @@ fn undo_takes_back_one_move_at_a_time_and_restart_all() {
     assert_eq!(table.position(), &start);
 }
 
+fn dealt() -> Table {
+    Table::new(Deal::new(Preset::King.rules()).position(0), Skin::hard(0), 320, 200)
+}
+
+fn play_best(table: &mut Table) {
+    let points = |&played: &Move| table.position().clone().play(played).unwrap().points();
+    let best = table.position().legal_moves().into_iter().max_by_key(points).unwrap();
+    table.play(best).unwrap();
+    table.advance(Duration::from_secs(10));
+}
+
+#[test]
+fn a_skill_changes_three_whites_and_nothing_else_and_outlasts_the_undoing_of_a_later_move() {
+    let mut table = dealt();
+    let start = table.position().clone();
+    play_best(&mut table);
+    let (before, score) = (table.position().clone(), table.score());
+    let promoted = table.promote_whites(&mut fastrand::Rng::with_seed(0));
+    let after = table.position().clone();
+    assert!(promoted.len() == 3 && score > 0);
+    for (at, tile) in before.board().tiles() {
+        assert_eq!(after.board()[at].tile(), if promoted.contains(&at) { tile.merged() } else { Some(tile) });
+    }
+    assert_eq!((after.steps(), after.drops(), table.panel().score), (before.steps(), before.drops(), score));
+    play_best(&mut table);
+    assert!(table.score() > score);
+    for expected in [(&after, score), (&start, 0)] {
+        table.undo();
+        assert_eq!((table.position(), table.score()), expected);
+    }
+}
+
+#[test]
+fn a_change_that_would_make_a_run_is_refused() {
+    let mut table = usual();
+    assert!(table.change_cells(&[("r1c3".parse().unwrap(), "A1".parse().unwrap())]).is_err());
+    assert_eq!(table.position(), usual().position());
+}
+
+#[test]
+fn a_new_line_up_is_a_family_that_the_game_has_not_had() {
+    let mut table = dealt();
+    play_best(&mut table);
+    let words =
+        |it: &Table| [it.position().board().rows(), it.position().drops().tokens()].concat().join(" ");
+    let (before, score) = (words(&table), table.score());
+    let second = table.change_line_up(crate::game::Family::FIRST);
+    assert_eq!(words(&table), before.replace('A', "E"));
+    table.change_line_up(second);
+    assert_eq!((words(&table), table.score()), (before.replace('A', "F"), score));
+}
+
+#[test]
+fn a_hesitant_hand_holds_a_card_still_over_dimmed_kinds_and_puts_it_back() {
+    let mut table = usual();
+    let calm = table.frame();
+    table.hesitate(Square::new(0, 0), Square::new(1, 1));
+    table.advance(Duration::from_millis(300));
+    let (held, pieces) = (table.frame(), table.showing().0);
+    let bright: Vec<Spot> = pieces.iter().filter(|piece| !piece.dimmed).map(|piece| piece.spot).collect();
+    assert_eq!(bright, [(1.0, 0.0), (2.0, 1.0), (1.0, 1.0)]);
+    let (x, y) = centre(&table, "r3c2");
+    assert!(held.get_pixel(x as u32, y as u32).0 < calm.get_pixel(x as u32, y as u32).0);
+    table.advance(Duration::from_millis(1600));
+    assert!(!table.at_rest() && table.frame() == held);
+    table.advance(Duration::from_millis(300));
+    assert!(table.at_rest() && table.frame() == calm && table.position() == usual().position());
+}
+
+#[test]
+fn as_effects_surprises_come_once_in_a_long_rest_after_their_moves() {
+    for (effect, expected) in Effect::SURPRISES.into_iter().zip([&[8][..], &[4, 9], &[1, 3, 5, 7, 9]]) {
+        let (mut table, mut surprised) = (dealt(), Vec::new());
+        table.set_effects(Effects::new(&[effect], 0));
+        for moves in 1..10 {
+            play_best(&mut table);
+            for _ in 0..4 {
+                let before = table.position().clone();
+                table.advance(Duration::from_secs(3));
+                surprised.extend((!table.at_rest() || *table.position() != before).then_some(moves));
+            }
+        }
+        assert_eq!(surprised, expected, "{effect:?}");
+    }
+}
+
 #[test]
 fn the_preview_shows_by_default_only_where_drops_repeat() {
     for (preset, shown) in [(Preset::King, true), (Preset::Boss, false)] {
