@@ -35,6 +35,7 @@ impl WholeGame {
             steps: follower.steps() + self.steps_spent,
             drops: follower.opening_cycle().unwrap_or_default(),
             goal: self.goal,
+            unsure: Default::default(),
         };
         Position::new(setup).ok().filter(Position::drops_are_known)
     }

@@ -6,7 +6,7 @@ use super::flags::Flags;
 use super::output::Failure;
 use crate::config::{Choices, Settings};
 use crate::files::BoardFile;
-use crate::game::{DropsError, Position};
+use crate::game::{DropsError, Position, Setup};
 use crate::lang::{Lang, Say, text};
 
 /// The flags that every command has.
@@ -33,7 +33,8 @@ pub fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<
         true => error.say().in_file(path, file.lines.drops).into(),
         false => bad_drops(error, settings),
     })?;
-    Position::new(setup).map_err(|error| error.say().in_file(path, file.lines.of(&error)).into())
+    Position::new(Setup { unsure: file.unsure, ..setup })
+        .map_err(|error| error.say().in_file(path, file.lines.of(&error)).into())
 }
 
 /// For drops that came from the flag or the config.

@@ -195,7 +195,7 @@ fn import(plans: &KeptPlans, files: &[PathBuf], json: bool) -> Result<(), Failur
 fn import_one(plans: &KeptPlans, file: &Path) -> Result<(Plan, Keeping), Text> {
     let plan = BoardFile::load_plan(file).map_err(|error| error.say())?;
     match plans.keep(&plan).map_err(|error| error.say())? {
-        Keeping::Uncertain => Err(Keeping::Uncertain.say().in_file(file, None)),
+        refused @ (Keeping::Uncertain | Keeping::Unsure(_)) => Err(refused.say().in_file(file, None)),
         keeping => Ok((plan, keeping)),
     }
 }

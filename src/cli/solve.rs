@@ -48,7 +48,7 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let settings = context.settings(&[&args.game, &args.search])?;
     let mut file = BoardFile::load(&args.board)?;
-    let given = file.plan.take();
+    let (given, unsure_line) = (file.plan.take(), file.lines.unsure);
     let position = position_of(file, &args.board, &settings)?;
     let opening = args.first.opening(&position)?;
     let mut out = args.out.as_deref().map(|path| PlanOut::new(path, args.force)).transpose()?;
@@ -60,6 +60,14 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             "{squares}是 ??，方案会绕开它们，得分只是估计",
             squares = Text::list(unknown)
         ));
+    }
+    if !position.unsure().is_empty() {
+        let guesses = text!(
+            "the families of {kinds} are guesses, so the score is an estimate; correct their letters where they are wrong, and delete the `unsure` line",
+            "{kinds} 的种类只是猜测，所以得分只是估计；请改正其中写错的字母，再删掉 unsure 这一行",
+            kinds = Text::list(position.unsure().iter().map(Text::verbatim))
+        );
+        warn(guesses.in_file(&args.board, unsure_line));
     }
 
     let plan_of = |moves: &[_]| Plan::while_legal(position.clone(), moves);
@@ -106,8 +114,8 @@ fn write(mut out: PlanOut, plan: &Plan) -> Result<(), FileError> {
 
 /// `meanwhile` is what this search has kept already, with its score.
 fn keep(plans: &KeptPlans, plan: &Plan, meanwhile: Option<(Keeping, u64)>) -> Result<(), FileError> {
-    match (if plan.is_whole() { plans.keep(plan)? } else { Keeping::Uncertain }, meanwhile) {
-        (Keeping::Uncertain, _) => warn(Keeping::Uncertain),
+    match (if plan.is_whole() { plans.keep(plan)? } else { Keeping::refusing(plan) }, meanwhile) {
+        (refused @ (Keeping::Uncertain | Keeping::Unsure(_)), _) => warn(refused),
         (Keeping::NotBetter { score, .. }, Some((kept, its_score))) if score == its_score => note(kept),
         (keeping, _) => note(keeping),
     }

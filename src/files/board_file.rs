@@ -1,19 +1,21 @@
 //! Board files, which are plan files too when they have `moves`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
 use super::plan_file::{self, StatedPlan};
 use super::yaml::{self, Field, Node};
 use super::{
-    Fault, FaultKind, MAX_TEXT_BYTES, TextError, goal_entry, load_text, moves_text, rules_entry, value,
+    Fault, FaultKind, MAX_TEXT_BYTES, TextError, Wanted, goal_entry, load_text, moves_text, rules_entry,
+    value,
 };
 use crate::game::{
     Board, DEFAULT_STEPS, Drops, Goal, MAX_CYCLE, MAX_STEPS, NotationError, Plan, Position, Preset,
     RuleChoice, Setup, SetupError, Tile, parse_drop, parse_row, tokens,
 };
 
-const KEYS: &[&str] = &["rules", "steps", "cycle", "drops", "goal", "grid", "score", "moves"];
+const KEYS: &[&str] = &["rules", "steps", "cycle", "drops", "goal", "unsure", "grid", "score", "moves"];
 /// Room for the longest plan as `solve` prints it, with a 10×10 board for each move, in UTF-16.
 const MAX_MOVES_BYTES: usize = 8 * 1024 * 1024;
 
@@ -68,6 +70,8 @@ impl GameChoices {
 pub struct BoardFile {
     pub board: Board,
     pub game: GameChoices,
+    /// The kinds whose family is a guess. Of those that a file lists, only the ones on its board count.
+    pub unsure: BTreeSet<Tile>,
     /// In a plan file, whose `game` then leaves nothing to the config: a plan is the same on any machine.
     pub plan: Option<Plan>,
     pub lines: LineNumbers,
@@ -78,6 +82,7 @@ pub struct BoardFile {
 pub struct LineNumbers {
     pub rows: Vec<usize>,
     pub drops: Option<usize>,
+    pub unsure: Option<usize>,
 }
 
 impl LineNumbers {
@@ -91,7 +96,7 @@ impl LineNumbers {
 
 impl BoardFile {
     pub fn new(board: Board, game: GameChoices) -> BoardFile {
-        BoardFile { board, game, plan: None, lines: LineNumbers::default() }
+        BoardFile { board, game, unsure: BTreeSet::new(), plan: None, lines: LineNumbers::default() }
     }
 
     /// The file for what a screen showed.
@@ -108,7 +113,7 @@ impl BoardFile {
             drops: Some(setup.drops.listed().collect()),
             goal: setup.goal.map(Some),
         };
-        BoardFile::new(setup.board.clone(), game)
+        BoardFile { unsure: setup.unsure.clone(), ..BoardFile::new(setup.board.clone(), game) }
     }
 
     pub fn of_plan(plan: &Plan) -> BoardFile {
@@ -124,6 +129,7 @@ impl BoardFile {
             steps: self.game.steps?,
             drops,
             goal: self.game.goal.flatten(),
+            unsure: self.unsure,
         })
     }
 
@@ -141,13 +147,16 @@ impl BoardFile {
         let mut game = GameChoices::default();
         let mut stated_plan = StatedPlan::default();
         let mut drops_line = None;
+        let (mut unsure, mut unsure_line) = (BTreeSet::new(), None);
         let mut rows = Vec::new();
         if yaml::content_lines(text).any(|(_, line)| yaml::tidy(line).contains(':')) {
             for field in yaml::fields(text, KEYS)? {
                 if stated_plan.take(&field)? {
                     continue;
                 }
-                if !game.take(&field)? {
+                if field.key == "unsure" {
+                    (unsure, unsure_line) = (unsure_kinds(&field)?, Some(field.line));
+                } else if !game.take(&field)? {
                     rows = grid_rows(&field)?;
                 } else if field.key == "drops" {
                     drops_line = Some(field.line);
@@ -160,8 +169,15 @@ impl BoardFile {
             Drops::new(drops, cycle).map_err(|error| FaultKind::Drops(error).at(line))?;
         }
         rows.retain(|(_, row)| !tokens(row).is_empty());
-        let lines = LineNumbers { rows: rows.iter().map(|(number, _)| *number).collect(), drops: drops_line };
-        let file = BoardFile { board: board(&rows)?, game, plan: None, lines };
+        let lines = LineNumbers {
+            rows: rows.iter().map(|(number, _)| *number).collect(),
+            drops: drops_line,
+            unsure: unsure_line,
+        };
+        let board = board(&rows)?;
+        // Whoever corrects a kind's letter in the grid has answered for it.
+        unsure.retain(|&kind| board.tiles().any(|(_, tile)| tile == kind));
+        let file = BoardFile { board, game, unsure, plan: None, lines };
         if stated_plan.is_given() { file.with_plan(stated_plan) } else { Ok(file) }
     }
 
@@ -173,7 +189,14 @@ impl BoardFile {
         let (listed, goal) = (self.game.drops.unwrap_or_default(), self.game.goal.flatten());
         let drops = Drops::new(&listed, cycle)
             .map_err(|error| FaultKind::Drops(error).at(self.lines.drops.unwrap_or(1)))?;
-        let setup = Setup { board: self.board.clone(), rules: rules.rules(), steps, drops, goal };
+        let setup = Setup {
+            board: self.board.clone(),
+            rules: rules.rules(),
+            steps,
+            drops,
+            goal,
+            unsure: self.unsure.clone(),
+        };
         let start = Position::new(setup).map_err(|error| {
             let line = self.lines.of(&error).unwrap_or(1);
             FaultKind::Setup(error).at(line)
@@ -185,8 +208,17 @@ impl BoardFile {
             drops: Some(listed),
             goal: Some(goal),
         };
-        Ok(BoardFile { board: self.board, game, plan: Some(stated.check(start)?), lines: self.lines })
+        Ok(BoardFile { game, plan: Some(stated.check(start)?), ..self })
     }
+}
+
+fn unsure_kinds(field: &Field) -> Result<BTreeSet<Tile>, Fault> {
+    let kind = |token: &String| {
+        let refused =
+            || FaultKind::Value { key: field.key.clone(), typed: token.clone(), wanted: Wanted::Kinds };
+        parse_drop(token).ok().flatten().ok_or_else(|| refused().at(field.line_of(token)))
+    };
+    tokens(&field.node()?.flat()).iter().map(kind).collect()
 }
 
 /// The text of each row, with its line.
@@ -248,6 +280,9 @@ impl fmt::Display for BoardFile {
             Some(Some(goal)) => writeln!(f, "goal: {goal}")?,
             Some(None) if self.plan.is_none() => writeln!(f, "goal: none")?,
             _ => {}
+        }
+        if !self.unsure.is_empty() {
+            writeln!(f, "unsure: {}", self.unsure.iter().map(Tile::to_string).collect::<Vec<_>>().join(" "))?;
         }
         writeln!(f, "grid: |")?;
         self.board.to_string().lines().try_for_each(|row| writeln!(f, "  {row}"))?;

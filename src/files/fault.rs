@@ -58,6 +58,7 @@ pub enum Wanted {
     Goal,
     Rect,
     OneLine,
+    Kinds,
 }
 
 impl FaultKind {

@@ -165,6 +165,10 @@ impl Say for Wanted {
                 "write four numbers X,Y,W,H, with a width and a height above 0",
                 "请写四个数 X,Y,W,H（左、上、宽、高），宽和高须大于 0"
             ),
+            Wanted::Kinds => text!(
+                "list the tiles whose family is a guess, such as A2 B2, or delete the line",
+                "请列出种类只是猜测的棋子，例如 A2 B2，或删掉这一行"
+            ),
             Wanted::OneLine => text!("write its value on one line", "请把它的值写在一行内"),
         }
     }

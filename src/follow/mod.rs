@@ -265,6 +265,7 @@ impl Follower {
             steps: self.steps,
             drops: self.drops(),
             goal: None,
+            unsure: Default::default(),
         }
     }
 

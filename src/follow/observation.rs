@@ -50,7 +50,7 @@ impl Observation {
 
     /// The board as a game with steps to spare, to try moves on. `None` if it holds a match.
     pub(super) fn as_position(&self, rules: Rules, drops: Drops) -> Option<Position> {
-        Position::new(Setup { board: self.board.clone(), rules, steps: MAX_STEPS, drops, goal: None }).ok()
+        Position::new(Setup { rules, steps: MAX_STEPS, drops, ..Setup::new(self.board.clone()) }).ok()
     }
 }
 

@@ -39,6 +39,7 @@ impl GameSettings {
             steps: self.steps,
             drops: Drops::new(&self.drops, self.cycle)?,
             goal: self.goal,
+            unsure: Default::default(),
         })
     }
 }

@@ -47,6 +47,7 @@ impl Deal {
             steps: self.steps,
             drops: self.drops(&families, &mut rng),
             goal: None,
+            unsure: Default::default(),
         };
         Position::new(setup).expect("a dealt board holds no match")
     }

@@ -84,9 +84,10 @@ impl Plan {
         self.end.board().unknown().len() > self.start.board().unknown().len()
     }
 
-    /// Whether the real game will bear the plan out: it meets no `??`, or only once its goal is reached.
+    /// Whether the real game will bear the plan out: its start is certain, and it meets no `??`, or only
+    /// once its goal is reached.
     pub fn is_certain(&self) -> bool {
-        self.start.board().unknown().is_empty() && (self.reaches_goal || !self.draws_unknown())
+        self.start.is_certain() && (self.reaches_goal || !self.draws_unknown())
     }
 
     /// Whether it goes as far as a search wanted, and not only up to the first unknown drop.

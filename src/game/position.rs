@@ -16,6 +16,8 @@ pub struct Setup {
     pub(crate) drops: Drops,
     /// What is still wanted, in a game that is not played for points.
     pub(crate) goal: Option<Goal>,
+    /// The kinds whose family is a guess. Moves leave it as it is, since what they make rests on the guess too.
+    pub(crate) unsure: BTreeSet<Tile>,
 }
 
 impl Setup {
@@ -27,6 +29,7 @@ impl Setup {
             steps: DEFAULT_STEPS,
             drops: Drops::repeating(vec![None; Preset::King.cycle()]),
             goal: None,
+            unsure: BTreeSet::new(),
         }
     }
 }
@@ -107,6 +110,16 @@ impl Position {
         self.setup.goal
     }
 
+    /// The kinds whose family is a guess.
+    pub(crate) fn unsure(&self) -> &BTreeSet<Tile> {
+        &self.setup.unsure
+    }
+
+    /// Whether the board is known to be what it says: no cell is `??`, and no family is a guess.
+    pub(crate) fn is_certain(&self) -> bool {
+        self.board().unknown().is_empty() && self.unsure().is_empty()
+    }
+
     /// Whether nothing unknown can drop in.
     pub(crate) fn drops_are_known(&self) -> bool {
         self.drops().fully_known() || !self.rules().refill
@@ -122,8 +135,8 @@ impl Position {
         &self.setup
     }
 
-    /// Whether every move has the same outcome in both. The score so far plays no part, nor do badges
-    /// unless they score.
+    /// Whether every move has the same outcome in both. The score so far plays no part, nor does which
+    /// families are guesses, nor do badges unless they score.
     pub(crate) fn plays_as(&self, other: &Position) -> bool {
         self.board().same_cells(other.board())
             && (self.rules(), self.steps(), self.drops()) == (other.rules(), other.steps(), other.drops())

@@ -43,7 +43,9 @@ impl Renaming {
     pub fn apply(mut self, setup: &Setup) -> Setup {
         let on_board = setup.board.tiles().map(|(_, tile)| tile);
         let wanted = setup.goal.iter().flat_map(|goal| goal.wanted()).map(|(tile, _)| tile);
-        for Tile { family, .. } in on_board.chain(setup.drops.listed().flatten()).chain(wanted) {
+        let unsure = setup.unsure.iter().copied();
+        for Tile { family, .. } in on_board.chain(setup.drops.listed().flatten()).chain(wanted).chain(unsure)
+        {
             if !self.0.contains_key(&family) {
                 let free = Family::all().find(|&letter| !self.gives(letter));
                 self.0.insert(family, free.expect("there are as many letters as families"));
@@ -66,6 +68,7 @@ impl Renaming {
             steps: setup.steps,
             drops: if setup.drops.cycle().is_some() { Drops::repeating(drops) } else { Drops::once(drops) },
             goal: setup.goal.map(|goal| goal.renamed(name)),
+            unsure: setup.unsure.iter().copied().map(renamed).collect(),
         }
     }
 }

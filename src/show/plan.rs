@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::game::{Aim, Goal, Move, Plan, Position};
+use crate::game::{Aim, Goal, Move, Plan, Position, Tile};
 use crate::lang::{Text, text};
 use crate::solver::{Advice, GoalOutcome, WhatIf};
 
@@ -61,6 +61,14 @@ pub fn goal_outcome(position: &Position, advice: &Advice) -> Option<Text> {
         GoalOutcome { reached: true, .. } => {
             text!("reached {it}; a shorter plan may exist", "{it}；可能还有更短的方案", it = in_moves)
         }
+        GoalOutcome { seems_reached: true, .. } if moves == 0 => {
+            text!("reached already, if the guessed families are right", "如果猜测的种类没错，已经达成")
+        }
+        GoalOutcome { seems_reached: true, .. } => text!(
+            "reached {it}, unless an unread cell or a guessed family gets in the way",
+            "{it}，但未识别的格子或猜测的种类可能使它落空",
+            it = in_moves
+        ),
         GoalOutcome { proved: true, .. } => text!("no plan can reach it", "已证明无法达成"),
         GoalOutcome { chance: Some(chance), .. } => {
             let (percent, games) = (100.0 * chance.share(), chance.games);
@@ -150,6 +158,7 @@ pub fn json(position: &Position, advice: &Advice, best: Option<&Advice>) -> Valu
         "moves": moves_json(&advice.moves),
         "score": advice.score,
         "exact": advice.exact,
+        "unsure": position.unsure().iter().map(Tile::to_string).collect::<Vec<_>>(),
         "collected": collected_json(&Plan::while_legal(position.clone(), &advice.moves)),
         "alternatives": alternatives.collect::<Vec<_>>(),
         "simulated": advice.simulated,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::{Move, Plan};
+use crate::game::{Move, Plan, Position};
 
 /// How many other first moves an [`Advice`] names.
 pub(super) const ALTERNATIVES: usize = 3;
@@ -27,16 +27,33 @@ pub struct Advice {
 impl Advice {
     /// The advice to play `plan`, which took no search.
     pub fn of_plan(plan: &Plan) -> Advice {
-        let reached = plan.reaches_goal();
-        Advice {
+        let advice = Advice {
             moves: plan.moves().to_vec(),
             score: plan.end().score(),
             exact: plan.end().board().unknown().is_empty(),
             alternatives: Vec::new(),
-            goal: plan.start().goal().map(|_| GoalOutcome { reached, proved: false, chance: None }),
+            goal: plan.start().goal().map(|_| GoalOutcome::of_plan(plan)),
             simulated: 0,
             elapsed: Duration::ZERO,
+        };
+        advice.no_surer_than(plan.start())
+    }
+
+    /// Takes back all that is stated as fact, unless `position` is certain. The searches take a position at
+    /// its word, and every answer passes through here.
+    pub fn no_surer_than(mut self, position: &Position) -> Advice {
+        if position.is_certain() {
+            return self;
         }
+        self.exact = false;
+        if let Some(goal) = &mut self.goal {
+            // An unread cell cannot undo what is done already, but a wrong family can.
+            let is_done =
+                position.unsure().is_empty() && position.goal().is_some_and(|goal| goal.is_reached());
+            goal.reached &= is_done;
+            goal.proved = false;
+        }
+        self
     }
 }
 
@@ -45,10 +62,19 @@ impl Advice {
 pub struct GoalOutcome {
     /// Whether the moves reach it, whatever unknown drops may be.
     pub reached: bool,
+    /// Whether they reach it if the board is as it was given. On a certain one, this is `reached`.
+    pub seems_reached: bool,
     /// Whether a complete search has shown that no shorter plan reaches it, or none at all.
     pub proved: bool,
     /// Where that hangs on unknown drops: how often it was reached in sampled games.
     pub chance: Option<Chance>,
+}
+
+impl GoalOutcome {
+    pub(super) fn of_plan(plan: &Plan) -> GoalOutcome {
+        let reached = plan.reaches_goal();
+        GoalOutcome { reached, seems_reached: reached, proved: false, chance: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -80,5 +80,5 @@ pub(super) fn game(size: Size, steps: u32, rng: &mut Rng) -> Position {
         .map(|_| Some(tile(rng, high_share)).filter(|_| rng.f32() >= unknown_share))
         .collect();
     let drops = if rng.u8(..4) > 0 { Drops::repeating(drops) } else { Drops::once(drops) };
-    Position::new(Setup { board, rules, steps, drops, goal: None }).unwrap()
+    Position::new(Setup { rules, steps, drops, ..Setup::new(board) }).unwrap()
 }

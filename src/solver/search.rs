@@ -50,7 +50,9 @@ pub(super) fn search(
         (true, true) => search_on::<Weighted<u64>>,
         (true, false) => search_on::<Weighted<u128>>,
     };
-    Ok(replayed(search(position, options, aids, techniques, only), position))
+    let improved = aids.improved.map(|tell| move |advice: Advice| tell(advice.no_surer_than(position)));
+    let aids = &Aids { improved: improved.as_ref().map(|tell| tell as _), ..*aids };
+    Ok(replayed(search(position, options, aids, techniques, only), position).no_surer_than(position))
 }
 
 fn search_on<B: Bits>(
@@ -84,8 +86,7 @@ fn replayed(mut advice: Advice, position: &Position) -> Advice {
     }
     let plan = Plan::while_legal(position.clone(), &advice.moves);
     advice.score = advice.score.max(plan.end().score());
-    let outcome = GoalOutcome { reached: plan.reaches_goal(), proved: false, chance: None };
-    advice.goal = advice.goal.or(position.goal().map(|_| outcome));
+    advice.goal = advice.goal.or(position.goal().map(|_| GoalOutcome::of_plan(&plan)));
     advice
 }
 

@@ -58,7 +58,8 @@ pub fn with_alternatives(position: &Position, mut advice: Advice) -> Advice {
 
 /// Reaching the goal comes first, in the fewest moves; then the chance of it; then the score.
 fn merit(advice: &Advice) -> impl PartialOrd + use<> {
-    let reached = advice.goal.filter(|goal| goal.reached).map(|_| std::cmp::Reverse(advice.moves.len()));
+    let reached =
+        advice.goal.filter(|goal| goal.seems_reached).map(|_| std::cmp::Reverse(advice.moves.len()));
     let chance = advice.goal.and_then(|goal| goal.chance).map_or(0.0, |chance| chance.share());
     let is_proved = advice.goal.is_some_and(|goal| goal.proved);
     (reached, chance, is_proved, advice.score)
@@ -85,7 +86,7 @@ fn starting_with(opening: &Plan, options: &Options, aids: &Aids) -> Result<Advic
         rest.moves.insert(0, first);
         // A proof about the position after the move says nothing of other first moves.
         rest.goal = rest.goal.map(|goal| GoalOutcome { proved: false, ..goal });
-        rest
+        rest.no_surer_than(position)
     };
     let start_from = match aids.start_from {
         [earlier, rest @ ..] if earlier.ordered() == first.ordered() => rest,

@@ -3,13 +3,14 @@
 //! A file is named for its game with the families lettered in order of appearance, so the same game
 //! under other letters is the same file.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::listing::delete_file;
 use crate::files::{BoardFile, Existing, FileError, TextError, write_whole};
-use crate::game::{Drops, Plan, Renaming, Setup};
+use crate::game::{Drops, Plan, Renaming, Setup, Tile};
 use crate::lang::{Say, Text, text};
 
 const EXTENSION: &str = "yaml";
@@ -39,6 +40,18 @@ pub enum Keeping {
     NotBetter { id: String, score: u64 },
     /// It is empty, misses its goal, or counts on tiles or drops that are not known.
     Uncertain,
+    /// The families of these kinds are guesses.
+    Unsure(BTreeSet<Tile>),
+}
+
+impl Keeping {
+    /// Why `plan`, which cannot be kept, is not.
+    pub fn refusing(plan: &Plan) -> Keeping {
+        match plan.start().unsure() {
+            kinds if kinds.is_empty() => Keeping::Uncertain,
+            kinds => Keeping::Unsure(kinds.clone()),
+        }
+    }
 }
 
 impl KeptPlans {
@@ -94,7 +107,7 @@ impl KeptPlans {
     pub fn keep(&self, plan: &Plan) -> Result<Keeping, FileError> {
         let misses_goal = plan.start().goal().is_some() && !plan.reaches_goal();
         if !plan.is_certain() || plan.moves().is_empty() || misses_goal {
-            return Ok(Keeping::Uncertain);
+            return Ok(Keeping::refusing(plan));
         }
         let game = plan.start().setup();
         let (id, mut set_aside) = (id_of(game), None);
@@ -152,7 +165,7 @@ impl KeptPlans {
 
 /// The board file of `game`, without what makes no difference to a plan.
 fn identity(game: &Setup) -> String {
-    let mut game = game.clone();
+    let mut game = Setup { unsure: BTreeSet::new(), ..game.clone() };
     if !game.rules.refill {
         game.drops = Drops::default();
     } else if game.drops.cycle().is_none() {
@@ -184,6 +197,11 @@ impl Say for Keeping {
             Keeping::NotBetter { id, score } => text!(
                 "Plan {id}, which scores {score}, is as good and stays",
                 "已保存的方案 {id}（{score} 分）不比它差，保持不变"
+            ),
+            Keeping::Unsure(kinds) => text!(
+                "not kept, as the families of {kinds} are guesses; correct their letters where they are wrong, delete the `unsure` line, and solve it again",
+                "{kinds} 的种类只是猜测，因此没有保存；请改正其中写错的字母，删掉 unsure 这一行，再重新求解",
+                kinds = Text::list(kinds.iter().map(Text::verbatim))
             ),
             Keeping::Uncertain => text!(
                 "not kept, as the plan is empty, misses its goal, or rests on tiles or drops that are not known; check the board and its `drops`",

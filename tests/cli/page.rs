@@ -85,6 +85,23 @@ fn an_upload_is_advised_unless_it_is_oversized_or_no_picture() {
 }
 
 #[test]
+fn the_planner_carries_a_files_guesses_and_keeps_no_plan_on_them() {
+    let served = Served::start(Scratch::new());
+    let board = "steps: 1\ncycle: 3\ndrops: A1 B1 C1\nunsure: C2\ngrid: |\n A1 A1 B1\n B1 C1 A1\n C1 B1 C2\n";
+    let act = |action: Value| served.post("planner", &[], action.to_string().as_bytes());
+    let file = |answer: Answer| answer.json()["work"]["file"].as_str().unwrap().to_owned();
+    assert!(file(served.post("planner/file", &[], board.as_bytes())).contains("unsure: C2\n"));
+
+    let planned = served.post("planner/file", &[], format!("{board}moves: [swap r1c3 r2c3]").as_bytes());
+    assert_eq!(planned.json()["work"]["plan"]["exact"], false);
+    let refused = act(json!({"keep": null}));
+    assert!(refused.json()["error"]["en"].as_str().unwrap().contains("C2 are guesses"));
+
+    assert!(file(act(json!({"edit": {"exchange": ["C2", "B2"]}}))).contains("unsure: B2\n"));
+    assert!(!file(act(json!({"edit": {"cell": {"square": "r3c3", "name": "A2"}}}))).contains("unsure"));
+}
+
+#[test]
 fn a_tile_name_that_is_a_path_is_refused() {
     let served = Served::start(Scratch::new());
     assert_eq!(served.mend(json!({"cell": {"square": "r1c1", "name": "Q1"}})), 200);

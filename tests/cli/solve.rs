@@ -64,6 +64,53 @@ fn an_unknown_cell_is_planned_around_with_a_warning() {
 }
 
 #[test]
+fn guessed_families_are_named_and_no_plan_on_them_is_exact_or_kept() {
+    let scratch = with_board(&format!("unsure: b2, A2, D3\n{BOARD}"));
+    let ran = scratch.run(&["solve", "b.yaml", "--width", "4", "--json", "--keep", "--out", "plan.yaml"]);
+    ran.fails(
+        0,
+        &[
+            "b.yaml",
+            "line 1",
+            "A2, B2 are guesses, so",
+            "delete the `unsure` line",
+            "not kept, as the families",
+        ],
+    );
+    assert_eq!((&ran.json()["exact"], &ran.json()["unsure"]), (&json!(false), &json!(["A2", "B2"])));
+    scratch
+        .run(&["solve", "b.yaml", "--width", "4", "--lang", "zh"])
+        .fails(0, &["b.yaml", "只是猜测", "unsure"]);
+    scratch.run(&["plans", "import", "plan.yaml"]).fails(1, &["plan.yaml", "not kept", "A2, B2"]);
+    assert_eq!(scratch.run(&["plans", "--json"]).stdout, "");
+
+    let plan = std::fs::read_to_string(scratch.path("plan.yaml")).unwrap();
+    scratch.write("mended.yaml", plan.replace("unsure: A2 B2\n", ""));
+    let mended = scratch.run(&["solve", "mended.yaml", "--width", "4", "--json", "--keep"]).json();
+    assert_eq!((&mended["exact"], &mended["unsure"]), (&json!(true), &json!([])));
+    assert_eq!(scratch.run(&["plans", "--json"]).json()["score"], mended["score"]);
+}
+
+#[test]
+fn a_goal_on_guessed_families_is_not_called_reached() {
+    let scratch = with_board(&format!("unsure: A2\ngoal: {{collect: {{A1: 3}}}}\n{BOARD}"));
+    let plan = scratch.run(&["solve", "b.yaml", "--width", "4", "--json"]).json();
+    assert_eq!(
+        [&plan["reached"], &plan["proved"], &plan["chance"]],
+        [&json!(false), &json!(false), &Value::Null]
+    );
+    let shown = scratch.run(&["solve", "b.yaml", "--width", "4"]).stdout;
+    assert!(shown.contains("reached in 1 move, unless"), "{shown}");
+}
+
+#[test]
+fn unsure_is_no_config_key() {
+    let scratch = with_board(BOARD);
+    scratch.write("config.yaml", "unsure: A2");
+    scratch.run(&["solve", "b.yaml"]).fails(1, &["config.yaml", "unknown key"]);
+}
+
+#[test]
 fn what_cannot_be_solved_is_refused_with_its_file_and_cause() {
     for (text, words) in [
         (BOARD.replace("A2 A1 A1", "A1 A1 A1"), ["line 6", "holds a match"]),

@@ -41,6 +41,7 @@ impl Boards {
                 rules: game.rules?.rules(),
                 steps: game.steps.unwrap_or(DEFAULT_STEPS),
                 goal: None,
+                unsure: Default::default(),
             };
             let row = REFERENCE.lines().find_map(|line| line.strip_prefix(name))?;
             Some(Game {

@@ -47,6 +47,36 @@ fn bare_rows_are_a_board_file() {
 }
 
 #[test]
+fn every_way_of_listing_the_guesses_reads_the_same_and_only_those_on_the_board_count() {
+    let written = PLAIN.replace("grid:", "unsure: B1 C2\ngrid:");
+    for line in [
+        "unsure: B1 C2",
+        "Unsure: c2,b1, b1",
+        "unsure: [B1, 'C2', D4]",
+        "unsure:\n- B1\n- C2",
+        "ｕｎｓｕｒｅ：Ｂ１、ｃ２",
+    ] {
+        assert_eq!(BoardFile::parse(&format!("{PLAIN}{line}")).unwrap().to_string(), written, "{line}");
+    }
+    for line in ["unsure:", "unsure: []", "unsure: D4"] {
+        assert_eq!(BoardFile::parse(&format!("{line}\n{PLAIN}")).unwrap().to_string(), PLAIN, "{line}");
+    }
+}
+
+#[test]
+fn guesses_stay_through_a_plan_file_its_moves_and_a_renaming() {
+    let text = "steps: 1\ndrops: C1 B1 C1\ncycle: 3\nunsure: C1\ngrid: |\n C1 C1 B1\n B1 A1 C1\n A1 B1 A2\n";
+    let plan = BoardFile::parse(&format!("{text}moves:\n- swap r1c3 r2c3")).unwrap().plan.unwrap();
+    assert_eq!((plan.start().unsure().len(), plan.end().unsure()), (1, plan.start().unsure()));
+    assert_eq!(BoardFile::parse(&BoardFile::of_plan(&plan).to_string()).unwrap().plan.as_ref(), Some(&plan));
+
+    let renamed = crate::game::Renaming::default().apply(plan.start().setup());
+    assert!(BoardFile::of(&renamed).to_string().contains("unsure: A1\ngrid: |\n  A1 A1 B1"));
+    let certain = Position::new(Setup { unsure: BTreeSet::new(), ..plan.start().setup().clone() }).unwrap();
+    assert!(certain.is_certain() && !plan.start().is_certain() && certain.plays_as(plan.start()));
+}
+
+#[test]
 fn a_fault_has_its_line_and_cause() {
     let grid = "grid: |\n A1 B1 C1\n B1 C1 A1\n A1 B1 C1\n";
     let cases = [
@@ -61,6 +91,9 @@ fn a_fault_has_its_line_and_cause() {
         (format!("cycle: 2\ndrops: A1 B1 C1\n{grid}"), 2, "drop 3 is C1"),
         (format!("drops: A1\n  XX\n{grid}"), 2, "not a drop"),
         (format!("rules:\n  preset: king\n  landing: low\n{grid}"), 3, "highest, stack-order"),
+        (format!("unsure: A1\n  XX\n{grid}"), 2, "`unsure` cannot be \"XX\""),
+        (format!("{grid}unsure: A1 ??"), 5, "such as A2 B2"),
+        (format!("{grid}unsure: A"), 5, "such as A2 B2"),
         (format!("rules: {{points: [1, 2]}}\n{grid}"), 1, "five"),
         (format!("\nrules: {{preset: king\n{grid}"), 2, "YAML"),
         (format!("my board\n{grid}"), 1, "start it with #"),

@@ -56,6 +56,7 @@ impl Draft {
             steps: chosen.steps.unwrap_or(DEFAULT_STEPS),
             drops: Drops::new(chosen.drops.as_deref().unwrap_or_default(), cycle)?,
             goal: chosen.goal.flatten(),
+            unsure: Default::default(),
         };
         let assumed = [
             chosen.rules.is_none().then_some(Assumed::Mode),

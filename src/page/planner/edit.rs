@@ -64,7 +64,7 @@ impl Edit {
     }
 
     fn change(&self, Draft { setup, assumed, .. }: &mut Draft) -> Result<(), Text> {
-        let Setup { board, rules, steps, drops, goal } = setup;
+        let Setup { board, rules, steps, drops, goal, unsure } = setup;
         match self {
             Edit::Cell { square, name } => {
                 let square: Square = said(square.parse())?;
@@ -73,6 +73,7 @@ impl Edit {
                     return Err(NotationError::Cell(name.clone()).say());
                 };
                 board.put(square, cell, bonus);
+                unsure.retain(|&kind| board.tiles().any(|(_, tile)| tile == kind));
             }
             Edit::Exchange(first, second) => {
                 let pair = [tile(first)?, tile(second)?];
@@ -80,6 +81,7 @@ impl Edit {
                 for (square, tile) in board.clone().tiles() {
                     board.put(square, Cell::Tile(renamed(tile)), board.bonus(square));
                 }
+                *unsure = unsure.iter().copied().map(renamed).collect();
                 let listed: Vec<_> = drops.listed().map(|drop| drop.map(renamed)).collect();
                 *drops = said(Drops::new(&listed, drops.cycle().unwrap_or(0)))?;
             }

@@ -54,6 +54,11 @@ impl Outcome {
                     "要保存方案，请先填好棋盘上所有的 ??"
                 )
             }
+            _ if !start.unsure().is_empty() => text!(
+                "the families of {kinds} are guesses; a plan is kept only once they are certain",
+                "{kinds} 的种类只是猜测；确定之后才能保存方案",
+                kinds = Text::list(start.unsure().iter().map(Text::verbatim))
+            ),
             _ if !self.is_sure() => text!(
                 "the moves go only as far as the drops are known; fill in the drops to plan and keep the whole game",
                 "掉落未知，只能算到这里；填好掉落后才能算出并保存整局方案"

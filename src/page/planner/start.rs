@@ -46,6 +46,7 @@ pub fn file(bytes: Vec<u8>, daemon: &Handle) -> Result<Work, Text> {
     let settings = &daemon.snapshot().settings;
     let mut draft =
         Draft::new(file.board, &file.game, settings, Origin::Text).map_err(|error| error.say())?;
+    draft.setup.unsure = file.unsure;
     if file.plan.is_none() {
         draft.recall_drops(settings);
     }

@@ -10,7 +10,7 @@ use crate::solver::Advice;
 /// Every move of the plan on the board that it is made on. `replay --moves` reads this back.
 pub fn plan(position: &Position, advice: &Advice) -> String {
     if advice.moves.is_empty() {
-        let is_reached = advice.goal.is_some_and(|goal| goal.reached);
+        let is_reached = advice.goal.is_some_and(|goal| goal.seems_reached);
         return goal_outcome(position, advice)
             .filter(|_| is_reached)
             .unwrap_or_else(|| no_move(position))

@@ -98,9 +98,6 @@ fn plan<B: Bits>(task: &Task<B>, actions: &[Action]) -> Plan {
 /// The plain engine has the last word on whether `actions` reach the goal.
 fn advice<B: Bits>(task: &Task<B>, actions: &[Action], proved: bool) -> Advice {
     let advice = Advice::of_plan(&plan(task, actions));
-    // A `??` on the board may be a tile that a shorter plan could use.
-    let is_over = task.position.steps() == 0 || task.position.goal().is_some_and(|goal| goal.is_reached());
-    let proved = proved && (is_over || task.position.board().unknown().is_empty());
     Advice {
         goal: advice.goal.map(|goal| GoalOutcome { proved, ..goal }),
         simulated: task.clock.simulated(),
@@ -182,7 +179,7 @@ impl<B: Bits> Best<'_, B> {
         let is_shorter = attempt.reached && attempt.actions.len() < self.length();
         if let Some(improved) = self.task.aids.improved.filter(|_| is_shorter) {
             let advice = advice(self.task, &attempt.actions, false);
-            if advice.goal.is_some_and(|goal| goal.reached) {
+            if advice.goal.is_some_and(|goal| goal.seems_reached) {
                 improved(advice);
             }
         }

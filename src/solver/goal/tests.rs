@@ -1,6 +1,8 @@
 //! The goal searches against brute force on the plain engine.
 
 use std::collections::HashSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -17,7 +19,8 @@ fn unhurried() -> Options {
 fn advise(position: &Position, options: &Options) -> (Advice, GoalOutcome) {
     let advice = solve(position, options, &Aids::default()).unwrap();
     let outcome = advice.goal.unwrap();
-    assert_eq!(outcome.reached, Plan::new(position.clone(), &advice.moves).unwrap().reaches_goal());
+    let reaches = Plan::new(position.clone(), &advice.moves).unwrap().reaches_goal();
+    assert_eq!((outcome.seems_reached, outcome.reached), (reaches, reaches && position.is_certain()));
     (advice, outcome)
 }
 
@@ -103,6 +106,58 @@ fn nothing_is_proved_without_a_complete_search() {
     assert!(!outcome.reached && outcome.proved);
     let unread = SCATTERED.replace("G1", "??");
     assert!(!advise(&puzzle(&format!("{head}\ngoal: {{make: E3}}"), &unread), &narrow).1.proved);
+}
+
+#[test]
+fn a_search_that_is_cut_short_proves_nothing() {
+    let position = puzzle("rules: {refill: false}\nsteps: 9\ncycle: 0\ngoal: {make: A4}", SCATTERED);
+    assert!(!advise(&position, &Options { time: Duration::ZERO, ..unhurried() }).1.proved);
+
+    // Cancelled at once, then at its first report, at its second, and so on until it has its proof.
+    let proving = (0..).find(|&reports| {
+        let (cancel, reported) = (AtomicBool::new(reports == 0), AtomicUsize::new(1));
+        let progress =
+            |_| cancel.store(reported.fetch_add(1, Ordering::Relaxed) >= reports, Ordering::Relaxed);
+        let grace = Duration::from_secs(600);
+        let aids = Aids { cancel: Some(&cancel), grace, progress: Some(&progress), ..Aids::default() };
+        let advice = solve(&position, &unhurried(), &aids).unwrap();
+        let outcome = advice.goal.unwrap();
+        assert!(!outcome.proved || (outcome.reached && advice.moves.len() == 2), "after {reports} reports");
+        outcome.proved
+    });
+    assert!(proving > Some(0));
+}
+
+#[test]
+fn no_answer_states_a_fact_about_a_board_with_a_guess_or_an_unread_cell() {
+    let head = "rules: {refill: false}\nsteps: 2\ncycle: 0";
+    let options = Options { width: Some(8), ..unhurried() };
+    let unread = SCATTERED.replace("G1", "??");
+    for goal in ["none", "{make: A4}"] {
+        for (line, grid, is_certain) in
+            [("", SCATTERED, true), ("unsure: B2", SCATTERED, false), ("", &unread, false)]
+        {
+            let position = puzzle(&format!("{head}\ngoal: {goal}\n{line}"), grid);
+            let told = Mutex::new(Vec::new());
+            let aids =
+                Aids { improved: Some(&|advice| told.lock().unwrap().push(advice)), ..Aids::default() };
+            let best = solve(&position, &options, &aids).unwrap();
+            assert_eq!(best.goal.map(|it| it.proved), position.goal().map(|_| is_certain));
+            let plan = Plan::new(position.clone(), &best.moves).unwrap();
+            assert_eq!(plan.is_certain(), is_certain);
+            let asked = what_if(&Plan::new(position, &best.moves[..1]).unwrap(), &options, &aids).unwrap();
+
+            let mut answers = told.into_inner().unwrap();
+            answers.extend([best, Advice::of_plan(&plan), asked.asked, asked.best]);
+            for advice in answers {
+                assert_eq!(advice.exact, is_certain, "{goal} {line}: {advice:?}");
+                let is_honest = |it: GoalOutcome| {
+                    it.seems_reached && it.reached == is_certain && (is_certain || !it.proved)
+                };
+                assert!(advice.goal.is_none_or(is_honest), "{goal} {line}: {advice:?}");
+            }
+        }
+    }
 }
 
 #[test]
