@@ -29,7 +29,6 @@ enum Asked {
     Preview(Option<[f32; 4]>),
     Steps(String),
     Score(String),
-    Cell { square: String, name: String },
     Look { id: u64, name: String },
     Tile { from: String, to: String, join: bool },
     Family { letters: String, name: String },
@@ -99,7 +98,6 @@ fn checked(asked: Asked, clicked: &ClickedCells) -> Result<Wish, Text> {
             &score.replace([',', '，'], ""),
             0..=MAX_SCORE,
         ))?)),
-        Asked::Cell { square, name } => tell(advisor::Command::Cell(said(square.parse())?, cell(&name)?)),
         Asked::Look { id, name } => {
             let (look, was) = clicked.get(id).ok_or(text!(
                 "that picture is no longer held; click the cell again",

@@ -1,6 +1,6 @@
 //! The saved games: their list, their moves, and how each move is judged.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -13,10 +13,8 @@ use crate::show::review::{self, Judgement, Verdict};
 use crate::store::journal::{self, JournalEntry, Summary};
 
 pub fn answer(route: &[&str], folder: &Path) -> Result<Response, Response> {
-    let listed = |each: fn(&PathBuf) -> Value| journal::list(folder).iter().map(each).collect();
     let answer: Value = match route {
-        ["games"] => listed(|path| id_of(path).into()),
-        ["journals"] => listed(|path| of_summary(path)),
+        ["journals"] => journal::list(folder).iter().map(|path| of_summary(path)).collect(),
         ["games", id] => {
             let entries = load(folder, id)?;
             (0..entries.len()).map(|index| of_entry(&entries, index)).collect()

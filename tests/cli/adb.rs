@@ -6,6 +6,7 @@ use std::process::Command;
 use image::Rgb;
 use serde_json::json;
 
+use crate::http::{Site, request};
 use crate::run::Ran;
 use crate::sample::Sample;
 use crate::support::{Running, Scratch, project};
@@ -116,6 +117,21 @@ fn doctor_follows_a_phone_to_its_board_and_names_the_mend_when_it_cannot() {
     let ran = Ran::of(&mut adb.command(&["doctor"]));
     assert_eq!(ran.code, 1);
     assert!(ran.stdout.contains("后台保活"), "{}", ran.stdout);
+}
+
+#[test]
+fn the_page_lists_a_phone_with_a_thumbnail() {
+    let [sample, _] = Sample::pair();
+    let adb = StandIn::new("R58M12ABCDE\tdevice model:SM_G973F\n");
+    adb.put("png", png(&sample, b"\n"));
+    let watch = adb.watch(&["--page", "--source", "folder:shots"]);
+    let site = Site::of(&watch);
+    let get = |route: &str| request(site.port, &format!("GET /{}/api/{route}", site.token), &[], &[]);
+    let sources = get("sources").json();
+    let number = sources.as_array().unwrap().iter().position(|it| it["spec"] == "adb:R58M12ABCDE").unwrap();
+    assert!(sources[number]["label"].as_str().unwrap().contains("SM G973F"), "{sources}");
+    let thumbnail = image::load_from_memory(&get(&format!("sources/{number}")).body).unwrap();
+    assert_eq!(thumbnail.width(), 360);
 }
 
 /// Elsewhere a process is not named after the link that it was started by.

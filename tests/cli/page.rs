@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::http::{Answer, Site, request};
 use crate::sample::Sample;
-use crate::support::{Running, Scratch};
+use crate::support::{Running, Scratch, project};
 
 const WATCH: [&str; 7] = ["watch", "--page", "--json", "--width", "4", "--source", "folder:shots"];
 
@@ -34,6 +34,18 @@ impl Served {
 
     fn mend(&self, change: Value) -> u16 {
         self.post("mend", &[], change.to_string().as_bytes()).status
+    }
+
+    #[track_caller]
+    fn get(&self, route: &str) -> Answer {
+        let answer = request(self.site.port, &format!("GET /{}/{route}", self.site.token), &[], &[]);
+        assert_eq!(answer.status, 200, "{route}");
+        answer
+    }
+
+    /// The id of the picture that this cell shows.
+    fn click(&self, row: usize, col: usize) -> Value {
+        self.post("looks", &[], json!([row, col]).to_string().as_bytes()).json()["id"].clone()
     }
 
     fn pictures(&self) -> Vec<String> {
@@ -104,12 +116,13 @@ fn the_planner_carries_a_files_guesses_and_keeps_no_plan_on_them() {
 #[test]
 fn a_tile_name_that_is_a_path_is_refused() {
     let served = Served::start(Scratch::new());
-    assert_eq!(served.mend(json!({"cell": {"square": "r1c1", "name": "Q1"}})), 200);
+    let id = &served.click(0, 0);
+    assert_eq!(served.mend(json!({"look": {"id": id, "name": "Q1"}})), 200);
     served.scratch.write("home/kept.png", "not a template");
     let before = served.pictures();
     let outside = served.scratch.path("home/kept.png").display().to_string();
     for name in ["../A1", "A1/../../B1", "..\\A1", "A1.png", "../kept.png", &outside] {
-        assert_eq!(served.mend(json!({"cell": {"square": "r1c1", "name": name}})), 400, "{name}");
+        assert_eq!(served.mend(json!({"look": {"id": id, "name": name}})), 400, "{name}");
         assert_eq!(served.mend(json!({"tile": {"from": "Q1", "to": name, "join": true}})), 400, "{name}");
     }
     for file in ["../kept.png", &outside] {
@@ -134,6 +147,54 @@ fn a_change_applies_at_once_and_is_saved_among_the_users_comments() {
     for kept in ["# 我的设置\n", "rules: sequel", "# for now", "# plenty\nsteps: 50\n", "counter: ["] {
         assert!(saved.contains(kept), "no {kept:?} in {saved}");
     }
+}
+
+#[test]
+fn the_page_its_pictures_and_a_saved_game_are_served() {
+    let scratch = Scratch::new();
+    let journal = project("fixtures/release-0.1.0/home/journals/2026-12-26T065157Z.jsonl");
+    scratch.write("home/journals/saved.jsonl", std::fs::read(journal).unwrap());
+    let served = Served::start(scratch);
+    assert_eq!(served.get("").body, served.get("index.html").body);
+    for file in std::fs::read_dir(project("src/page/assets")).unwrap().map(|file| file.unwrap().path()) {
+        if file.extension().is_some_and(|it| it == "js" || it == "css") {
+            let name = file.file_name().unwrap().to_str().unwrap();
+            assert!(served.get(name).body == std::fs::read(&file).unwrap(), "{name}");
+        }
+    }
+
+    let width = |route: &str| image::load_from_memory(&served.get(route).body).unwrap().width();
+    assert_eq!(width("api/frame"), served.sample.picture().width().min(1280));
+    assert_eq!(width(&format!("api/tiles/{}", served.site.state()["tiles"][0]["id"].as_str().unwrap())), 96);
+    assert_eq!(served.get("api/journals").json()[0]["id"], "saved");
+    assert_eq!(served.get("api/games/saved").json().as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn marks_tiles_and_settings_are_changed_and_a_refusal_is_in_both_languages() {
+    let served = Served::start(Scratch::new());
+    let rect = served.site.state()["view"]["rect"].clone();
+    let rows = served.sample.grid.as_array().unwrap();
+    let size = format!("{}x{}", rows.len(), rows[0].as_str().unwrap().split(' ').count());
+    let config = || std::fs::read_to_string(served.scratch.path("home/config.yaml")).unwrap();
+    let is_marked = || config().lines().any(|line| line.starts_with("rect: ["));
+    assert_eq!((served.mend(json!({"board": [rect, size]})), is_marked()), (200, true));
+    assert_eq!((served.mend(json!({"board": null})), is_marked()), (200, false));
+
+    let has_picture = |name: &str| served.scratch.path("home/templates").join(name).exists();
+    assert_eq!(served.mend(json!({"tile": {"from": "A3", "to": "Q3", "join": true}})), 200);
+    assert!(has_picture("Q3.png") && !has_picture("A3.png"));
+    assert_eq!((served.mend(json!({"forget": "Q3.png"})), has_picture("Q3.png")), (200, false));
+
+    for change in [json!({"lang": "zh"}), json!({"overlay": false}), json!({"source": "folder:elsewhere"})] {
+        assert_eq!(served.mend(change.clone()), 200, "{change}");
+    }
+    for saved in ["lang: zh", "overlay: false", "folder:", "elsewhere"] {
+        assert!(config().contains(saved), "no {saved:?} in {}", config());
+    }
+    let refusal = served.post("mend", &[], br#"{"mode": "chess"}"#).json();
+    let said = |lang: &str, words: &str| refusal["error"][lang].as_str().unwrap().contains(words);
+    assert!(said("en", "one of king") && said("zh", "之一"), "{refusal}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What release 0.1.0 offered and stored still works. `fixtures/release-0.1.0` is its record.
+//! What earlier releases offered and stored still works. `fixtures/release-*` are their records.
 
 mod api;
 mod commands;
@@ -6,7 +6,6 @@ mod home;
 #[path = "../support/http.rs"]
 #[allow(dead_code, reason = "shared with the other test programs")]
 mod http;
-mod page;
 mod record;
 #[path = "../cli/run.rs"]
 #[allow(dead_code, reason = "shared with the other test programs")]
