@@ -6,6 +6,7 @@ mod home;
 #[path = "../support/http.rs"]
 #[allow(dead_code, reason = "shared with the other test programs")]
 mod http;
+mod mid_game;
 mod record;
 #[path = "../cli/run.rs"]
 #[allow(dead_code, reason = "shared with the other test programs")]
