@@ -21,6 +21,8 @@ pub struct State {
     pub screenshots: usize,
     under_way: usize,
     pub most_at_once: usize,
+    /// For each screenshot, how many were under way once it was asked for.
+    pub at_once: Vec<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -100,6 +102,8 @@ impl Device {
         if command.starts_with("screencap") {
             state.under_way += 1;
             state.most_at_once = state.most_at_once.max(state.under_way);
+            let under_way = state.under_way;
+            state.at_once.push(under_way);
             let (delay, takes_turns) = (state.delay, state.takes_turns);
             drop(state);
             let turn = takes_turns.then(|| self.turn.lock());

@@ -155,11 +155,19 @@ fn wildcards_reach_convert_teach_and_hint_and_a_heic_in_a_folder_is_a_failure() 
     for (sample, name) in samples.iter().zip(["截图/1.png", "截图/2.png"]) {
         scratch.write(name, std::fs::read(&sample.file).unwrap());
     }
-    // What `teach` guesses goes to a folder of its own, so that it changes no other reading.
+    // `teach` would guess letters of its own, so it gets a folder in which these tiles have their names.
+    for sample in &samples {
+        let (file, labels) = (sample.file.to_str().unwrap(), sample.file.with_extension("yaml"));
+        scratch
+            .run(&["teach", file, "--labels", labels.to_str().unwrap(), "--templates", "taught"])
+            .fails(0, &[]);
+    }
     for command in [&["convert"][..], &["hint", "--width", "2"], &["teach", "--templates", "taught"]] {
         let ran = scratch.run(&[command, &["截图/*.png", "--json"]].concat());
         let file = |line: &serde_json::Value| line["file"].as_str().unwrap().replace('\\', "/");
         assert_eq!(ran.lines().iter().map(file).collect::<Vec<_>>(), ["截图/1.png", "截图/2.png"]);
+        let grids: Vec<_> = ran.lines().iter().map(|line| line["grid"].clone()).collect();
+        assert_eq!(grids, [samples[0].grid.clone(), samples[1].grid.clone()], "{command:?}");
         assert_eq!(ran.code, 0, "{}", ran.stderr);
     }
     scratch.run(&["hint", "截图/*.jpg"]).fails(1, &["*.jpg"]);

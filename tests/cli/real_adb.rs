@@ -101,11 +101,35 @@ fn an_address_is_connected_and_the_display_with_the_game_is_captured() {
     });
 }
 
+/// Load rightly makes the advisor give up overlapping for a while, and can make one trial of it seem to pay.
+/// So this waits for what the device must come to, and judges no single moment.
+fn assert_overlap(device: &Device, takes_turns: bool) {
+    /// More than a trial lasts, and fewer than come between two trials.
+    const IN_A_ROW: usize = 8;
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        let at_once = device.state.lock().unwrap().at_once.clone();
+        let from_first_trial: Vec<usize> = at_once.iter().copied().skip_while(|&count| count == 1).collect();
+        let is_settled = |run: &[usize]| run.iter().all(|&count| (count == 1) == takes_turns);
+        let overlapped = at_once.iter().filter(|&&count| count > 1).count();
+        if from_first_trial.windows(IN_A_ROW).any(is_settled)
+            && (!takes_turns || 2 * overlapped < at_once.len())
+        {
+            return;
+        }
+        assert!(
+            Instant::now() < deadline,
+            "taking turns: {takes_turns}; under way at each request: {at_once:?}"
+        );
+        std::thread::sleep(DELAY);
+    }
+}
+
 /// With `--nocapture` this prints the rates that `docs/benchmarks.md` gives. Another build of zhaohe is
 /// measured by naming it in `ZHAOHE_MEASURED`.
 #[test]
 #[ignore = "needs adb, iproute2 and the right to make namespaces"]
-fn moves_are_followed_on_a_slow_device_and_on_a_full_cable() {
+fn screenshots_overlap_only_where_that_gives_more_of_them() {
     in_private_network(|| {
         for (port, takes_turns) in [(16384, false), (16416, true)] {
             let (device, mut game, scratch) = (Device::listen(port), Game::new(), Scratch::new());
@@ -131,6 +155,9 @@ fn moves_are_followed_on_a_slow_device_and_on_a_full_cable() {
             let rate = (state().screenshots - before) as f64 / start.elapsed().as_secs_f64();
             let most = state().most_at_once;
             println!("taking turns: {takes_turns}; {rate:.1} screenshots a second; at most {most} at once");
+            if std::env::var_os("ZHAOHE_MEASURED").is_none() {
+                assert_overlap(&device, takes_turns);
+            }
             device.prints("screencap", as_screencap(&next));
             game.follow(&watch);
         }
