@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use image::RgbImage;
 
-use super::tracker::{BoardTracker, View};
-use crate::follow::Count;
-use crate::game::{Board, Cell, Family, MAX_FAMILIES, Square, Tier, Tile, regions};
-use crate::vision::{Found, Guide, Layout, Look, NewLook, Reader, Templates, work_out};
+use super::reading::{Named, name_board};
+use super::watching::{BoardTracker, View};
+use crate::game::{Cell, Family, MAX_FAMILIES, Square, Tile, regions};
+use crate::vision::{Found, Guide, Layout, Look, Reader, Template, Templates};
 
 /// In cells. A grid that is further than this from the finder's cuts the tiles.
 const MISPLACED: f32 = 0.12;
@@ -20,15 +20,23 @@ pub enum Command {
     /// The steps left.
     Steps(u32),
     Score(u64),
-    /// Puts back a count that `Steps` or `Score` has changed.
-    Recount(Count),
-    /// Names the cell in view, and all that look like it.
-    Cell(Square, Cell),
-    /// The same, for a picture that was cut from a cell that read as `was`.
+    /// Takes back the newest of those two.
+    Retract,
+    /// Names a picture that was cut from a cell that read as `was`, and all the cells that look like it.
     Look {
         look: Look,
         was: Cell,
         cell: Cell,
+    },
+    /// Gives one template, by its file name, another name. The others of its name keep theirs.
+    Picture {
+        file: String,
+        cell: Cell,
+    },
+    /// Answers which family a kind is of.
+    Link {
+        kind: Tile,
+        family: Family,
     },
     /// Exchanges the two names, or with `join` gives both kinds the second.
     Tile {
@@ -66,8 +74,48 @@ pub fn cell_in(picture: &RgbImage, view: &View, square: Square) -> Option<(Look,
 }
 
 pub(super) fn with_look_named(mut templates: Templates, look: &Look, cell: Cell) -> Templates {
-    templates.relabel(look, cell);
+    // A template that only shows through a cover is not what the player means.
+    let mut ids = templates.naming_clearly(look);
+    if ids.is_empty() {
+        let template = Template::on_probation(Cell::Unknown, look.picture().clone());
+        ids.push(template.id);
+        templates.insert(template);
+    }
+    name_pictures(&mut templates, &ids, cell);
     templates
+}
+
+pub(super) fn with_picture_named(
+    mut templates: Templates,
+    file: &str,
+    cell: Cell,
+) -> Result<Templates, CommandError> {
+    let id = templates.entries().iter().find(|it| it.file == file).ok_or(CommandError::NoSuchTile)?.id;
+    name_pictures(&mut templates, &[id], cell);
+    Ok(templates)
+}
+
+/// Where other pictures have that name, the player says that these show the same, and nothing of its family.
+/// Otherwise the name is the player's own.
+fn name_pictures(templates: &mut Templates, ids: &[u64], cell: Cell) {
+    let others: Vec<Template> =
+        templates.looks_of(cell).filter(|it| !ids.contains(&it.id)).cloned().collect();
+    let confirmed = others.is_empty() || others.iter().any(|it| it.confirmed) || cell.tile().is_none();
+    others.iter().for_each(|it| templates.set_standing(it.id, true, it.confirmed));
+    templates.rename_each(&ids.iter().map(|&id| (id, cell)).collect::<Vec<_>>());
+    ids.iter().for_each(|&id| templates.set_standing(id, true, confirmed));
+    if others.is_empty() {
+        cell.tile().into_iter().for_each(|tile| confirm(templates, Cell::Tile(Tile::white(tile.family))));
+    }
+}
+
+pub(super) fn with_link(templates: Templates, kind: Tile, family: Family) -> Result<Templates, CommandError> {
+    with_tile_renamed(templates, Cell::Tile(kind), Cell::Tile(Tile { family, ..kind }), false)
+}
+
+fn confirm(templates: &mut Templates, cell: Cell) {
+    let ids: Vec<u64> = templates.looks_of(cell).map(|it| it.id).collect();
+    ids.into_iter().for_each(|id| templates.set_standing(id, true, true));
 }
 
 pub(super) fn with_tile_renamed(
@@ -83,7 +131,9 @@ pub(super) fn with_tile_renamed(
         true => templates.rename(from, to),
         false => templates.exchange(from, to),
     }
-    templates.confirm(to);
+    // A letter stands for its white, so that is confirmed with whatever is said to be of its family.
+    let white = to.tile().map(|tile| Cell::Tile(Tile::white(tile.family)));
+    white.into_iter().chain([to]).for_each(|cell| confirm(&mut templates, cell));
     Ok(templates)
 }
 
@@ -100,7 +150,10 @@ pub(super) fn with_family_named(
         return Err(CommandError::NoSuchTile);
     }
     // Its tiles are stored with the name, or the next run might give their letter to others.
-    Tier::ALL.into_iter().for_each(|tier| templates.end_probation(Cell::Tile(Tile { family, tier })));
+    let tiles =
+        templates.entries().iter().filter(|it| it.cell.tile().is_some_and(|tile| tile.family == family));
+    let tiles: Vec<Template> = tiles.cloned().collect();
+    tiles.iter().for_each(|it| templates.set_standing(it.id, true, it.confirmed));
     templates.names.set(family, name);
     Ok(templates)
 }
@@ -112,7 +165,7 @@ pub(super) fn drop_unused_names(templates: &mut Templates) {
 
 pub(super) fn with_unread_learnt(
     tracker: &BoardTracker,
-    mut templates: Templates,
+    templates: Templates,
 ) -> Result<Templates, CommandError> {
     let (frame, view) = tracker.picture().zip(tracker.view()).ok_or(CommandError::NoBoard)?;
     let layout = tracker.reader.layout();
@@ -120,27 +173,21 @@ pub(super) fn with_unread_learnt(
     if finder.find(frame).is_ok_and(|found| cuts_the_tiles(&view.found, &found)) {
         return Err(CommandError::Misplaced);
     }
-    let (_, looks) = learnable(frame, &view.found, &Reader::new(templates.clone(), layout.clone()))?;
-    if looks.is_empty() {
-        return Err(CommandError::NothingToLearn);
-    }
-    looks.iter().for_each(|new| templates.add(new.cell, &new.look, false));
-    Ok(templates)
+    let named = learnable(frame, &view.found, &Reader::new(templates.clone(), layout.clone()))?;
+    let has_learnt = named.templates.entries().len() > templates.entries().len();
+    has_learnt.then_some(named.templates).ok_or(CommandError::NothingToLearn)
 }
 
-/// The board with its unread cells named, and the looks that this takes, if a game can have them.
-pub fn learnable(
-    frame: &RgbImage,
-    found: &Found,
-    reader: &Reader,
-) -> Result<(Board, Vec<NewLook>), CommandError> {
-    let (board, looks) = work_out(frame, found, reader);
-    let kinds: BTreeSet<Cell> = looks.iter().map(|new| new.cell).collect();
+/// The board with its unread cells named, if a game can have them.
+pub fn learnable(frame: &RgbImage, found: &Found, reader: &Reader) -> Result<Named, CommandError> {
+    let named = name_board(frame, found, reader, &reader.read(frame, found), true);
+    let new = named.templates.entries().iter().filter(|it| reader.templates().get(it.id).is_none());
+    let (kinds, board): (BTreeSet<Cell>, _) = (new.map(|it| it.cell).collect(), &named.reading.board);
     let cells = board.cells().filter(|(_, cell)| kinds.contains(cell)).count();
     if board.families().len() > MAX_FAMILIES || (kinds.len() > FEW_KINDS && 2 * kinds.len() > cells) {
         return Err(CommandError::TooManyKinds(kinds.len()));
     }
-    regions(&board).is_empty().then_some((board, looks)).ok_or(CommandError::NothingToLearn)
+    regions(board).is_empty().then_some(named).ok_or(CommandError::NothingToLearn)
 }
 
 /// Whether `used` lies on the `true_grid` with its lines elsewhere.

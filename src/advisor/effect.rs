@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::command::CommandError;
 use super::event::{Event, Notice};
 use super::memory::SavedGame;
-use crate::follow::Followed;
-use crate::game::{Board, Drops, Move, Plan, Position, Setup, Tile};
+use crate::follow::Follower;
+use crate::game::{Board, Drops, Move, Plan, Position, Tile};
 use crate::solver::{Aids, Options};
 use crate::vision::Templates;
 
@@ -58,30 +58,26 @@ pub enum Save {
     },
     /// To be kept unless its game has one as good.
     Plan(Box<Plan>),
-    Game(Arc<SavedGame>, GameChange),
+    /// A kept plan that the screen has contradicted.
+    SetAside(Box<Plan>),
+    Game(Arc<SavedGame>, Box<Journal>, GameChange),
 }
 
-/// What a saved game means for the journal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameChange {
-    /// Another game, which gets a journal of its own.
     Began,
-    Moved(Box<Record>),
+    Moved,
     /// The same position, with more known of it.
     Updated,
 }
 
-/// One change of the board.
-pub struct Record {
-    /// Under the rules that explain the change, which it may itself have brought to light.
-    pub before: Setup,
-    pub score_before: u64,
-    /// The move advised, and the final score that it was to lead to.
-    pub hint: Option<(Move, u64)>,
-    pub followed: Followed,
-    pub seen: Board,
-    pub score_after: u64,
-    pub score_is_estimate: bool,
-    pub steps_after: u32,
+/// What a game's journal is derived from.
+pub struct Journal {
+    /// Tells the games of one run apart. That of an earlier run is 0.
+    pub game: u64,
+    pub follower: Follower,
+    /// The game's own pictures, under the names that its records have.
+    pub pictures: Templates,
 }
 
 /// The effects of a step, as they are gathered.
@@ -96,24 +92,24 @@ impl Effects {
         std::mem::take(&mut self.gathered)
     }
 
-    pub(super) fn push(&mut self, effect: Effect) {
+    pub fn push(&mut self, effect: Effect) {
         self.gathered.push(effect);
     }
 
-    pub(super) fn say(&mut self, event: Event) {
+    pub fn say(&mut self, event: Event) {
         self.push(Effect::Say(event));
     }
 
-    pub(super) fn notify(&mut self, notice: Notice) {
+    pub fn notify(&mut self, notice: Notice) {
         self.say(Event::Notice(notice));
     }
 
-    pub(super) fn save(&mut self, save: Save) {
+    pub fn save(&mut self, save: Save) {
         self.push(Effect::Save(save));
     }
 
     /// Asks for the search that `describe` makes of a new id.
-    pub(super) fn search(&mut self, describe: impl FnOnce(SearchId) -> Search) -> SearchId {
+    pub fn search(&mut self, describe: impl FnOnce(SearchId) -> Search) -> SearchId {
         self.searches += 1;
         let id = SearchId(self.searches);
         self.push(Effect::Search(Box::new(describe(id))));

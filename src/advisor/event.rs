@@ -62,6 +62,8 @@ pub enum Notice {
     PlanNotUsed(Misfit),
     /// The screen has contradicted the kept plan.
     PlanDropped(Misfit),
+    /// The game has shown a kept plan for its board to be wrong, so the plan is put aside.
+    PlanSetAside,
     /// The player has made another move than the kept plan's.
     Slip(Slip),
     GoalReached,

@@ -1,10 +1,9 @@
 //! Advice that has a move, with the position that it is for.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::follow::Follower;
-use crate::game::{Move, Position, Turn};
+use crate::follow::Facts;
+use crate::game::{Move, Position, Setup, Turn};
 use crate::solver::Advice;
 
 #[derive(Clone, Debug)]
@@ -28,7 +27,7 @@ pub struct Hint {
 impl Hint {
     /// `None` if there is no move to make.
     pub fn new(position: Position, score: u64, advice: Advice) -> Option<Hint> {
-        let advice = Advice { exact: advice.exact && position.board().unknown().is_empty(), ..advice };
+        let advice = advice.no_surer_than(&position);
         let turn = position.clone().play(*advice.moves.first()?).ok()?;
         Some(Hint {
             position,
@@ -42,24 +41,18 @@ impl Hint {
         })
     }
 
-    /// Takes back what the search could not know to be only supposed: the steps, the cycle and the score so far.
-    pub(super) fn qualify(hint: &mut Arc<Hint>, follower: &Follower) {
-        let is_exact = hint.advice.exact && follower.is_sure_of_drops();
-        let qualified = (follower.steps_are_assumed(), is_exact, follower.count().score_is_estimate);
-        if qualified != (hint.steps_are_assumed, hint.advice.exact, hint.score_is_estimate) {
-            let hint = Arc::make_mut(hint);
-            (hint.steps_are_assumed, hint.advice.exact, hint.score_is_estimate) = qualified;
-        }
+    /// Takes back what the search could not know to be only supposed: the families, the steps, the cycle and
+    /// the score so far.
+    pub fn qualified(self, facts: &Facts) -> Hint {
+        let setup = Setup { unsure: facts.setup.unsure.clone(), ..self.position.setup().clone() };
+        let position = Position::new(setup).unwrap_or(self.position);
+        let advice = if facts.is_certain { self.advice } else { self.advice.into_guess(&position) };
+        let (steps_are_assumed, score_is_estimate) = (facts.steps_are_assumed, facts.count.score_is_estimate);
+        Hint { position, advice, steps_are_assumed, score_is_estimate, ..self }
     }
 
     /// The hint of a plan that no search has just made, and that is to gain `gain`.
-    pub(super) fn of_plan(
-        position: Position,
-        score: u64,
-        moves: Vec<Move>,
-        gain: u64,
-        exact: bool,
-    ) -> Option<Hint> {
+    pub fn of_plan(position: Position, score: u64, moves: Vec<Move>, gain: u64, exact: bool) -> Option<Hint> {
         let (alternatives, simulated, elapsed) = (Vec::new(), 0, Duration::ZERO);
         Hint::new(
             position,
@@ -92,7 +85,7 @@ impl Hint {
     }
 
     /// The hint that follows from this one, if this one is exact and does not miss its goal.
-    pub(super) fn next(&self) -> Option<Hint> {
+    pub fn next(&self) -> Option<Hint> {
         let is_final = self.advice.exact && self.advice.goal.is_none_or(|goal| goal.reached);
         let (after, _) = self.plan().nth(1).filter(|_| is_final)?;
         let (position, points) = (Position::new(after.setup().clone()).ok()?, self.turn.points());

@@ -2,39 +2,35 @@
 
 mod changes;
 mod queries;
+mod rests;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::effect::{Effect, Effects, GameChange, Save};
+use super::effect::{Effect, Effects, GameChange};
 use super::event::Event;
-use super::game::Game;
-use super::hint::Hint;
 use super::input::Input;
-use super::judge::{Judge, Judgement, Verdict};
-use super::learning;
 use super::memory::Memory;
-use super::panels::PanelSearch;
-use super::planner::Planner;
-use super::renames::renamed;
-use super::rest::Rest;
+use super::planning::Planner;
+use super::playing::Game;
+use super::reading::layout_at;
 use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
-use super::tracker::{BoardTracker, Settled, View};
-use crate::follow::{Change, Cycles, Follower, Observation};
-use crate::game::{Plan, Tile};
+use super::watching::{BoardTracker, Covers, PanelSearch, Settled};
+use crate::follow::Cycles;
+use crate::game::Plan;
 use crate::lang::Say;
-use crate::vision::{Layout, Look, Reader, Reading};
+use crate::vision::Reader;
 
 pub struct Advisor {
     settings: AdvisorSettings,
     state: State,
     tracker: BoardTracker,
-    judge: Judge,
+    covers: Covers,
     panels: PanelSearch,
-    game: Option<Game>,
-    /// Whether the last believed board was read by the built-in tiles.
-    is_builtin: bool,
+    /// The last is the present one.
+    games: Vec<Game>,
+    games_begun: u64,
     cycles: Cycles,
     plans: Arc<[Plan]>,
     effects: Effects,
@@ -42,20 +38,27 @@ pub struct Advisor {
 
 impl Advisor {
     pub fn new(settings: AdvisorSettings, memory: Memory) -> Advisor {
-        let (templates, unsettled) = match &memory.game {
-            Some(game) => (game.with_probation(memory.templates), game.unsettled()),
-            None => (memory.templates, Default::default()),
-        };
+        let mut game =
+            memory.game.and_then(|it| Game::restore(&it, &memory.templates, memory.plans.clone(), &settings));
+        let (mut reader, mut effects) =
+            (Reader::new(memory.templates, settings.layout.clone()), Effects::default());
+        if let Some(game) = &mut game {
+            let layout = layout_at(game.follower.log().last_rest().places, &settings.layout);
+            reader = Reader::new(game.with_its_pictures(reader.templates()), layout);
+            game.note_pictures(reader.templates());
+            // The last run may have been killed before its journal was level with the game.
+            game.save(GameChange::Updated, &mut effects);
+        }
         Advisor {
             state: State::Settling,
-            tracker: BoardTracker::new(Reader::new(templates, settings.layout.clone())),
-            judge: Judge { unsettled, ..Judge::default() },
+            tracker: BoardTracker::new(reader),
+            covers: Covers::default(),
             panels: PanelSearch::default(),
-            game: memory.game.and_then(|saved| Game::restore(&saved, memory.plans.clone(), &settings.game)),
-            is_builtin: false,
+            games: Vec::from_iter(game),
+            games_begun: 0,
             cycles: Arc::unwrap_or_clone(memory.cycles),
             plans: memory.plans,
-            effects: Effects::default(),
+            effects,
             settings,
         }
     }
@@ -75,24 +78,24 @@ impl Advisor {
             Input::SourceLost(cause) => self.lose_source(Waiting::SourceLost(cause)),
             Input::SourceChanged => {
                 self.tracker.close();
-                self.game.iter_mut().for_each(|game| game.is_seen = false);
+                self.games.iter_mut().for_each(|game| game.is_seen = false);
             }
             Input::Searched(id, outcome) => {
-                if let Some(game) = &mut self.game
+                if let Some(game) = self.games.last_mut()
                     && game.objective.answer(
                         &mut game.planner,
                         (id, outcome),
-                        &game.follower,
+                        game.follower.facts(),
                         &self.settings,
                         &mut self.effects,
                     )
                 {
-                    game.save(GameChange::Updated, &self.settings, &mut self.effects);
+                    game.save(GameChange::Updated, &mut self.effects);
                     self.present_if_believed();
                 }
             }
             Input::SearchFailed(id) => {
-                if self.game.as_mut().is_some_and(|game| game.planner.fail(id, now)) {
+                if self.games.last_mut().is_some_and(|game| game.planner.fail(id, now)) {
                     self.present_if_believed();
                 }
             }
@@ -102,22 +105,17 @@ impl Advisor {
                 }
             }
             Input::Settings(settings) => self.change_settings(settings, now),
-            Input::Templates(templates) => {
-                self.change_templates(templates.with_probation_of(self.templates()), now)
-            }
+            Input::Templates(templates) => self.change_templates(
+                self.game().map_or(templates.clone(), |game| game.with_its_pictures(&templates)),
+                now,
+            ),
             Input::Plans(plans) => self.change_plans(plans),
         }
         // Whatever has changed the view or the game, this is what keeps a hint true to the screen.
         if self.state.is_advising() && !self.shows_the_game() {
             self.enter(State::Settling, "the board in view is another");
         }
-        let mut effects = self.effects.take();
-        for effect in &mut effects {
-            if let Effect::Save(Save::Game(game, _)) = effect {
-                Arc::make_mut(game).note_names(self.templates(), &self.judge.unsettled);
-            }
-        }
-        effects
+        self.effects.take()
     }
 
     /// Judges the view if it has come to rest.
@@ -125,7 +123,7 @@ impl Advisor {
         if self.is_paused() {
             return;
         }
-        if let Some(game) = self.game.as_mut().filter(|game| game.planner.is_due_for_retry(now)) {
+        if let Some(game) = self.games.last_mut().filter(|game| game.planner.is_due_for_retry(now)) {
             game.objective.advise(&mut game.planner, &mut game.follower, &self.settings, &mut self.effects);
             self.present_if_believed();
         }
@@ -135,19 +133,12 @@ impl Advisor {
         match self.tracker.settle(now) {
             None => {}
             Some(Settled::NoBoard(error)) => self.disbelieve(Waiting::NoBoard(error)),
-            Some(Settled::Rest(rest)) => {
-                let _span = tracing::debug_span!("judge").entered();
-                let (game, guessing) = (self.game.as_ref(), self.settings.guessing);
-                if let Some(judgement) = self.judge.judge(&rest, &mut self.tracker, game, guessing, now) {
-                    self.accept(judgement, &rest, now);
-                }
-            }
+            Some(Settled::Rest(rest)) => self.take_rest(&rest, now),
         }
     }
 
     /// A frame reads otherwise than the one before.
     fn notice_change(&mut self) {
-        self.judge.is_correcting = false;
         if !self.tracker.is_still() && !self.shows_the_game() && self.is_about_the_game() {
             self.wait(Waiting::Moving);
         }
@@ -158,104 +149,6 @@ impl Advisor {
             tracing::info!(reason = reason.say().en, "not believed");
         }
         self.wait(reason);
-    }
-
-    fn accept(
-        &mut self,
-        Judgement { verdict, learning, mut reading }: Judgement,
-        rest: &Rest,
-        now: Duration,
-    ) {
-        let Advisor { settings, tracker, judge, panels, game, cycles, plans, effects, .. } = self;
-        let lost_name = learning.apply(tracker.reader.templates_mut(), effects);
-        let mut moved = None;
-        let is_another_position = !matches!(verdict, Verdict::Same(_));
-        match (verdict, game.as_mut()) {
-            (Verdict::NotBelieved(reason), _) => {
-                tracker.show(reading, false);
-                return self.disbelieve(reason);
-            }
-            (Verdict::TooSoon(wait), _) => {
-                tracing::debug!(?wait, grid = ?reading.board.rows(), "too soon to believe");
-                tracker.show(reading, false);
-                tracker.settle_again(wait);
-                if self.is_about_the_game() && !self.shows_the_game() {
-                    self.wait(Waiting::Moving);
-                }
-                return;
-            }
-            (Verdict::Misread(board), Some(game)) => {
-                game.follower.withdraw(lost_name, board);
-                game.advise(GameChange::Updated, settings, effects);
-                return tracker.reread(false, now);
-            }
-            (Verdict::Same(observation), Some(game)) => game.stay(observation, settings, effects),
-            (Verdict::Revealed(observation), Some(game)) => game.reveal(observation, settings, effects),
-            (Verdict::Corrected(observation), Some(game)) => game.correct(observation, settings, effects),
-            (Verdict::Next(transition), Some(game)) => {
-                learning::confirm(&transition, tracker, effects);
-                let change = transition.before.change_to(transition.after.observation(), game.planner.plan());
-                moved = Some((transition.before.clone(), change));
-                game.go_on(*transition, cycles, settings, effects);
-            }
-            (Verdict::NewGame(mut observation), last) => {
-                let reason =
-                    if last.is_some() { "the last game does not lead here" } else { "the first board" };
-                tracing::info!(reason, grid = ?observation.board.rows(), counter = observation.counter, "new game");
-                last.into_iter().for_each(|last| drop(last.planner.stop(effects)));
-                (judge.covers, judge.spoilt) = Default::default();
-                tracker.reader.templates_mut().drop_probation_but_for(&observation.board);
-                let layout = panels.begin(&rest.picture, &reading, tracker.reader.layout(), &settings.layout);
-                read_by(layout, tracker, rest, (&mut reading, &mut observation), now);
-                *game = Some(Game::begin(observation, cycles, plans.clone(), settings, effects));
-            }
-            (_, None) => return,
-        }
-        if let Some(game) = game.as_ref().filter(|_| !std::mem::take(&mut judge.unsettled).is_empty()) {
-            game.save(GameChange::Updated, settings, effects);
-        }
-        self.is_builtin = reading.is_builtin;
-        let look_at = |square| Look::cut(&rest.picture, reading.lattice.cell(square));
-        judge.spoilt.note(&learning.looks, &judge.covers, &reading.board, &look_at);
-        if is_another_position {
-            judge.covers.note(&rest.picture, &reading);
-            tracker.covers = judge.covers.lasting();
-        }
-        if !learning.is_empty() {
-            tracker.relearn(now);
-        }
-        if let Some(believed) = game.as_ref().map(|game| game.follower.observation()) {
-            reading.board = believed.board.clone();
-            let renamed = |drop: &mut Option<Tile>| *drop = renamed(&learning.renames, (*drop).into()).tile();
-            reading.drops.iter_mut().flatten().for_each(renamed);
-        }
-        if let Some((before, change)) = moved {
-            self.seek_panels(&before, &change, rest, &mut reading, now);
-        }
-        self.tracker.show(reading, true);
-        self.present();
-    }
-
-    /// Looks for the counter and the preview in what a move has changed, and reads by what is found.
-    fn seek_panels(
-        &mut self,
-        before: &Follower,
-        change: &Change,
-        rest: &Rest,
-        reading: &mut Reading,
-        now: Duration,
-    ) {
-        let Advisor { settings, tracker, game: Some(game), panels, effects, .. } = self else { return };
-        let _span = tracing::debug_span!("panels").entered();
-        let old = tracker.reader.layout().clone();
-        let (new, news) = panels.go_on(&tracker.reader, (&rest.picture, reading), before, change);
-        news.into_iter().for_each(|notice| effects.notify(notice));
-        let mut observation = game.follower.observation().clone();
-        if read_by(new.clone(), tracker, rest, (reading, &mut observation), now) {
-            tracing::info!(counter = ?new.counter, preview = ?new.preview, "the moves show where to read");
-            panels.read_again(reading);
-            game.read_elsewhere(observation, [&old, &new], settings, effects);
-        }
     }
 
     fn lose_source(&mut self, reason: Waiting) {
@@ -287,8 +180,8 @@ impl Advisor {
     /// Says where advice stands, if the screen shows the position that it is for.
     fn present(&mut self) {
         let on_screen = self.shows_the_game();
-        let Some(game) = self.game.as_mut().filter(|_| on_screen) else { return };
-        self.tracker.believe(game.follower.steps() > 0);
+        let Some(game) = self.games.last_mut().filter(|_| on_screen) else { return };
+        self.tracker.believe(!game.is_over());
         match &mut game.planner {
             Planner::Idle | Planner::Searching { .. } => {
                 self.enter(State::Thinking, "the position has changed")
@@ -300,7 +193,6 @@ impl Advisor {
                 self.wait(reason);
             }
             Planner::Advised { hint, said, .. } => {
-                Hint::qualify(hint, &game.follower);
                 if !std::mem::replace(said, true) {
                     tracing::info!(played = %hint.turn.played, grid = ?hint.position.board().rows(), "hint");
                     self.effects.say(Event::Hint(hint.clone()));
@@ -330,23 +222,4 @@ impl Advisor {
     fn is_paused(&self) -> bool {
         self.state.waiting() == Some(&Waiting::Paused)
     }
-}
-
-/// Returns whether `layout` is new. If it is, what stands beside the board at rest is read again.
-fn read_by(
-    layout: Layout,
-    tracker: &mut BoardTracker,
-    rest: &Rest,
-    (reading, observation): (&mut Reading, &mut Observation),
-    now: Duration,
-) -> bool {
-    let Some(View { found, .. }) = tracker.view().filter(|_| layout != *tracker.reader.layout()) else {
-        return false;
-    };
-    let reader = Reader::new(tracker.reader.templates().clone(), layout);
-    let Reading { steps, drops, .. } = reader.read(&rest.picture, found);
-    (observation.counter, observation.preview) = (steps, drops.clone().unwrap_or_default());
-    (reading.steps, reading.drops, tracker.reader) = (steps, drops, reader);
-    tracker.relearn(now);
-    true
 }

@@ -1,6 +1,5 @@
 //! What the advisor knows when it starts.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use data_encoding::BASE64;
@@ -8,9 +7,9 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
 use super::hint::Hint;
-use crate::follow::{Cycles, Follower, GameSettings, SavedFollower, Spelt};
+use crate::follow::{Cycles, Facts, Follower, GameSettings, Log, Spelt};
 use crate::game::{Cell, Goal, Move, Plan};
-use crate::vision::{Look, Templates};
+use crate::vision::{Look, Template, Templates};
 
 /// All that earlier runs have saved. Cheap to clone.
 #[derive(Clone, Debug, Default)]
@@ -24,30 +23,26 @@ pub struct Memory {
 /// The game in progress, in its stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedGame {
-    follower: SavedFollower,
-    plan: Option<SavedPlan>,
-    #[serde(default)]
-    goal: Option<SavedGoal>,
-    /// The game is spelt in their names too, so it cannot go on without them. They stay on probation.
-    #[serde(default)]
-    looks_on_probation: Vec<SavedLook>,
-    /// The same position under the names that its tiles had before, for when an edit of them is undone.
-    #[serde(default)]
-    before_edits: Vec<SavedFollower>,
-    /// The names that edits have given or taken, and of which the screen has yet to show the outcome.
-    #[serde(default)]
-    unsettled: Vec<Spelt<Cell>>,
+    pub log: Log,
+    /// Whether the built-in tiles read it.
+    pub is_builtin: bool,
+    /// The steps that the settings gave.
+    pub told_steps: u32,
+    /// The log has pictures that the templates folder lacks, and cannot go on without them.
+    pub looks_on_probation: Vec<SavedLook>,
+    pub plan: Option<SavedPlan>,
+    pub goal: Option<SavedGoal>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedLook {
+pub struct SavedLook {
     cell: Spelt<Cell>,
     /// Its red, green and blue bytes row by row, in Base64.
     pixels: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedGoal {
+pub struct SavedGoal {
     /// The goal as the settings gave it.
     told: String,
     /// How many of each kind are still wanted; `None` once the game is played for points.
@@ -55,7 +50,7 @@ struct SavedGoal {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedPlan {
+pub struct SavedPlan {
     moves: Vec<Spelt<Move>>,
     gain: u64,
     exact: bool,
@@ -63,13 +58,21 @@ struct SavedPlan {
     is_kept: bool,
 }
 
+impl SavedLook {
+    pub fn template(&self) -> Option<Template> {
+        let picture =
+            RgbImage::from_raw(Look::SIDE, Look::SIDE, BASE64.decode(self.pixels.as_bytes()).ok()?)?;
+        Some(Template::on_probation(self.cell.0, picture))
+    }
+}
+
 impl SavedGame {
     pub(super) fn of(
         follower: &Follower,
-        earlier: &[Follower],
+        pictures: &Templates,
+        is_builtin: bool,
         hint: Option<&Hint>,
         goal_left: Option<Goal>,
-        settings: &GameSettings,
     ) -> SavedGame {
         let plan = hint.map(|Hint { advice, is_kept, .. }| SavedPlan {
             moves: advice.moves.iter().copied().map(Spelt).collect(),
@@ -78,49 +81,21 @@ impl SavedGame {
             is_kept: *is_kept,
         });
         let left = goal_left.map(|goal| goal.wanted().map(|(_, count)| count).collect());
-        let goal = settings.goal.map(|told| SavedGoal { told: told.to_string(), left });
-        let is_by_the_same_rules = |it: &&Follower| it.theory() == follower.theory();
+        let looks = pictures.entries().iter().filter(|it| it.on_probation);
+        let look =
+            |it: &Template| SavedLook { cell: Spelt(it.cell), pixels: BASE64.encode(it.picture.as_raw()) };
         SavedGame {
-            follower: SavedFollower::of(follower, settings),
+            log: follower.log().clone(),
+            is_builtin,
+            told_steps: follower.told().steps,
+            looks_on_probation: looks.map(look).collect(),
             plan,
-            goal,
-            looks_on_probation: Vec::new(),
-            unsettled: Vec::new(),
-            before_edits: earlier
-                .iter()
-                .filter(is_by_the_same_rules)
-                .map(|it| SavedFollower::of(it, settings))
-                .collect(),
+            goal: follower.told().goal.map(|told| SavedGoal { told: told.to_string(), left }),
         }
     }
 
-    /// Adds what the game's names rest on, besides the templates folder.
-    pub(super) fn note_names(&mut self, templates: &Templates, unsettled: &BTreeSet<Cell>) {
-        self.unsettled = unsettled.iter().copied().map(Spelt).collect();
-        let looks = templates.entries().iter().filter(|entry| entry.on_probation);
-        self.looks_on_probation = looks
-            .map(|look| SavedLook { cell: Spelt(look.cell), pixels: BASE64.encode(look.picture.as_raw()) })
-            .collect();
-    }
-
-    /// `stored`, with the looks that were on probation.
-    pub(super) fn with_probation(&self, stored: Templates) -> Templates {
-        let mut earlier = Templates::empty();
-        for SavedLook { cell, pixels } in &self.looks_on_probation {
-            let pixels = BASE64.decode(pixels.as_bytes()).unwrap_or_default();
-            if let Some(picture) = RgbImage::from_raw(Look::SIDE, Look::SIDE, pixels) {
-                earlier.add_on_probation(cell.0, &Look::of(&picture));
-            }
-        }
-        stored.with_probation_of(&earlier)
-    }
-
-    pub(super) fn unsettled(&self) -> BTreeSet<Cell> {
-        self.unsettled.iter().map(|name| name.0).collect()
-    }
-
-    pub(super) fn before_edits(&self, settings: &GameSettings) -> Vec<Follower> {
-        self.before_edits.iter().filter_map(|saved| saved.restore(settings)).collect()
+    pub(super) fn pictures_on_probation(&self) -> impl Iterator<Item = Template> {
+        self.looks_on_probation.iter().filter_map(SavedLook::template)
     }
 
     pub(super) fn is_on_kept_plan(&self) -> bool {
@@ -136,16 +111,13 @@ impl SavedGame {
         }
     }
 
-    pub(super) fn restore(&self, settings: &GameSettings) -> Option<(Follower, Option<Hint>)> {
-        let follower = self.follower.restore(settings)?;
-        let hint = self.plan.as_ref().and_then(|plan| {
-            let moves = plan.moves.iter().map(|planned| planned.0).collect();
-            let mut hint =
-                Hint::of_plan(follower.position().ok()?, follower.score(), moves, plan.gain, plan.exact)?;
-            // The points or the steps may have been set otherwise since.
-            hint.advice.exact &= hint.plan().map(|(_, turn)| turn.points()).sum::<u64>() == plan.gain;
-            Some(hint)
-        });
-        Some((follower, hint))
+    pub(super) fn hint(&self, facts: &Facts) -> Option<Hint> {
+        let plan = self.plan.as_ref()?;
+        let moves = plan.moves.iter().map(|planned| planned.0).collect();
+        let mut hint =
+            Hint::of_plan(facts.position().ok()?, facts.count.score, moves, plan.gain, plan.exact)?;
+        // The points or the steps may have been set otherwise since.
+        hint.advice.exact &= hint.plan().map(|(_, turn)| turn.points()).sum::<u64>() == plan.gain;
+        Some(hint)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::follow::{GameSettings, Observation};
+use crate::follow::GameSettings;
 use crate::solver::Options;
 use crate::vision::Layout;
 
@@ -11,18 +11,9 @@ pub struct AdvisorSettings {
     pub game: GameSettings,
     pub overrides: Overrides,
     pub layout: Layout,
-    pub guessing: Guessing,
     pub search: Options,
     /// The thinking time while some drops are not known.
     pub hidden_drops_time: Duration,
-}
-
-/// When cells that no template reads may be taken for new tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Guessing {
-    Always,
-    /// For one screenshot, where no move can bear a guess out.
-    IfNoTileIsKnown,
 }
 
 /// Which of the game's settings beat the screen, as flags do for one screenshot.
@@ -30,13 +21,4 @@ pub enum Guessing {
 pub struct Overrides {
     pub counter: bool,
     pub preview: bool,
-}
-
-impl Overrides {
-    /// `observation` without what is overridden.
-    pub(super) fn apply(self, mut observation: Observation) -> Observation {
-        observation.counter.take_if(|_| self.counter);
-        observation.preview.retain(|_| !self.preview);
-        observation
-    }
 }

@@ -1,11 +1,11 @@
 //! This module's types and errors in both languages. An error names the cause and the mend.
 
 use super::command::{Command, CommandError};
-use super::doubts::Doubt;
 use super::event::{Misfit, Notice, Slip};
 use super::state::Waiting;
+use super::watching::Doubt;
 use crate::follow::Theory;
-use crate::game::{Cell, Fill, Landing, Stones};
+use crate::game::{Cell, Fill, Landing, Stones, Tile};
 use crate::lang::{Say, Text, text};
 use crate::vision::{Templates, cell_named_by};
 
@@ -61,6 +61,10 @@ impl Say for Notice {
                 "画面上的{other}与已保存的方案不符，本局不再使用该方案。",
                 other = misfit
             ),
+            Notice::PlanSetAside => text!(
+                "This game has shown that the plan kept for its board is wrong, so that plan is set aside.",
+                "本局表明这个棋盘已保存的方案有误，该方案已移开。"
+            ),
             Notice::Slip(slip) => {
                 text!(
                     "That was not the kept plan's move. {cost}",
@@ -81,10 +85,7 @@ impl Say for Notice {
             Notice::Unforeseen(cause) => cause.say(),
             Notice::CycleKnown(drops) => {
                 let drops = drops.tokens().join(" ");
-                text!(
-                    "The drop cycle is known: {drops}. Hints are exact now.",
-                    "掉落周期已确定：{drops}。此后的提示是精确的。"
-                )
+                text!("The drop cycle is known: {drops}.", "掉落周期已确定：{drops}。")
             }
             Notice::Mode(mode) => mode.say(),
             Notice::CounterFound => text!("Found the steps counter.", "已找到剩余步数的位置。"),
@@ -207,9 +208,24 @@ impl Command {
             Command::Pause(false) => text!("resumed", "已继续"),
             Command::Steps(steps) => text!("set the steps left to {steps}", "把剩余步数设为 {steps}"),
             Command::Score(score) => text!("set the score to {score}", "把得分设为 {score}"),
-            Command::Recount(_) => text!("put the steps and the score back", "恢复了步数和得分"),
-            Command::Cell(square, cell) => {
-                text!("took {square} for {cell}", "把{square}认作{cell}", square = square, cell = cell)
+            Command::Retract => text!("put the steps and the score back", "恢复了步数和得分"),
+            Command::Picture { file, cell } => {
+                let was = cell_named_by(file.as_ref()).unwrap_or(Cell::Unknown);
+                text!(
+                    "corrected a picture of {was} to {cell}",
+                    "把{was} 的一张图片更正为{cell}",
+                    was = was,
+                    cell = cell
+                )
+            }
+            Command::Link { kind, family } => {
+                let white = Tile::white(*family);
+                text!(
+                    "put {kind} in the family of {white}",
+                    "把{kind} 归入{white} 的家族",
+                    kind = kind,
+                    white = white
+                )
             }
             Command::Tile { from, to, join: true } if from != to && to.tile().is_some() && is_taken(to) => {
                 text!("merged {from} into {to}", "把{from} 合并到{to}", from = from, to = to)

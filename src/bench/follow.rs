@@ -80,8 +80,8 @@ pub fn learning(deals: Deals, width: usize, progress: Progress) -> Table {
             moves_at(runs.len() - 1),
             count(&|run| run.was_wrong),
             count(&|run| run.switched),
-            count(&|run| run.follower.theory().rules == rules),
-            count(&|run| run.follower.score() == run.truth.score()),
+            count(&|run| run.follower.facts().theory.rules == rules),
+            count(&|run| run.follower.facts().count.score == run.truth.score()),
         ]);
     }
     table

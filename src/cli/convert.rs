@@ -12,12 +12,13 @@ use self::job::{Job, Outcome, Progress, Seen};
 use self::report::Report;
 use super::flags::{Flags, GameFlags, ReadFlags, number};
 use super::{Context, Failure, output, warn};
+use crate::advisor::Naming;
 use crate::config::{Choices, limits};
 use crate::files::batch;
 use crate::files::{Existing, GameChoices};
 use crate::lang::{Say, Text, text, tr};
 use crate::store::{TemplateFolder, read_cycles};
-use crate::vision::{Naming, Reader};
+use crate::vision::Reader;
 
 /// Screenshots that each thread takes before their results are printed, in order.
 const ROUND: usize = 8;
@@ -119,9 +120,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         for (screenshot, progress) in round.iter().zip(started) {
             let outcome = match progress {
                 Progress::Done(outcome) => outcome,
-                Progress::ToGuess(mut upright, taught) => {
-                    let guess = naming.read(&mut upright, &taught);
-                    let seen = Seen::new(&upright, guess.is_some(), guess.unwrap_or(taught));
+                Progress::ToGuess(mut upright) => {
+                    let named = naming.guess(&mut upright);
+                    let seen = Seen::new(&upright, named);
                     job.finish(&screenshot.path, &job.outputs(screenshot), upright.picture, seen)
                 }
             };

@@ -11,7 +11,7 @@ use super::convert::guess_help;
 use super::flags::{GameFlags, ReadFlags, SearchFlags};
 use super::search::{Answer, FirstFlag, Search, was_interrupted};
 use super::{Context, Failure, bad_drops, note, output, print, print_json, warn};
-use crate::advisor::{Hint, Notice};
+use crate::advisor::{Hint, Naming, Notice};
 use crate::config::Settings;
 use crate::daemon::{ScreenshotAdvice, advise_screenshot};
 use crate::files::{Existing, GameChoices, batch, encode_png, load_picture, write_whole};
@@ -21,7 +21,7 @@ use crate::show::reading::ReadingJson;
 use crate::show::{advice, picture, plan, terminal};
 use crate::solver::Options;
 use crate::store::TemplateFolder;
-use crate::vision::{Naming, Orientation, Reader, Reading, bounds};
+use crate::vision::{Orientation, Reader, Reading, bounds};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -101,7 +101,7 @@ fn advise(
         let cause = error.in_file(path);
         refusal(ReadingJson::of(path, None, Some(&cause)), None, cause, context.json)
     })?;
-    let ScreenshotAdvice { reading, guessed, notices, orientation, steps_are_assumed, outcome } =
+    let ScreenshotAdvice { reading, guessed, notices, orientation, steps_are_assumed, outcome, .. } =
         advise_screenshot(&screenshot, settings, naming, |search| {
             // With --first, only the position is wanted of this search.
             let hurried = Options { time: Duration::ZERO, width: None, ..settings.options() };
@@ -124,6 +124,8 @@ fn advise(
     })?;
     if guessed {
         note(advice::guessed());
+    } else if !position.unsure().is_empty() {
+        note(advice::unsure(position.unsure()));
     }
     notices.iter().for_each(note);
 
@@ -140,7 +142,7 @@ fn advise(
     fields["kept"] = (is_kept && answer.what_if().is_none()).into();
     (fields["rules"], fields["steps_assumed"]) =
         (position.rules().preset.name().into(), steps_are_assumed.into());
-    if notices.contains(&Notice::GoalReached) {
+    if notices.contains(&Notice::GoalReached) && position.is_certain() {
         (fields["reached"], fields["proved"], fields["chance"]) = (true.into(), true.into(), 1.0.into());
     }
     let json = HintJson { advice: fields, reading: reading_json(None) };
@@ -172,7 +174,7 @@ fn draw(screenshot: &mut RgbImage, reading: Option<&Reading>, hint: Option<&Hint
 
 /// Shows what was read all the same, so that the cells which the message names can be seen.
 fn refusal(read: ReadingJson, reading: Option<&Reading>, cause: Text, json: bool) -> Failure {
-    let no_advice = json!({"moves": [], "score": null, "exact": false, "alternatives": [], "simulated": 0, "elapsed_ms": 0});
+    let no_advice = json!({"moves": [], "score": null, "exact": false, "unsure": [], "alternatives": [], "simulated": 0, "elapsed_ms": 0});
     let shown = match reading {
         _ if json => print_json(&HintJson { advice: no_advice, reading: read }),
         Some(reading) => print(terminal::board(&reading.board, &terminal::Marks::default())),

@@ -8,16 +8,17 @@ use image::RgbImage;
 use super::convert::no_screenshots;
 use super::flags::ReadFlags;
 use super::{Context, Failure, note, output, print, print_json, warn};
+use crate::advisor::{Named, name_board};
 use crate::files::batch::{self, Screenshot};
 use crate::files::{BoardFile, FileError, encode_png, load_picture};
-use crate::game::Cell;
+use crate::game::{Cell, Tile};
 use crate::lang::{Say, Text, text, tr};
 use crate::show::reading::{ReadingJson, contact_sheet};
 use crate::show::terminal;
 use crate::store::{OwnFiles, TemplateFolder};
 use crate::vision::{
     Found, Guide, Layout, Orientation, Reader, Reading, Rect, Template, Templates, Trust, Upright,
-    teach_labels, work_out,
+    teach_labels,
 };
 
 #[derive(clap::Args)]
@@ -73,7 +74,14 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 
     let review = OwnFiles::review(folder.path(), args.out.as_deref());
     let trust = if args.force { Trust::Labels } else { Trust::Pictures };
-    let mut teacher = Teacher { reader: Reader::new(templates, layout), folder, labels, trust, review };
+    let mut teacher = Teacher {
+        reader: Reader::new(templates, layout),
+        folder,
+        labels,
+        trust,
+        review,
+        unsure: BTreeSet::new(),
+    };
     let mut failures = 0;
     unlisted.iter().for_each(|error| output::error(error.say()));
     for Screenshot { path, .. } in &screenshots {
@@ -85,6 +93,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             _ if context.json => {
                 let mut json = ReadingJson::of(path, outcome.as_ref().ok(), outcome.as_ref().err());
                 json.guessed = outcome.is_ok() && teacher.labels.is_none() && teacher.has_guesses();
+                json.unsure =
+                    Some(teacher.unsure.iter().filter(|_| outcome.is_ok()).map(Tile::to_string).collect());
                 print_json(&json.turned_from(turned_from))?
             }
             Ok(reading) => {
@@ -109,6 +119,8 @@ struct Teacher {
     labels: Option<BoardFile>,
     trust: Trust,
     review: OwnFiles,
+    /// The kinds on the last board whose family is a guess.
+    unsure: BTreeSet<Tile>,
 }
 
 impl Teacher {
@@ -181,13 +193,14 @@ impl Teacher {
     }
 
     fn by_guessing(&mut self, path: &Path, picture: &RgbImage, found: &Found) -> Result<Reading, FileError> {
-        let (_, new_looks) = work_out(picture, found, &self.reader);
-        for new in &new_looks {
-            // Even a white's letter is only ours, and gives way to the labels that come back.
-            self.reader.templates_mut().add(new.cell, &new.look, false);
-        }
-        let reading = self.reader.read(picture, found);
-        let board = BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone());
+        // Even a white's letter is only ours, so all are stored as guesses, and give way to the labels that come back.
+        let Named { reading, unsure, templates, .. } =
+            name_board(picture, found, &self.reader, &self.reader.read(picture, found), true);
+        (*self.reader.templates_mut(), self.unsure) = (templates, unsure.clone());
+        let board = BoardFile {
+            unsure,
+            ..BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone())
+        };
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let labels = self.review.write(&format!("{stem}.yaml"), board.to_string().as_bytes())?;
         if self.has_guesses() {

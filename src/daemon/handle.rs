@@ -9,11 +9,11 @@ use image::RgbImage;
 use super::message::{Command, Message};
 use super::screenshot::{ScreenshotAdvice, advise_screenshot};
 use super::snapshot::Snapshot;
-use crate::advisor::Search;
+use crate::advisor::{Naming, Search};
 use crate::capture::{self, Candidate, SourceSpec};
 use crate::lang::Text;
 use crate::solver::solve;
-use crate::vision::{Naming, Reader};
+use crate::vision::Reader;
 
 /// A source's first grabs may only be connecting to it.
 const PREVIEW_TRIES: usize = 5;

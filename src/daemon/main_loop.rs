@@ -246,7 +246,7 @@ impl Daemon {
                 }
                 Effect::CancelSearch(id) => drop(self.workers.search.take_if(|search| search.id == id)),
                 Effect::Save(save) => {
-                    if let Save::Game(_, GameChange::Began) = save {
+                    if let Save::Game(_, _, GameChange::Began) = save {
                         self.undo.forget_counts();
                     }
                     self.store.note(save);

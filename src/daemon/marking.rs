@@ -59,7 +59,7 @@ impl Snapshot {
                 let reader = reader(Layout::default());
                 let read = reader.read(picture, &found).board;
                 let is_mostly_named = |board: &Board| board.unknown().len() < board.tiles().count();
-                let learnt = || learnable(picture, &found, &reader).ok().map(|(board, _)| board);
+                let learnt = || learnable(picture, &found, &reader).ok().map(|named| named.reading.board);
                 let board = Some(read).filter(is_mostly_named).or_else(learnt).filter(is_mostly_named);
                 let board = board.filter(|_| fit != MarkFit::GaveWay).ok_or(no_grid)?;
                 Ok(MarkReading::Board { rect: found.lattice.rect, board })

@@ -35,7 +35,7 @@ pub enum GamePixels {
 pub fn is_new_position(effect: &Effect) -> bool {
     matches!(
         effect,
-        Effect::Save(Save::Game(_, GameChange::Began | GameChange::Moved(_)))
+        Effect::Save(Save::Game(_, _, GameChange::Began | GameChange::Moved))
             | Effect::Say(Event::Resumed | Event::Notice(advisor::Notice::SameGame { .. }))
     )
 }

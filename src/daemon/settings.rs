@@ -1,6 +1,6 @@
 //! The advisor's settings, from the flags and the config.
 
-use crate::advisor::{AdvisorSettings, Guessing, Overrides};
+use crate::advisor::{AdvisorSettings, Overrides};
 use crate::capture::SourceSpec;
 use crate::config::Settings;
 use crate::files::GameChoices;
@@ -14,7 +14,6 @@ pub fn for_watching(settings: &Settings, source: Option<&SourceSpec>) -> Advisor
         game: settings.game(&GameChoices::default()),
         overrides: Overrides::default(),
         layout: settings.layout_of(source),
-        guessing: Guessing::Always,
         hidden_drops_time: if is_chosen { search.time } else { search.time.min(HIDDEN_DROPS_TIME) },
         search,
     }
@@ -24,7 +23,6 @@ pub fn for_screenshot(settings: &Settings) -> AdvisorSettings {
     let flags = &settings.flags.game;
     AdvisorSettings {
         overrides: Overrides { counter: flags.steps.is_some(), preview: flags.drops.is_some() },
-        guessing: Guessing::IfNoTileIsKnown,
         hidden_drops_time: settings.options().time,
         layout: settings.layout(),
         ..for_watching(settings, None)

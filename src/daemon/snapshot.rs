@@ -9,7 +9,7 @@ use super::undo::Undoable;
 use crate::advisor::{Advisor, Doubt, Event, State, View};
 use crate::capture::{Frame, SourceSpec, WayInUse};
 use crate::config::Settings;
-use crate::follow::Follower;
+use crate::follow::{Facts, Question};
 use crate::game::{Drops, FamilyNames, Preset, Square};
 use crate::lang::{Say, Text};
 use crate::vision::{Layout, MarkFit, Orientation, Template, Templates};
@@ -66,7 +66,7 @@ impl Snapshot {
             orientation: advisor.orientation(),
             layout: advisor.layout().clone(),
             state: advisor.state().clone(),
-            game: advisor.follower().map(GameSummary::of),
+            game: advisor.facts().map(|facts| GameSummary::of(facts)),
             templates: advisor.templates().clone(),
             editable: advisor.editable_templates(),
             reads_by_builtin: advisor.reads_by_builtin(),
@@ -127,19 +127,21 @@ pub struct GameSummary {
     pub score_is_estimate: bool,
     pub drops: Drops,
     pub cycle: Option<usize>,
+    pub questions: Vec<Question>,
 }
 
 impl GameSummary {
-    fn of(follower: &Follower) -> GameSummary {
+    fn of(Facts { setup, count, theory, steps_are_assumed, questions, .. }: &Facts) -> GameSummary {
         GameSummary {
-            mode: follower.theory().rules.preset,
-            steps: follower.steps(),
-            steps_are_assumed: follower.steps_are_assumed(),
-            overruled_counter: follower.overruled_counter(),
-            score: follower.score(),
-            score_is_estimate: follower.count().score_is_estimate,
-            drops: follower.drops(),
-            cycle: follower.theory().cycle,
+            mode: theory.rules.preset,
+            steps: count.steps,
+            steps_are_assumed: *steps_are_assumed,
+            overruled_counter: count.overruled_counter,
+            score: count.score,
+            score_is_estimate: count.score_is_estimate,
+            drops: setup.drops.clone(),
+            cycle: theory.cycle,
+            questions: questions.clone(),
         }
     }
 }

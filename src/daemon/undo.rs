@@ -1,7 +1,6 @@
 //! The player's changes that can be taken back, the newest last.
 
 use crate::config::SettingChange;
-use crate::follow::Count;
 use crate::lang::Text;
 use crate::store::TileChange;
 
@@ -11,8 +10,8 @@ const MOST_KEPT: usize = 50;
 pub enum Change {
     Tiles(TileChange),
     Setting(Box<SettingChange>),
-    /// The steps and the score before and after.
-    Count([Count; 2]),
+    /// The steps or the score, which the game's log has.
+    Count,
 }
 
 /// A change as the page lists it.
@@ -46,7 +45,7 @@ impl UndoList {
 
     /// For when another game begins.
     pub fn forget_counts(&mut self) {
-        self.entries.retain(|(_, change)| !matches!(change, Change::Count(_)));
+        self.entries.retain(|(_, change)| !matches!(change, Change::Count));
     }
 
     /// Puts a folder's stored changes in the place of those to the tiles.

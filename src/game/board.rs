@@ -69,6 +69,24 @@ impl Board {
         self.size == other.size && self.cells == other.cells
     }
 
+    /// Whether the two have the same kinds in the same cells, whatever families they are taken to be of. A stone
+    /// may stand for a hole, and a few `??` in `other` for anything.
+    pub(crate) fn same_pattern(&self, other: &Board) -> bool {
+        let cells = self.cells.iter().zip(&other.cells).filter(|(_, theirs)| **theirs != Cell::Unknown);
+        let tiles = cells.clone().filter_map(|(ours, theirs)| ours.tile().zip(theirs.tile()));
+        let is_alike = |(ours, theirs): (&Cell, &Cell)| {
+            *ours != Cell::Unknown && ours.tile().map(|it| it.tier) == theirs.tile().map(|it| it.tier)
+        };
+        self.size == other.size
+            && cells.clone().all(is_alike)
+            && 4 * cells.count() > 3 * self.cells.len()
+            && {
+                let pairs: BTreeSet<(Tile, Tile)> = tiles.collect();
+                let (ours, theirs): (BTreeSet<Tile>, BTreeSet<Tile>) = pairs.iter().copied().unzip();
+                pairs.len() == ours.len() && pairs.len() == theirs.len()
+            }
+    }
+
     /// The rows as JSON gives them: single spaces and no bonuses.
     pub(crate) fn rows(&self) -> Vec<String> {
         let row = |cells: &[Cell]| cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ");

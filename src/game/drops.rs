@@ -103,15 +103,6 @@ impl Drops {
         Some(drops)
     }
 
-    /// The queue after `count` drops.
-    pub fn skipping(&self, count: usize) -> Drops {
-        let mut drops = self.clone();
-        for _ in 0..count {
-            drops.draw();
-        }
-        drops
-    }
-
     pub fn draw(&mut self) -> Option<Tile> {
         let next = self.coming.pop_front().flatten();
         if self.repeats {

@@ -31,6 +31,8 @@ enum Asked {
     Score(String),
     Look { id: u64, name: String },
     Tile { from: String, to: String, join: bool },
+    Picture { file: String, name: String },
+    Link { kind: String, family: String },
     Family { letters: String, name: String },
     Forget(String),
     Learn(()),
@@ -107,6 +109,12 @@ fn checked(asked: Asked, clicked: &ClickedCells) -> Result<Wish, Text> {
         }
         Asked::Tile { from, to, join } => {
             tell(advisor::Command::Tile { from: cell(&from)?, to: cell(&to)?, join })
+        }
+        Asked::Picture { file, name } => tell(advisor::Command::Picture { file, cell: cell(&name)? }),
+        Asked::Link { kind, family } => {
+            let both = cell(&kind)?.tile().zip(Family::named(&family));
+            let (kind, family) = both.ok_or_else(|| advisor::CommandError::NoSuchTile.say())?;
+            tell(advisor::Command::Link { kind, family })
         }
         Asked::Family { letters, name } => {
             let family = Family::named(&letters).ok_or_else(|| advisor::CommandError::NoSuchTile.say())?;

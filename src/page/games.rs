@@ -47,7 +47,7 @@ fn id_of(path: &Path) -> String {
 
 fn of_summary(path: &Path) -> Value {
     match journal::summarize(path) {
-        Ok(Summary { started, changes, ends, is_estimated }) => json!({
+        Ok(Summary { started, changes, ends, is_estimated, .. }) => json!({
             "id": id_of(path),
             "started": started,
             "played": ends.map(|(first, last)| json!({

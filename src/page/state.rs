@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::advisor::{Doubt, Hint, Waiting};
 use crate::daemon::{GameSummary, MarkReading, Snapshot};
 use crate::files::GameChoices;
+use crate::follow::Question;
 use crate::game::{Board, Drops, FamilyNames, Move, Plan, Position, Rules, Square, Turn};
 use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
@@ -73,7 +74,12 @@ fn of_game(game: &GameSummary) -> Value {
         "score_estimated": game.score_is_estimate,
         "drops": game.drops.tokens(),
         "cycle": game.cycle,
+        "questions": game.questions.iter().map(of_question).collect::<Vec<_>>(),
     })
+}
+
+pub fn of_question(Question { kind, families }: &Question) -> Value {
+    json!({"kind": kind.to_string(), "families": families.iter().map(ToString::to_string).collect::<Vec<_>>()})
 }
 
 /// Where the player's mark is in the frame, and whether the board is there.

@@ -16,8 +16,9 @@ pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     let size = screenshot.dimensions();
     let advice = daemon.advise_screenshot(screenshot);
     let reading = reading_of(&advice)?.clone();
-    let ScreenshotAdvice { guessed, orientation, steps_are_assumed, outcome, .. } = advice;
+    let ScreenshotAdvice { guessed, orientation, steps_are_assumed, unsure, outcome, .. } = advice;
     let mut file = BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone());
+    file.unsure = unsure;
     file.game.rules = Some(daemon.snapshot().settings.game(&file.game).rules);
     if let Ok((position, _)) = &outcome {
         file.game.rules.iter_mut().for_each(|rules| rules.preset = position.rules().preset);

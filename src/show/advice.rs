@@ -1,10 +1,12 @@
 //! Advice in words and as JSON, for the terminal and the page alike.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::plan::{goal_json, outcome_json};
 use crate::advisor::{Event, Hint, Waiting};
-use crate::game::{Cell, Merge, Move, Position, Turn};
+use crate::game::{Cell, Merge, Move, Position, Tile, Turn};
 use crate::lang::Say;
 use crate::lang::{Text, text};
 
@@ -88,6 +90,15 @@ pub fn guessed() -> Text {
     )
 }
 
+/// What to say of a board on which these kinds' families are guesses.
+pub fn unsure(kinds: &BTreeSet<Tile>) -> Text {
+    text!(
+        "Which white each of {kinds} comes from is a guess, so nothing here is exact. A game under `zhaohe watch` shows it, or `zhaohe teach --labels` says it.",
+        "{kinds} 分别属于哪个家族是推测的，因此结果不是精确的。用 `zhaohe watch` 看一局即可确定，也可用 `zhaohe teach --labels` 标明。",
+        kinds = Text::list(kinds.iter().map(Text::verbatim))
+    )
+}
+
 /// The JSON of `watch`, for the events that are results.
 pub fn event_json(event: &Event) -> Option<Value> {
     match event {
@@ -114,6 +125,7 @@ fn hint_json(hint: &Hint) -> Value {
         "steps_assumed": hint.steps_are_assumed,
         "rules": hint.position.rules().preset.name(),
         "drops": hint.position.drops().tokens(),
+        "unsure": hint.position.unsure().iter().map(Tile::to_string).collect::<Vec<_>>(),
         "kept": hint.is_kept,
         "slip_cost": hint.slip_cost,
         "goal": hint.position.goal().map(goal_json),

@@ -41,10 +41,12 @@ impl Advice {
 
     /// Takes back all that is stated as fact, unless `position` is certain. The searches take a position at
     /// its word, and every answer passes through here.
-    pub fn no_surer_than(mut self, position: &Position) -> Advice {
-        if position.is_certain() {
-            return self;
-        }
+    pub fn no_surer_than(self, position: &Position) -> Advice {
+        if position.is_certain() { self } else { self.into_guess(position) }
+    }
+
+    /// Without all that it states as fact of `position`.
+    pub fn into_guess(mut self, position: &Position) -> Advice {
         self.exact = false;
         if let Some(goal) = &mut self.goal {
             // An unread cell cannot undo what is done already, but a wrong family can.

@@ -1,15 +1,15 @@
 //! The record of a watched game: a line of JSON for each change of the board.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::advisor::Record;
 use crate::files::{BoardFile, FileError};
-use crate::follow::Cause;
-use crate::game::{Board, Drops, Move, Position, Setup, Turn, parse_drop};
+use crate::follow::{Cause, Record};
+use crate::game::{Board, Cell, Drops, Move, Position, Setup, Turn, parse_drop};
 
 const VERSION: u32 = 1;
 pub(super) const EXTENSION: &str = "jsonl";
@@ -20,6 +20,9 @@ const MAX_BYTES: u64 = 32 << 20;
 struct Header {
     zhaohe_journal: u32,
     started: String,
+    /// The file in `pictures/` that shows each name as the game had it. Earlier releases did not say.
+    #[serde(default)]
+    pictures: BTreeMap<String, String>,
 }
 
 /// One change, as stored.
@@ -42,24 +45,38 @@ struct StoredChange {
     steps_after: u32,
 }
 
-pub(super) fn header(started: &str) -> String {
-    json_line(&Header { zhaohe_journal: VERSION, started: started.to_owned() })
+pub(super) fn header(started: &str, pictures: impl Iterator<Item = (Cell, u64)>) -> String {
+    let pictures = pictures.map(|(cell, id)| (cell.to_string(), format!("{id:016x}"))).collect();
+    json_line(&Header { zhaohe_journal: VERSION, started: started.to_owned(), pictures })
+}
+
+/// Where the picture with this fingerprint is kept for the journals in `folder`.
+pub fn picture_path(folder: &Path, id: u64) -> PathBuf {
+    folder.join("pictures").join(format!("{id:016x}.png"))
+}
+
+impl Header {
+    fn pictures(&self) -> BTreeMap<Cell, u64> {
+        let read =
+            |(name, id): (&String, &String)| Some((name.parse().ok()?, u64::from_str_radix(id, 16).ok()?));
+        self.pictures.iter().filter_map(read).collect()
+    }
 }
 
 pub(super) fn line_of(record: &Record) -> String {
-    let turns = &record.followed.turns;
+    let turns = &record.turns;
     json_line(&StoredChange {
         position: BoardFile::of(&record.before).to_string(),
         score: record.score_before,
         hint: record.hint.map(|(hint, _)| hint.to_string()),
         projected: record.hint.map(|(_, projected)| projected),
-        cause: record.followed.cause,
+        cause: record.cause,
         played: turns.iter().map(|turn| turn.played.to_string()).collect(),
         drawn: turns.iter().flat_map(Turn::drops).map(|cell| cell.to_string()).collect(),
         seen: record.seen.to_string().lines().map(str::to_owned).collect(),
-        score_after: record.score_after,
-        score_estimated: Some(record.score_is_estimate),
-        steps_after: record.steps_after,
+        score_after: record.after.score,
+        score_estimated: Some(record.after.score_is_estimate),
+        steps_after: record.after.steps,
     })
 }
 
@@ -182,6 +199,8 @@ pub struct Summary {
     pub ends: Option<(JournalEntry, JournalEntry)>,
     /// Whether the last score has estimated points in it.
     pub is_estimated: bool,
+    /// The fingerprint of the picture that each name had. Empty in a journal of an earlier release.
+    pub pictures: BTreeMap<Cell, u64>,
 }
 
 /// Replays two changes only, so that a thousand games can be listed.
@@ -197,7 +216,13 @@ pub fn summarize(path: &Path) -> Result<Summary, JournalError> {
         .next_back()
         .and_then(|last| last.score_estimated)
         .unwrap_or_else(|| stored().any(is_untraced));
-    Ok(Summary { started: header.started, changes: changes.len(), ends, is_estimated })
+    Ok(Summary {
+        pictures: header.pictures(),
+        started: header.started,
+        changes: changes.len(),
+        ends,
+        is_estimated,
+    })
 }
 
 pub fn load(path: &Path) -> Result<Journal, JournalError> {

@@ -1,38 +1,39 @@
-//! Writing a journal so that a kill or a full disk neither loses a line nor repeats one.
+//! Writing a journal. It is derived from the game, and so is written anew whenever more is known of any move.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::journal::{self, EXTENSION};
-use crate::advisor::Record;
-use crate::files::{Existing, FileError, write_whole};
+use crate::advisor::Journal;
+use crate::files::{Existing, FileError, encode_png, write_whole};
+use crate::game::Cell;
 
 /// A journal being written.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct JournalFile {
-    name: String,
-    started: String,
-    /// How many changes the file is known to hold.
-    written: usize,
-    /// The lines that come after those. The file may hold some of them already.
-    unwritten: Vec<String>,
+    pub name: String,
+    pub started: String,
+    /// The lines of a game that was begun by a version which kept no log to derive them from.
+    pub earlier: Vec<String>,
+    /// What the file is known to hold.
+    #[serde(skip)]
+    pub written: String,
 }
 
 impl JournalFile {
     /// Named for the time in UTC, and unlike anything in `folder` or among `others`.
-    pub fn new(folder: &Path, others: &[JournalFile]) -> JournalFile {
+    pub fn new<'a>(folder: &Path, others: impl Iterator<Item = &'a JournalFile> + Clone) -> JournalFile {
         let started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         let stem = started.replace(':', "");
         let stems = std::iter::once(stem.clone()).chain((2..).map(|copy: u32| format!("{stem}_{copy}")));
         let name = stems
             .map(|stem| format!("{stem}.{EXTENSION}"))
-            .find(|name| !folder.join(name).exists() && others.iter().all(|other| other.name != *name))
+            .find(|name| !folder.join(name).exists() && others.clone().all(|other| other.name != *name))
             .expect("some number is free");
-        JournalFile { name, started, written: 0, unwritten: Vec::new() }
+        JournalFile { name, started, earlier: Vec::new(), written: String::new() }
     }
 
     /// The name may have come in a report, so it is only ever a journal's inside `folder`.
@@ -40,53 +41,38 @@ impl JournalFile {
         folder.join(Path::new(&self.name).file_name().unwrap_or("game".as_ref())).with_extension(EXTENSION)
     }
 
-    pub fn add(&mut self, record: &Record) {
-        self.unwritten.push(journal::line_of(record));
-    }
-
-    /// Adds the lines that the file lacks, in place of any that was cut short.
-    pub fn write(&mut self, folder: &Path) -> Result<(), FileError> {
-        if self.unwritten.is_empty() {
+    /// Brings the file level with the game, after the pictures that it names.
+    pub fn write(
+        &mut self,
+        Journal { follower, pictures, .. }: &Journal,
+        folder: &Path,
+    ) -> Result<(), FileError> {
+        let records = follower.records();
+        let boards = records.iter().flat_map(|record| [&record.before.board, &record.seen]);
+        let shown: BTreeSet<Cell> = boards.flat_map(|board| board.cells()).map(|(_, cell)| cell).collect();
+        let mut named = BTreeMap::new();
+        for (id, verdict) in follower.facts().pictures.iter().filter(|it| it.1.name != Cell::Unknown) {
+            if let Some(template) = pictures.get(id.0).filter(|_| shown.contains(&verdict.name)) {
+                named.entry(verdict.name).or_insert(template);
+            }
+        }
+        let header = journal::header(&self.started, named.iter().map(|(&cell, it)| (cell, it.id)));
+        let text: String = [header]
+            .into_iter()
+            .chain(self.earlier.clone())
+            .chain(records.iter().map(journal::line_of))
+            .collect();
+        if text == self.written {
             return Ok(());
         }
-        let path = self.path(folder);
-        if fs::metadata(&path).is_err() {
-            write_whole(&path, journal::header(&self.started).as_bytes(), Existing::Keep)?;
+        for template in named.values() {
+            let path = journal::picture_path(folder, template.id);
+            if !path.exists() {
+                write_whole(&path, &encode_png(&template.picture), Existing::Replace)?;
+            }
         }
-        let append = || -> io::Result<usize> {
-            let (mut file, mut bytes) = (File::options().read(true).write(true).open(&path)?, Vec::new());
-            file.read_to_end(&mut bytes)?;
-            let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-            let changes = bytes.iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1);
-            let lacking = self.unwritten.get(changes.saturating_sub(self.written)..).unwrap_or_default();
-            file.set_len(whole as u64)?;
-            file.seek(SeekFrom::End(0))?;
-            file.write_all(lacking.concat().as_bytes()).map(|()| changes + lacking.len())
-        };
-        self.written = append().map_err(|cause| FileError::writing(&path, cause))?;
-        self.unwritten.clear();
+        write_whole(&self.path(folder), text.as_bytes(), Existing::Replace)?;
+        self.written = text;
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn wherever_a_write_was_cut_the_next_gives_the_same_journal() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut journal = JournalFile::new(folder.path(), &[]);
-        journal.unwritten = vec!["first\n".to_owned()];
-        journal.write(folder.path()).unwrap();
-        let path = journal.path(folder.path());
-        let before = fs::read_to_string(&path).unwrap();
-        journal.unwritten = vec!["second\n".to_owned(), "third\n".to_owned()];
-        let whole = before.clone() + "second\nthird\n";
-        for cut in before.len()..=whole.len() {
-            fs::write(&path, &whole[..cut]).unwrap();
-            journal.clone().write(folder.path()).unwrap();
-            assert_eq!(fs::read_to_string(&path).unwrap(), whole, "cut at {cut}");
-        }
     }
 }

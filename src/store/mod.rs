@@ -2,6 +2,7 @@
 
 mod current_game;
 mod cycles;
+mod first_game_format;
 pub mod journal;
 mod journal_file;
 mod listing;

@@ -116,14 +116,14 @@ impl KeptPlans {
         let _lock = self.lock()?;
         match self.find(game) {
             Ok(Some(kept)) if identity(kept.start().setup()) != identity(game) => {
-                set_aside = Some(self.set_aside(&id)?)
+                set_aside = Some(self.set_aside(&id, "damaged")?)
             }
             Ok(Some(kept)) if !plan.beats(&kept) => {
                 return Ok(Keeping::NotBetter { id, score: kept.score() });
             }
             Ok(_) => {}
             Err(TextError::File(error)) => return Err(error),
-            Err(_) => set_aside = Some(self.set_aside(&id)?),
+            Err(_) => set_aside = Some(self.set_aside(&id, "damaged")?),
         }
         write_whole(&path, BoardFile::of_plan(plan).to_string().as_bytes(), Existing::Replace)?;
         Ok(Keeping::Kept { id, set_aside })
@@ -144,6 +144,15 @@ impl KeptPlans {
         }
     }
 
+    /// Renames the file of a plan that the screen has shown to be wrong, so that it is neither used nor lost.
+    pub fn set_aside_contradicted(&self, plan: &Plan) -> Result<(), FileError> {
+        let _lock = self.lock()?;
+        for kept in self.list().0.into_iter().filter(|kept| kept.plan == *plan) {
+            self.set_aside(&kept.id, "contradicted")?;
+        }
+        Ok(())
+    }
+
     /// The system releases it when the file is closed, or its program dies.
     fn lock(&self) -> Result<File, FileError> {
         let lock = || {
@@ -155,8 +164,8 @@ impl KeptPlans {
         lock().map_err(|cause| FileError::writing(&self.folder, cause))
     }
 
-    fn set_aside(&self, id: &str) -> Result<PathBuf, FileError> {
-        let mut names = (1..).map(|copy| self.folder.join(format!("{id}.damaged-{copy}")));
+    fn set_aside(&self, id: &str, why: &str) -> Result<PathBuf, FileError> {
+        let mut names = (1..).map(|copy| self.folder.join(format!("{id}.{why}-{copy}")));
         let aside = names.find(|name| !name.exists()).expect("the numbers never run out");
         fs::rename(self.path(id), &aside).map_err(|cause| FileError::writing(&aside, cause))?;
         Ok(aside)

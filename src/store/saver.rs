@@ -1,9 +1,10 @@
 //! Carrying out the advisor's saves. What cannot be written now is kept, and tried again.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::current_game::{self, CurrentGame};
+use super::current_game::{self, AnyVersion, CurrentGame};
 use super::cycles;
 use super::journal_file::JournalFile;
 use super::listing::{Loaded, load_json};
@@ -11,12 +12,15 @@ use super::loaded_plans::LoadedPlans;
 use super::plans::{Keeping, KeptPlans};
 use super::template_folder::{TemplateFolder, TemplatesError};
 use super::tile_changes::{self, TileChange};
-use crate::advisor::{GameChange, Memory, Save};
+use crate::advisor::{GameChange, Journal, Memory, Save};
 use crate::config::Settings;
 use crate::files::{FileError, TextError};
 use crate::game::{Board, Drops, Plan};
 use crate::lang::{Say, Text};
 use crate::vision::Templates;
+
+/// More games than the advisor can come back to.
+const JOURNALS_OPEN: usize = 16;
 
 /// What the user should know of their files.
 pub enum StoreNotice {
@@ -39,8 +43,9 @@ pub struct Store {
     /// Oldest first.
     tile_changes: Vec<TileChange>,
     journals: PathBuf,
-    /// The journal of the game in progress.
-    journal: Option<JournalFile>,
+    /// The journals of this run's latest games, by the games' numbers, and that of the game in progress.
+    files: BTreeMap<u64, JournalFile>,
+    game: u64,
     plans: KeptPlans,
     loaded_plans: LoadedPlans,
     unsaved: Unsaved,
@@ -56,8 +61,8 @@ struct Unsaved {
     game: bool,
     cycles: Vec<(Board, Option<Drops>)>,
     plans: Vec<Plan>,
-    /// The journals of earlier games.
-    journals: Vec<JournalFile>,
+    contradicted: Vec<Plan>,
+    journals: BTreeMap<u64, Journal>,
 }
 
 impl Store {
@@ -69,7 +74,8 @@ impl Store {
             templates: folder,
             tile_changes: Vec::new(),
             journals: settings.journals_folder(),
-            journal: None,
+            files: BTreeMap::new(),
+            game: 0,
             plans: KeptPlans::in_folder(settings.plans_folder()),
             loaded_plans: LoadedPlans::default(),
             unsaved: Unsaved::default(),
@@ -100,20 +106,15 @@ impl Store {
                 self.unsaved.cycles.push((board, cycle));
             }
             Save::Plan(plan) => self.unsaved.plans.push(*plan),
-            Save::Game(game, change) => {
-                (self.memory.game, self.unsaved.game) = (Some(game), true);
-                match change {
-                    GameChange::Began => self.unsaved.journals.extend(self.journal.take()),
-                    GameChange::Moved(record) => {
-                        let begin = || {
-                            let journal = JournalFile::new(&self.journals, &self.unsaved.journals);
-                            self.notices.push(StoreNotice::Journal(journal.path(&self.journals)));
-                            journal
-                        };
-                        self.journal.get_or_insert_with(begin).add(&record);
-                    }
-                    GameChange::Updated => {}
+            Save::SetAside(plan) => self.unsaved.contradicted.push(*plan),
+            Save::Game(game, journal, change) => {
+                (self.memory.game, self.game, self.unsaved.game) = (Some(game), journal.game, true);
+                if change == GameChange::Moved && !self.files.contains_key(&self.game) {
+                    let file = JournalFile::new(&self.journals, self.files.values());
+                    self.notices.push(StoreNotice::Journal(file.path(&self.journals)));
+                    self.files.insert(self.game, file);
                 }
+                self.unsaved.journals.insert(self.game, *journal);
             }
         }
     }
@@ -136,15 +137,15 @@ impl Store {
         !self.failures.is_empty()
     }
 
-    /// Templates come first, since the game is spelt in their names.
+    /// Templates come first, since the game's log refers to their pictures.
     pub fn write(&mut self) {
         let _span = tracing::debug_span!("save").entered();
         let outcomes = [
             self.write_templates(),
             self.write_tile_changes(),
             self.write_cycles(),
-            self.write_old_journals(),
             self.write_game(),
+            self.write_journals(),
             self.write_plans(),
         ];
         self.report(outcomes.into_iter().filter_map(Result::err).collect());
@@ -178,7 +179,7 @@ impl Store {
     pub fn move_journals(&mut self, folder: &Path) {
         if self.journals != folder {
             self.write();
-            (self.journals, self.journal) = (folder.to_owned(), None);
+            (self.journals, self.files) = (folder.to_owned(), BTreeMap::new());
         }
     }
 
@@ -198,14 +199,17 @@ impl Store {
     }
 
     fn load_game(&mut self) -> Result<(), FileError> {
-        match load_json::<CurrentGame>(&self.journals.join(current_game::FILE))? {
-            Loaded::Whole(current) if current.is_understood() => {
-                (self.memory.game, self.journal) = (Some(current.game), current.journal);
+        match load_json::<AnyVersion>(&self.journals.join(current_game::FILE))? {
+            Loaded::Whole(saved) => {
+                if let Some(current) = saved.upgraded(&self.memory.templates, &self.journals) {
+                    self.memory.game = Some(current.game);
+                    self.files.extend(current.journal.map(|file| (self.game, file)));
+                }
             }
             Loaded::SetAside(path) => self.notices.push(StoreNotice::SetAside(path)),
-            Loaded::Whole(_) | Loaded::Absent => {}
+            Loaded::Absent => {}
         }
-        self.journal.iter_mut().try_for_each(|journal| journal.write(&self.journals))
+        Ok(())
     }
 
     fn write_templates(&mut self) -> Result<(), FileError> {
@@ -237,6 +241,10 @@ impl Store {
     }
 
     fn write_plans(&mut self) -> Result<(), FileError> {
+        while let Some(plan) = self.unsaved.contradicted.last() {
+            self.plans.set_aside_contradicted(plan)?;
+            self.unsaved.contradicted.pop();
+        }
         while let Some(plan) = self.unsaved.plans.last() {
             if let Keeping::Kept { id, set_aside } = self.plans.keep(plan)? {
                 tracing::info!(id, score = plan.score(), "a plan is kept");
@@ -247,18 +255,25 @@ impl Store {
         Ok(())
     }
 
-    fn write_old_journals(&mut self) -> Result<(), FileError> {
-        self.unsaved.journals.iter_mut().try_for_each(|journal| journal.write(&self.journals))?;
-        self.unsaved.journals.clear();
+    fn write_journals(&mut self) -> Result<(), FileError> {
+        while let Some(unsaved) = self.unsaved.journals.first_entry() {
+            if let Some(file) = self.files.get_mut(unsaved.key()) {
+                file.write(unsaved.get(), &self.journals)?;
+            }
+            unsaved.remove();
+        }
+        while self.files.len() > JOURNALS_OPEN {
+            self.files.pop_first();
+        }
         Ok(())
     }
 
     fn write_game(&mut self) -> Result<(), FileError> {
         if let Some(game) = self.memory.game.clone().filter(|_| self.unsaved.game) {
-            CurrentGame::new(game, self.journal.clone()).save(&self.journals)?;
+            CurrentGame::new(game, self.files.get(&self.game).cloned()).save(&self.journals)?;
             self.unsaved.game = false;
         }
-        self.journal.iter_mut().try_for_each(|journal| journal.write(&self.journals))
+        Ok(())
     }
 
     /// Each failure is said once for as long as it lasts.

@@ -368,7 +368,7 @@ mod tests {
             },
             &|it| it.exchange(cell("A1"), cell("B2")),
             &|it| it.rename(cell("C1"), cell("D1")),
-            &|it| it.confirm(cell("D1")),
+            &|it| it.set_standing(it.looks_of(cell("D1")).last().unwrap().id, true, true),
             &|it| assert!(it.remove("A1.png")),
             &|it| it.add(cell("A1"), &look("E1"), true),
         ];

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use data_encoding::BASE64;
-use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{Loaded, delete_file, load_json};
@@ -58,7 +57,7 @@ impl TileChange {
         let changed =
             old.chain(added.map(|it| (it, None, Some(Filed::of(it))))).filter(|(_, old, new)| old != new);
         let change = |(template, before, after): (&Template, _, Option<Filed>)| PictureChange {
-            fingerprint: fingerprint(&template.picture),
+            fingerprint: template.id,
             png: after.is_none().then(|| BASE64.encode(&encode_png(&template.picture))),
             before,
             after,
@@ -103,7 +102,7 @@ impl PictureChange {
     /// Takes the picture out of `templates`, if the change left it there.
     fn take_from(&self, templates: &mut Templates) -> Option<Template> {
         let after = self.after.as_ref()?;
-        let same = templates.entries().iter().filter(|it| fingerprint(&it.picture) == self.fingerprint);
+        let same = templates.entries().iter().filter(|it| it.id == self.fingerprint);
         let template = same.max_by_key(|it| it.file == *after.file)?.clone();
         templates.remove(&template.file);
         Some(template)
@@ -132,13 +131,6 @@ impl Filed {
             on_probation: *on_probation,
         }
     }
-}
-
-/// FNV-1a, which is the same in every version of the program.
-fn fingerprint(picture: &RgbImage) -> u64 {
-    picture
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, &level| (hash ^ u64::from(level)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// The changes, oldest first, and where a damaged file has been set aside.
@@ -202,10 +194,10 @@ mod tests {
         let edits: [&dyn Fn(&mut Templates); 7] = [
             &|it| it.names.set(Family::FIRST, Some("猫咪".to_owned())),
             &|it| it.rename(cell("A2"), cell("B2")),
-            &|it| it.confirm(cell("B2")),
+            &|it| it.set_standing(it.looks_of(cell("B2")).last().unwrap().id, true, true),
             &|it| it.exchange(cell("A1"), cell("B2")),
             &|it| assert!(it.remove("c1-night.jpg")),
-            &|it| it.relabel(&look("A1"), Cell::Stone),
+            &|it| it.rename_each(&[(it.naming_clearly(&look("A1"))[0], Cell::Stone)]),
             &|it| it.add(cell("D1"), &look("D1"), false),
         ];
         let made: Vec<_> = edits.iter().map(|change| (contents(path), edit(path, change))).collect();

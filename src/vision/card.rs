@@ -41,8 +41,8 @@ const BUSY: f32 = 0.3;
 /// A step of this many levels is a line, and a drawing has them at this share of its samples.
 const LINE: f32 = 16.0;
 const LINES: f32 = 0.015;
-/// The cards of one tier are this near in colour.
-const SAME_SHADE: f32 = 30.0;
+/// A flat fill varies by no more than this many levels after compression.
+const BLANK: f32 = 5.0;
 /// Rock is no further from grey than this many levels, on average.
 const DULL: f32 = 32.0;
 
@@ -60,11 +60,14 @@ pub struct Card {
     /// Whether it has none at all, not even an outline.
     pub is_plain: bool,
     /// The commonest colour of its rim.
-    ground: Colour,
+    pub ground: Colour,
+    rim_colours: Vec<Colour>,
+    /// Whether its middle is all one colour, as a blot or a dialog is, and neither a stone nor the scenery.
+    pub is_blank: bool,
     /// The grey level of its outlines.
     pub darkest: f32,
-    /// The square root of the sprite's share in each colour.
-    palette: [f32; LEVELS * LEVELS * LEVELS],
+    /// The square root of the sprite's share in each colour, so that the dot product of two is their overlap.
+    pub palette: [f32; LEVELS * LEVELS * LEVELS],
 }
 
 impl Card {
@@ -115,23 +118,27 @@ impl Card {
             is_dull: samples.iter().map(|colour| colour.chroma()).sum::<f32>() <= DULL * samples.len() as f32,
             is_plain: (steps(&samples, LINE) as f32) < LINES * samples.len() as f32,
             ground,
+            is_blank: {
+                let middle =
+                    |&(x, y): &(usize, usize)| [x, y].iter().all(|at| (GRID / 5..GRID * 4 / 5).contains(at));
+                let centre = samples[GRID / 2 * GRID + GRID / 2];
+                all().filter(middle).all(|(x, y)| samples[y * GRID + x].is_near(centre, BLANK))
+            },
+            rim_colours: rim,
             darkest: darkest(&samples),
             is_flat: (lines as f32) < LINES * samples.len() as f32,
             palette: palette(&sprite),
         }
     }
 
-    pub fn same_shade(&self, other: &Card) -> bool {
-        self.ground.is_near(other.ground, SAME_SHADE)
-    }
-
     pub fn backing(&self) -> Backing {
         if self.tier.is_some() { Backing::Card } else { Backing::Board }
     }
 
-    /// The overlap of the two palettes (the Bhattacharyya coefficient).
-    pub fn likeness(&self, other: &Card) -> f32 {
-        self.palette.iter().zip(&other.palette).map(|(ours, theirs)| ours * theirs).sum()
+    /// The share of its rim that has this colour.
+    pub fn rim_share_of(&self, colour: Colour) -> f32 {
+        self.rim_colours.iter().filter(|it| it.is_near(colour, PLAIN)).count() as f32
+            / self.rim_colours.len() as f32
     }
 }
 

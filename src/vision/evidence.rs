@@ -6,6 +6,9 @@ use crate::game::Cell;
 /// What two pictures of one kind differ by on a clean screen.
 const NEARLY_EXACT: f32 = 0.4 * SAME;
 
+/// Two creatures of one artist seldom share this much of their detail.
+const MOSTLY_SHOWN: f32 = 0.6;
+
 /// How like each tile a cell is, and what lies on it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Evidence {
@@ -15,8 +18,11 @@ pub struct Evidence {
     pub template: Option<usize>,
     /// The points that disagree with that look, or agree only through a veil.
     pub cover: Mask,
-    /// Whether it would pass for some look. If it has no name, it would pass for two.
-    pub is_claimed: bool,
+    /// The templates that it would pass for, the best first.
+    pub claims: Vec<usize>,
+    /// Whether it shows so little of the one that names it, and has so little on its card's edge, that it may
+    /// be another creature.
+    pub may_be_another: bool,
     /// Whether it is so near one that a look of its own would be no nearer.
     pub is_nearly_exact: bool,
     /// Whether part of a known look shows in it, and if so whether the rest could be another creature's
@@ -56,7 +62,10 @@ impl Evidence {
             likenesses,
             template: matches.certain().map(|found| found.template),
             cover: matches.certain().map_or(Mask::NONE, |found| found.cover()),
-            is_claimed: matches.claims().next().is_some(),
+            claims: matches.claims().map(|found| found.template).collect(),
+            may_be_another: matches
+                .certain()
+                .is_some_and(|it| may_be_own_part(it) && it.support < MOSTLY_SHOWN),
             is_nearly_exact: matches
                 .claims()
                 .any(|found| found.is_clear() && found.difference <= NEARLY_EXACT),

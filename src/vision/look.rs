@@ -49,14 +49,6 @@ impl Look {
         self.compare(cell).is_some_and(|found| found.is_clear())
     }
 
-    /// Whether the two are nearly the same pixel for pixel, as a thing that has not moved is.
-    pub fn same_picture(&self, other: &Look) -> bool {
-        /// In levels, on average: more than compression changes, and less than two pictures differ.
-        const NOISE: usize = 10;
-        let levels = self.picture().iter().zip(other.picture().iter());
-        levels.map(|(a, b)| usize::from(a.abs_diff(*b))).sum::<usize>() <= NOISE * self.picture().len()
-    }
-
     /// The tier that the card's colour shows, or `None` if this is no card.
     pub fn card_tier(&self) -> Option<Tier> {
         self.0.card.tier
@@ -66,38 +58,6 @@ impl Look {
     /// card's colour are enough.
     pub fn tier_among_cards(&self) -> Option<Tier> {
         self.0.card.tier.or(self.0.card.filled_tier)
-    }
-
-    /// Whether it is a card with something drawn on it.
-    pub fn is_drawn_card(&self) -> bool {
-        self.tier_among_cards().is_some() && !self.0.card.is_flat
-    }
-
-    /// Whether the two cards have one colour.
-    pub fn same_shade(&self, other: &Look) -> bool {
-        self.0.card.same_shade(&other.0.card)
-    }
-
-    /// Whether any card shows at its edge, whole or not.
-    pub fn shows_a_card(&self) -> bool {
-        self.tier_among_cards().or(self.0.card.rim.1).is_some()
-    }
-
-    /// How much the two sprites look like one family, from 0 to 1, whatever their cards' colours.
-    pub fn likeness(&self, other: &Look) -> f32 {
-        self.0.card.likeness(&other.0.card)
-    }
-
-    /// Whether the two have one card and much the same drawing on it, whatever else lies on either.
-    pub fn resembles(&self, other: &Look) -> bool {
-        [(self, other), (other, self)]
-            .iter()
-            .any(|(a, b)| matching::compare_lines(&a.0.whole, b.patch()).is_some())
-    }
-
-    /// As [`Look::resembles`], on less evidence: enough to doubt that they are two kinds.
-    pub fn may_be(&self, other: &Look) -> bool {
-        [(self, other), (other, self)].iter().any(|(a, b)| matching::may_be_same(&a.0.whole, b.patch()))
     }
 
     pub fn picture(&self) -> &RgbImage {

@@ -15,7 +15,6 @@ mod look;
 mod marked;
 mod matching;
 mod memo;
-mod naming;
 mod orientation;
 mod preview;
 mod preview_search;
@@ -23,7 +22,6 @@ mod reader;
 mod recent;
 mod refine;
 mod resample;
-mod rests;
 mod teaching;
 mod templates;
 #[cfg(test)]
@@ -42,13 +40,9 @@ pub use look::Look;
 pub use marked::MarkFit;
 pub use matching::{Covers, Mask};
 pub use memo::{Memo, cells_in_motion};
-pub use naming::Naming;
 pub use orientation::Orientation;
 pub use reader::{Reader, Reading, Unread};
 pub use recent::{Recent, moved_share, same_pixels};
 pub use resample::{bounds, cut};
-pub use rests::{Rest, Rests};
-pub use teaching::{
-    Against, Contradiction, LabelsError, NewLook, Trust, teach_labels, work_out, work_out_from,
-};
+pub use teaching::{Against, Contradiction, LabelsError, NewKind, Survey, Trust, teach_labels};
 pub use templates::{Template, Templates, cell_named_by};

@@ -1,4 +1,5 @@
-//! What the player changes while a game goes on: by a command, or in the settings, plans and templates.
+//! What the player changes while a game goes on: by a command, or in the settings, plans and templates. The game
+//! is then explained afresh, so to take a change back loses nothing.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,12 +8,13 @@ use super::Advisor;
 use crate::advisor::command::{self, Command, CommandError};
 use crate::advisor::effect::{GameChange, Save};
 use crate::advisor::event::Notice;
-use crate::advisor::respelling::Respelling;
+use crate::advisor::playing::Game;
+use crate::advisor::reading::tiles;
 use crate::advisor::settings::AdvisorSettings;
 use crate::advisor::state::{State, Waiting};
-use crate::follow::Follower;
+use crate::follow::{Follower, Statement};
 use crate::game::Plan;
-use crate::vision::{Reader, Template, Templates};
+use crate::vision::{Reader, Templates};
 
 impl Advisor {
     pub(super) fn obey(&mut self, command: Command, now: Duration) -> Result<(), CommandError> {
@@ -23,23 +25,22 @@ impl Advisor {
                 return Ok(());
             }
             Command::Steps(steps) => {
-                self.recount(|follower| follower.tell_steps(steps))?;
-                let overruled = self.follower().and_then(Follower::overruled_counter);
+                self.recount(|follower| follower.tell(Statement::Steps(steps)))?;
+                let overruled = self.facts().and_then(|facts| facts.count.overruled_counter);
                 overruled
                     .into_iter()
                     .for_each(|counter| self.effects.notify(Notice::CounterOverruled { counter, steps }));
                 return Ok(());
             }
-            Command::Score(score) => return self.recount(|follower| follower.set_score(score)),
-            Command::Recount(count) => return self.recount(|follower| follower.recount(count)),
-            Command::Cell(square, cell) => {
-                let (picture, view) = self.picture().zip(self.view()).ok_or(CommandError::NoBoard)?;
-                let (look, _) = command::cell_in(picture, view, square).ok_or(CommandError::NoBoard)?;
-                command::with_look_named(self.with_builtin_adopted(), &look, cell)
-            }
+            Command::Score(score) => return self.recount(|follower| follower.tell(Statement::Score(score))),
+            Command::Retract => return self.recount(Follower::retract),
             Command::Look { look, cell, .. } => {
                 command::with_look_named(self.with_builtin_adopted(), &look, cell)
             }
+            Command::Picture { file, cell } => {
+                command::with_picture_named(self.editable_templates(), &file, cell)?
+            }
+            Command::Link { kind, family } => command::with_link(self.editable_templates(), kind, family)?,
             Command::Tile { from, to, join } => {
                 command::with_tile_renamed(self.editable_templates(), from, to, join)?
             }
@@ -66,8 +67,9 @@ impl Advisor {
     }
 
     fn recount(&mut self, change: impl FnOnce(&mut Follower)) -> Result<(), CommandError> {
-        let game = self.game.as_mut().filter(|game| game.is_seen).ok_or(CommandError::NoGame)?;
-        game.recount(change, &self.settings, &mut self.effects);
+        let game = self.games.last_mut().filter(|game| game.is_seen).ok_or(CommandError::NoGame)?;
+        change(&mut game.follower);
+        game.advise(GameChange::Updated, &self.settings, &mut self.effects);
         self.present_if_believed();
         Ok(())
     }
@@ -75,13 +77,21 @@ impl Advisor {
     /// Disturbs only what the new settings change.
     pub(super) fn change_settings(&mut self, settings: AdvisorSettings, now: Duration) {
         let old = std::mem::replace(&mut self.settings, settings);
-        let Advisor { settings, game, cycles, effects, .. } = self;
-        let new = &settings.game;
-        if (old.game.steps, &old.game.drops) != (new.steps, &new.drops) {
-            game.take().into_iter().for_each(|mut game| drop(game.planner.stop(effects)));
-            self.read_anew(false, now);
-        } else if let Some(game) = game.as_mut().filter(|_| old.game != *new) {
-            game.change_rules(&old.game, cycles, settings, effects);
+        if old.game != self.settings.game {
+            let Advisor { settings, games, tracker, effects, .. } = self;
+            for game in games.iter_mut() {
+                let library =
+                    tiles::library(&game.with_its_pictures(tracker.reader.templates()), game.is_builtin);
+                game.follower.revise(library, &settings.game, |_| {});
+            }
+            if let Some(game) = games.last_mut() {
+                // Without a counter, other steps in the settings are how the count is put right.
+                if old.game.steps != settings.game.steps && game.follower.facts().counter.is_none() {
+                    game.follower.tell(Statement::Steps(settings.game.steps));
+                }
+                game.objective.change_rules(&mut game.follower, &old.game, effects);
+                game.advise(GameChange::Updated, settings, effects);
+            }
             self.present_if_believed();
         }
         let layout = self.settings.layout.clone();
@@ -91,20 +101,14 @@ impl Advisor {
             if is_elsewhere {
                 self.tracker.forget_the_place();
             }
-            self.read_anew(is_elsewhere, now);
+            self.tracker.reread(is_elsewhere, now);
         }
     }
 
     pub(super) fn change_plans(&mut self, plans: Arc<[Plan]>) {
-        let Advisor { settings, game, effects, .. } = self;
-        if let Some(game) = game
-            && game.objective.change_plans(
-                plans.clone(),
-                &mut game.follower,
-                &game.planner,
-                &settings.game,
-                effects,
-            )
+        let Advisor { settings, games, effects, .. } = self;
+        if let Some(game) = games.last_mut()
+            && game.objective.change_plans(plans.clone(), &mut game.follower, &game.planner, effects)
         {
             game.advise(GameChange::Updated, settings, effects);
             self.present_if_believed();
@@ -112,41 +116,45 @@ impl Advisor {
         self.plans = plans;
     }
 
-    /// The game goes on under the new names, whether it is in view or not.
+    /// The games go on under the new names, in view or not.
     pub(super) fn change_templates(&mut self, templates: Templates, now: Duration) {
         let looks = |templates: &Templates| -> Vec<_> {
-            templates.entries().iter().map(|it| (it.cell, Arc::as_ptr(&it.picture))).collect()
+            templates.entries().iter().map(tiles::named).map(|it| (it.id, it.name, it.standing)).collect()
         };
         let reads_otherwise = looks(&templates) != looks(self.templates());
-        self.judge.is_correcting |= reads_otherwise && self.shows_the_game();
-        let Advisor { settings, tracker, judge, game, is_builtin, cycles, effects, .. } = self;
-        let old = std::mem::replace(tracker.reader.templates_mut(), templates);
-        let (old, new) =
-            (if *is_builtin { old.fallback() } else { old.entries() }, tracker.reader.templates());
-        let mut respelling = Respelling::between(old, new);
-        // The folder reads the game once it has its pictures, and the built-in tiles once it has no others.
-        let has_builtin = |looks: &[Template]| {
-            looks.iter().any(|it| new.fallback().iter().any(|own| own.picture == it.picture))
+        let old = std::mem::replace(self.tracker.reader.templates_mut(), templates.clone());
+        let Some(mut game) = self.games.pop_if(|_| reads_otherwise) else {
+            return if reads_otherwise { self.tracker.reread(false, now) } else { () };
         };
-        *is_builtin = has_builtin(old) && !has_builtin(new.entries());
-        if let Some(game) = game {
-            if respelling.renames() {
-                game.respell(&mut respelling, cycles, settings, effects);
-            }
-            // With the looks that are now on probation, and the names that are unsettled.
-            game.save(GameChange::Updated, settings, effects);
+        for earlier in &mut self.games {
+            earlier
+                .change_templates(&earlier.with_its_pictures(&old), &earlier.with_its_pictures(&templates));
         }
-        judge.unsettled.extend(respelling.unsettled);
-        if reads_otherwise {
-            self.tracker.reread(false, now);
-            self.present_if_believed();
+        let before = game.follower.facts().clone();
+        let templates = game.change_templates(&old, &templates);
+        // Two kinds that have been merged by mistake may lie in a line. Nothing is learnt until that is undone.
+        if game.follower.facts().position().is_ok() {
+            self.learn(templates, &mut game, now);
+            game.reconsider(&before, &mut self.cycles, &mut self.effects);
+        } else {
+            game.note_pictures(&templates);
+            *self.tracker.reader.templates_mut() = templates;
         }
+        self.advise_anew(game, &before.setup);
+        self.tracker.reread(false, now);
+        self.present_if_believed();
     }
 
-    /// Reads the frame in hand again, taking any difference for a correction.
-    fn read_anew(&mut self, search_anew: bool, now: Duration) {
-        self.judge.is_correcting |= self.shows_the_game();
-        self.tracker.reread(search_anew, now);
+    /// A hint that is on show stays, unless the position is another or has become certain.
+    fn advise_anew(&mut self, mut game: Game, before: &crate::game::Setup) {
+        match game.follower.facts().setup == *before {
+            true => game.save(GameChange::Updated, &mut self.effects),
+            false => {
+                game.objective.find_plan(&mut game.follower);
+                game.advise(GameChange::Updated, &self.settings, &mut self.effects);
+            }
+        }
+        self.games.push(game);
     }
 
     /// The templates that a player can change: the folder's, or in their absence the built-in ones in play.
@@ -160,10 +168,10 @@ impl Advisor {
     /// The built-in tiles name all of a board or none, so to be overruled they must become the folder's.
     fn with_builtin_adopted(&self) -> Templates {
         let mut templates = self.templates().clone();
-        if let Some(game) = self.game.as_ref().filter(|_| self.is_builtin) {
-            let mut families = game.follower.observation().families();
-            families.extend(game.follower.first_board().families());
-            templates.adopt(&families);
+        if let Some(game) = self.game().filter(|game| game.is_builtin) {
+            templates.adopt(
+                &game.pictures.entries().iter().filter_map(|it| Some(it.cell.tile()?.family)).collect(),
+            );
         }
         templates
     }

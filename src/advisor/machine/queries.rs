@@ -6,10 +6,10 @@ use std::time::Duration;
 use image::RgbImage;
 
 use super::Advisor;
-use crate::advisor::doubts::{Doubt, doubts};
+use crate::advisor::playing::Game;
 use crate::advisor::state::State;
-use crate::advisor::tracker::View;
-use crate::follow::Follower;
+use crate::advisor::watching::{Doubt, Glance, View, doubts};
+use crate::follow::Facts;
 use crate::game::{Cell, FamilyNames, Goal, Square};
 use crate::vision::{Layout, MarkFit, Orientation, Rect, Templates, bounds};
 
@@ -51,12 +51,12 @@ impl Advisor {
 
     /// The built-in tiles are the practice game's, and so have neither the folder's letters nor its names.
     pub fn reads_by_builtin(&self) -> bool {
-        self.is_builtin
+        self.game().is_some_and(|game| game.is_builtin)
     }
 
     /// What the player calls the game's families.
     pub fn names(&self) -> FamilyNames {
-        if self.is_builtin { FamilyNames::default() } else { self.templates().names.clone() }
+        if self.reads_by_builtin() { FamilyNames::default() } else { self.templates().names.clone() }
     }
 
     /// The best picture of the view, upright.
@@ -72,19 +72,31 @@ impl Advisor {
         self.view().map(|view| doubts(view, &self.tracker.covers)).unwrap_or_default()
     }
 
-    pub fn follower(&self) -> Option<&Follower> {
-        self.game.as_ref().filter(|game| game.is_seen).map(|game| &game.follower)
+    pub(super) fn game(&self) -> Option<&Game> {
+        self.games.last()
+    }
+
+    /// What is known of the game, once this source has shown it.
+    pub fn facts(&self) -> Option<&Arc<Facts>> {
+        self.game().filter(|game| game.is_seen).map(|game| game.follower.facts())
     }
 
     /// What is left of the goal, while the game is played for one.
     pub fn goal(&self) -> Option<Goal> {
-        self.game.as_ref()?.objective.goal()
+        self.game()?.objective.goal()
     }
 
     /// Whether the frame in hand shows the board that the game stands at.
     pub fn shows_the_game(&self) -> bool {
-        let both = self.view().zip(self.follower());
-        both.is_some_and(|(view, follower)| !view.observation().differs_from(follower.observation()))
+        self.view().zip(self.facts()).is_some_and(|(view, facts)| {
+            let believed = Glance {
+                board: facts.setup.board.clone(),
+                counter: facts.counter,
+                preview: facts.preview.clone(),
+            };
+            view.reading.board.same_cells(&believed.board)
+                && !Glance::at(&view.reading).moved_on_from(&believed)
+        })
     }
 
     /// Each screenshot gets its hint before the next is opened.

@@ -2,16 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use crate::advisor::name_board;
 use crate::bench::screens::{Report, Screen};
 use crate::bench::{Figure, Table};
 use crate::game::{Cell, Family, Square, Tile};
 use crate::lang::text;
-use crate::vision::{Layout, Reader, Templates, work_out};
+use crate::vision::{Layout, Reader, Templates};
 
 pub fn measure(screen: &Screen, report: &mut Report) {
     let reader = Reader::new(Templates::empty(), Layout::default());
     let found = reader.find(&screen.picture).ok().filter(|found| found.lattice.size == screen.labels.size());
-    let board = found.map(|found| work_out(&screen.picture, &found, &reader).0);
+    let board = found.map(|found| {
+        name_board(&screen.picture, &found, &reader, &reader.read(&screen.picture, &found), true)
+            .reading
+            .board
+    });
     let guesses: Vec<(Square, Tile)> = board.iter().flat_map(|board| board.tiles()).collect();
     let labels: Vec<(Square, Tile)> = screen.labels.tiles().collect();
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 
 use crate::advisor::{
-    Advisor, AdvisorSettings, Effect, Event, Guessing, Hint, Input, Memory, Overrides, Purpose, Save, Waiting,
+    Advisor, AdvisorSettings, Effect, Event, Hint, Input, Memory, Overrides, Purpose, Save, Waiting,
 };
 use crate::follow::GameSettings;
 use crate::practice::Table;
@@ -32,7 +32,6 @@ impl Session {
             game,
             overrides: Overrides::default(),
             layout: Layout::default(),
-            guessing: Guessing::Always,
             search: Options { width: Some(4), threads: 1, ..Options::default() },
             hidden_drops_time: Duration::ZERO,
         };
@@ -51,7 +50,7 @@ impl Session {
     /// The final score and whether it is called an estimate, once the advisor says that the game is over.
     pub fn ending(&self) -> Option<(u64, bool)> {
         let Waiting::GameOver { score } = self.advisor.state().waiting()? else { return None };
-        Some((*score, self.advisor.follower()?.count().score_is_estimate))
+        Some((*score, self.advisor.facts()?.count.score_is_estimate))
     }
 
     /// Shows the table's next frame, and gives the hints that came of it. A search takes no time.

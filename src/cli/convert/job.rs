@@ -1,17 +1,19 @@
 //! From one picture to its board file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use image::RgbImage;
 
+use crate::advisor::{Named, Naming};
 use crate::files::batch::{ANNOTATED, Screenshot};
 use crate::files::{BoardFile, Existing, GameChoices, encode_png, load_picture, write_whole};
 use crate::follow::Cycles;
-use crate::game::{Drops, Tile};
+use crate::game::Tile;
 use crate::lang::{Say, Text, text};
 use crate::show::reading::annotated;
-use crate::vision::{Naming, Reader, Reading, Rect, Upright};
+use crate::vision::{Reader, Reading, Rect, Upright};
 
 const BOARD_FILE: &str = ".yaml";
 
@@ -31,14 +33,16 @@ pub struct Job<'a> {
 pub struct Seen {
     pub reading: Reading,
     pub guessed: bool,
+    /// The kinds whose family is a guess.
+    pub unsure: BTreeSet<Tile>,
     pub turned_from: Option<Rect>,
     /// When, in a recording.
     pub at: Option<Duration>,
 }
 
 impl Seen {
-    pub fn new(upright: &Upright, guessed: bool, reading: Reading) -> Seen {
-        Seen { reading, guessed, turned_from: upright.turned_from(), at: None }
+    pub fn new(upright: &Upright, Named { reading, guessed, unsure, .. }: Named) -> Seen {
+        Seen { reading, guessed, unsure, turned_from: upright.turned_from(), at: None }
     }
 }
 
@@ -57,8 +61,7 @@ impl Outcome {
 
 pub enum Progress {
     Done(Outcome),
-    /// With what the taught templates made of it.
-    ToGuess(Upright, Reading),
+    ToGuess(Upright),
 }
 
 /// The files that one board is written to.
@@ -75,11 +78,8 @@ impl Job<'_> {
         files.try_for_each(|file| self.existing.check(file)).map_err(|error| error.say())?;
         let picture = load_picture(path).map_err(|error| error.in_file(path))?;
         let upright = self.reader.find_upright(picture).map_err(|error| error.say().in_file(path, None))?;
-        let reading = self.reader.read(&upright.picture, &upright.found);
-        if naming.is_needed(&reading) {
-            return Ok(Progress::ToGuess(upright, reading));
-        }
-        let seen = Seen::new(&upright, false, reading);
+        let Some(named) = naming.without_guessing(&upright) else { return Ok(Progress::ToGuess(upright)) };
+        let seen = Seen::new(&upright, named);
         Ok(Progress::Done(self.finish(path, &outputs, upright.picture, seen)))
     }
 
@@ -109,13 +109,11 @@ impl Job<'_> {
 
     /// The cycle that `watch` learnt of this board, unless the preview shows that it is another game.
     fn learnt_cycle(&self, reading: &Reading) -> Option<Vec<Option<Tile>>> {
-        let cycle = self.cycles.recall(&reading.board).filter(|cycle| cycle.len() == self.cycle)?;
-        Some(
-            Drops::repeating(cycle).knowing(reading.drops.as_deref().unwrap_or_default())?.listed().collect(),
-        )
+        let cycle = self.cycles.recall_as_on(&reading.board).filter(|it| it.cycle() == Some(self.cycle))?;
+        Some(cycle.knowing(reading.drops.as_deref().unwrap_or_default())?.listed().collect())
     }
 
-    pub fn board_file(&self, source: &Path, Seen { reading, guessed, at, .. }: &Seen) -> String {
+    pub fn board_file(&self, source: &Path, Seen { reading, guessed, unsure, at, .. }: &Seen) -> String {
         let game = GameChoices { steps: reading.steps, drops: reading.drops.clone(), ..self.flags.clone() };
         let at = at.map(|at| format!("# at_ms: {}\n", at.as_millis())).unwrap_or_default();
         let guessed = if *guessed {
@@ -123,6 +121,10 @@ impl Job<'_> {
         } else {
             Text::default()
         };
-        format!("# {}\n{at}{guessed}{}", source.say(), BoardFile::new(reading.board.clone(), game))
+        format!(
+            "# {}\n{at}{guessed}{}",
+            source.say(),
+            BoardFile { unsure: unsure.clone(), ..BoardFile::new(reading.board.clone(), game) }
+        )
     }
 }

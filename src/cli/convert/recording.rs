@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::job::{Job, Outcome, Seen};
 use super::report::Report;
+use crate::advisor::{RecordedRest, Rests};
 use crate::capture::recording::Recording;
 use crate::cli::Failure;
 use crate::lang::{Say, text};
-use crate::vision::{Rest, Rests};
 
 /// The recording that `argument` names, if it names one.
 pub fn named_by(argument: &Path) -> Option<PathBuf> {
@@ -22,11 +22,11 @@ pub fn convert(path: &Path, job: &Job, guess: bool, report: &mut Report) -> Resu
         Ok(recording) => recording,
         Err(failure) => return report.add(path, Outcome::failed(failure)),
     };
-    let outcome = |Rest { at, upright, reading, guessed }| {
+    let outcome = |RecordedRest { at, upright, named }| {
         let folder = Path::new(path.file_stem().unwrap_or_default());
         let outputs =
             job.outputs_named(|out, ending| out.join(folder).join(format!("{:07}{ending}", at.as_millis())));
-        let seen = Seen { at: Some(at), ..Seen::new(&upright, guessed, reading) };
+        let seen = Seen { at: Some(at), ..Seen::new(&upright, named) };
         job.finish(path, &outputs, upright.picture, seen)
     };
     let mut rests = Rests::new(job.reader.clone(), guess);

@@ -31,6 +31,7 @@ impl<'a> Report<'a> {
             let json = ReadingJson::of(path, seen.map(|seen| &seen.reading), failure.as_ref());
             let mut json = json.turned_from(seen.and_then(|seen| seen.turned_from));
             (json.guessed, json.at_ms) = (guessed, at.map(|at| at.as_millis() as u64));
+            json.unsure = Some(seen.iter().flat_map(|seen| &seen.unsure).map(ToString::to_string).collect());
             print_json(&json)?;
         } else if let (Some(seen), None) = (seen, self.job.out) {
             // Several boards are a stream of YAML documents.

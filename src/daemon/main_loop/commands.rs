@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::{Daemon, is_recording};
-use crate::advisor::{self, CommandError, Input};
+use crate::advisor::{self, Input};
 use crate::config::Setting;
 use crate::daemon::message::Command;
 use crate::daemon::notice::Notice;
 use crate::daemon::snapshot::News;
 use crate::daemon::undo::Change;
-use crate::follow::Follower;
 use crate::lang::{Say, Text};
 use crate::store::TileChange;
 
@@ -43,14 +42,12 @@ impl Daemon {
         let templates = self.advisor.templates().clone();
         let words = templates.names.applied_to(&command.words(&self.advisor.editable_templates()));
         let is_count = matches!(command, advisor::Command::Steps(_) | advisor::Command::Score(_));
-        let before = self.advisor.follower().map(Follower::count).filter(|_| is_count);
         self.tell_advisor(command)?;
-        let counts = before.zip(self.advisor.follower().map(Follower::count));
         if let Some(change) = TileChange::between(&templates, self.advisor.templates(), words.clone()) {
             self.undo.push(words, Change::Tiles(change));
             self.save_tile_changes();
-        } else if let Some((before, after)) = counts.filter(|(before, after)| before != after) {
-            self.undo.push(words, Change::Count([before, after]));
+        } else if is_count {
+            self.undo.push(words, Change::Count);
         }
         Ok(())
     }
@@ -62,10 +59,7 @@ impl Daemon {
             Change::Tiles(change) => {
                 self.tell_advisor(advisor::Command::Restore(change.undone_in(self.advisor.templates())))?
             }
-            Change::Count(counts) => {
-                let count = self.advisor.follower().ok_or_else(|| CommandError::NoGame.say())?.count();
-                self.tell_advisor(advisor::Command::Recount(count.without(*counts)))?
-            }
+            Change::Count => self.tell_advisor(advisor::Command::Retract)?,
             Change::Setting(change) => {
                 let mut settings = (*self.settings).clone();
                 if !settings.undo(change)? {

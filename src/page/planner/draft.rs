@@ -98,9 +98,9 @@ impl Draft {
     /// Fills in the cycle that was learnt when a game started on this board, if the drops agree with it.
     pub fn recall_drops(&mut self, settings: &Settings) {
         let Setup { board, drops, .. } = &mut self.setup;
-        let learnt = read_cycles(&settings.journals_folder()).recall(board);
-        let learnt = learnt.filter(|learnt| drops.cycle() == Some(learnt.len()));
-        if let Some(filled) = learnt.and_then(|learnt| drops.knowing(&learnt)) {
+        let learnt = read_cycles(&settings.journals_folder()).recall_as_on(board);
+        let learnt = learnt.filter(|learnt| drops.cycle() == learnt.cycle());
+        if let Some(filled) = learnt.and_then(|learnt| drops.knowing(&learnt.listed().collect::<Vec<_>>())) {
             *drops = filled;
         }
         if drops.fully_known() {

@@ -64,6 +64,7 @@ fn screenshot(picture: RgbImage, daemon: &Handle) -> Result<Work, Text> {
     let mut draft =
         Draft::new(reading.board.clone(), &seen, &snapshot.settings, Origin::Screenshot(Arc::new(shot)))
             .map_err(|error| error.say())?;
+    draft.setup.unsure = advice.unsure;
     let best = advice.outcome.ok().map(|(position, advice)| {
         draft.setup = position.setup().clone();
         Outcome::new(position, advice)
@@ -88,6 +89,7 @@ pub fn live(snapshot: &Snapshot) -> Result<Work, Text> {
             draft.setup.rules = game.mode.rules();
         }
         (draft.setup.steps, draft.setup.drops) = (game.steps, game.drops.clone());
+        draft.setup.unsure = game.questions.iter().map(|question| question.kind).collect();
         if !game.steps_are_assumed {
             draft.assumed.remove(&Assumed::Steps);
         }

@@ -26,6 +26,9 @@ pub struct ReadingJson {
     error: Option<String>,
     /// Whether some of the names were worked out, and not taught.
     pub guessed: bool,
+    /// The kinds whose family is a guess. `hint` has them with its advice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unsure: Option<Vec<String>>,
     /// Whether the picture was turned or flipped. The grid is upright; `rect` is in the picture as it is.
     turned: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -23,8 +23,6 @@ use crate::game::{Cell, Family, Tier, Tile};
 const AMONG_KNOWN: (f32, f32) = (0.2, 0.1);
 /// ... and where the cell may be a kind that has none.
 const AMONG_UNKNOWN: (f32, f32) = (0.36, 0.15);
-/// The most of its lines that another creature shows.
-const BY_CHANCE: f32 = 0.27;
 /// The share of a template's ground that must show in its own colour, to within so many levels.
 const GROUND_SHOWN: (f32, f32) = (0.25, 26.0);
 /// With fewer points of ground, a template shows next to nothing of its card.
@@ -87,11 +85,6 @@ pub fn same_drawing(reference: &Reference, patch: &Patch) -> Option<Match> {
     let found = (share >= AMONG_UNKNOWN.0)
         .then(|| laid(reference, patch, pose, (0, Cell::Unknown), Light::UNCHANGED))?;
     (!found.is_recoloured).then_some(Match { accepted: false, is_glimpsed: true, support: share, ..found })
-}
-
-/// Whether `patch` has the reference's card, and more of its lines than another creature would.
-pub fn may_be_same(reference: &Reference, patch: &Patch) -> bool {
-    may_have_card_of(reference, patch, Light::UNCHANGED) && Lines::of(patch).shown(reference).0 > BY_CHANCE
 }
 
 impl Matches {

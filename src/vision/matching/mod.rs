@@ -239,11 +239,6 @@ pub fn compare_lines(whole: &Whole, patch: &Patch) -> Option<Match> {
     elimination::same_drawing(&whole.reference, patch)
 }
 
-/// Whether a cell shows more of a picture than chance would have it.
-pub fn may_be_same(whole: &Whole, patch: &Patch) -> bool {
-    elimination::may_be_same(&whole.reference, patch)
-}
-
 /// Variations are allowed only if nothing fits without, since they blur what sets near neighbours apart.
 fn uncovered(fits: &[(usize, Fit)], light: Option<Light>, name: impl Fn(usize) -> Cell) -> Matches {
     // A template may have been taught in this very light, while the others were not.

@@ -1,9 +1,9 @@
 //! Learning the tiles of a screenshot, with labels or without.
 
-mod families;
 mod kind;
 mod labelled;
-mod unlabelled;
+mod shades;
+mod survey;
 
 pub use labelled::{Against, Contradiction, LabelsError, Trust, teach_labels};
-pub use unlabelled::{NewLook, work_out, work_out_from};
+pub use survey::{NewKind, Survey};

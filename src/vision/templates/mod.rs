@@ -15,7 +15,7 @@ use super::digits::{DigitLook, Digits};
 use super::matching::{Covers, Leeway, Lighting, Matched, Matches, Patch, Pattern, match_cells};
 use super::memo::Memo;
 use super::{Look, Rect};
-use crate::game::{Board, Cell, Family, FamilyNames, fold};
+use crate::game::{Cell, Family, FamilyNames, fold};
 
 /// What the files of a hole are called, since its token is no file name.
 const HOLE: &str = "hole";
@@ -98,11 +98,6 @@ impl Templates {
         Family::all().filter(move |family| !used.contains(family))
     }
 
-    /// Whether no picture of `cell` is a guess, or one has been confirmed.
-    pub fn is_confirmed(&self, cell: Cell) -> bool {
-        !self.has_look_of(cell) || self.looks_of(cell).any(|entry| entry.confirmed)
-    }
-
     /// Adds a look of `cell` under a file name that is free. A look of `??` is not added.
     pub fn add(&mut self, cell: Cell, look: &Look, confirmed: bool) {
         if cell != Cell::Unknown {
@@ -112,29 +107,60 @@ impl Templates {
         }
     }
 
-    /// Adds a look that nothing vouches for yet.
-    pub fn add_on_probation(&mut self, cell: Cell, look: &Look) {
-        if cell != Cell::Unknown {
-            let file = self.free_name(cell, OsStr::new("png"));
-            self.entries.push(Template {
-                on_probation: true,
-                ..Template::whole(file, cell, look.picture().clone(), false)
-            });
+    /// Adds `template` under a file name that is free, unless its picture is here already.
+    pub fn insert(&mut self, template: Template) {
+        if self.get(template.id).is_none() {
+            self.entries
+                .push(Template { file: self.free_name(template.cell, OsStr::new("png")), ..template });
             self.sort();
         }
     }
 
-    /// A move has borne the looks of `cell` out.
-    pub fn end_probation(&mut self, cell: Cell) {
-        self.entries
-            .iter_mut()
-            .filter(|entry| entry.cell == cell)
-            .for_each(|entry| entry.on_probation = false);
+    pub fn get(&self, id: u64) -> Option<&Template> {
+        self.entries.iter().find(|entry| entry.id == id)
     }
 
-    /// Forgets the looks on probation whose names `board` does not have.
-    pub fn drop_probation_but_for(&mut self, board: &Board) {
-        self.entries.retain(|entry| !entry.on_probation || board.cells().any(|(_, cell)| cell == entry.cell));
+    /// The pictures that read a board, by whether it [is built in](super::Reading::is_builtin).
+    pub fn reading(&self, is_builtin: bool) -> &[Template] {
+        if is_builtin { self.fallback } else { &self.entries }
+    }
+
+    /// Gives these pictures new names, all at once, so that two may exchange theirs.
+    pub fn rename_each(&mut self, names: &[(u64, Cell)]) {
+        let new_name =
+            |entry: &Template| names.iter().find(|it| it.0 == entry.id && it.1 != entry.cell).map(|it| it.1);
+        let (moved, staying): (Vec<_>, _) =
+            self.entries.drain(..).partition(|entry| new_name(entry).is_some());
+        self.entries = staying;
+        for entry in moved {
+            self.file(Template { cell: new_name(&entry).unwrap_or(entry.cell), ..entry });
+        }
+    }
+
+    /// Has a picture stored, or taken out of the folder and back on probation.
+    pub fn set_standing(&mut self, id: u64, is_stored: bool, confirmed: bool) {
+        let Some(index) = self.entries.iter().position(|entry| entry.id == id) else { return };
+        self.entries[index].confirmed = confirmed;
+        if self.entries[index].on_probation == is_stored {
+            let entry = self.entries.remove(index);
+            self.file(Template { on_probation: !is_stored, ..entry });
+        }
+    }
+
+    /// The plain file names go to the pictures that are stored.
+    fn file(&mut self, template: Template) {
+        let extension = Path::new(&template.file).extension().unwrap_or(OsStr::new("png")).to_owned();
+        let among = if template.on_probation { self.clone() } else { self.kept() };
+        self.put_back(Template { file: among.free_name(template.cell, &extension), ..template });
+    }
+
+    /// The templates that would name `look` with nothing left over.
+    pub fn naming_clearly(&self, look: &Look) -> Vec<u64> {
+        let cell = [(look.patch(), Leeway::AT_REST)];
+        let matches =
+            match_against(&self.entries, &cell, Lighting::Any, Covers::NONE, &mut Matched::default());
+        let clear = matches[0].claims().filter(|claim| claim.is_clear() || claim.is_another_pose);
+        clear.map(|claim| self.entries[claim.template].id).collect()
     }
 
     /// Without the looks on probation: what is to be stored.
@@ -142,18 +168,6 @@ impl Templates {
         let mut kept = self.clone();
         kept.entries.retain(|entry| !entry.on_probation);
         kept
-    }
-
-    /// With the looks that `earlier` has on probation, where these have nothing of that name or look.
-    pub fn with_probation_of(mut self, earlier: &Templates) -> Templates {
-        let stored = self.clone();
-        for entry in earlier.entries.iter().filter(|entry| entry.on_probation) {
-            let look = Look::of(&entry.picture);
-            if !stored.has_look_of(entry.cell) && stored.nearest(&look).is_none() {
-                self.add_on_probation(entry.cell, &look);
-            }
-        }
-        self
     }
 
     /// Gives every look of `from` the name `to`, beside any that `to` has already.
@@ -172,26 +186,10 @@ impl Templates {
         self.sort();
     }
 
-    pub fn confirm(&mut self, cell: Cell) {
-        self.entries.iter_mut().filter(|entry| entry.cell == cell).for_each(Template::confirm);
-    }
-
     /// Returns whether there was a template of that name.
     pub fn remove(&mut self, file: impl AsRef<OsStr>) -> bool {
         let index = self.entries.iter().position(|entry| entry.file == file.as_ref());
         index.map(|index| self.entries.remove(index)).is_some()
-    }
-
-    /// Makes `look` read as `cell` from now on, on a user's word.
-    pub fn relabel(&mut self, look: &Look, cell: Cell) {
-        let claims = self.claims(look, Lighting::Any);
-        for (entry, _) in claims.iter().filter(|(entry, _)| entry.cell != cell) {
-            self.remove(&entry.file);
-        }
-        match claims.iter().find(|(entry, _)| entry.cell == cell) {
-            Some((entry, _)) => self.confirm_file(&entry.file),
-            None => self.add(cell, look, true),
-        }
     }
 
     /// Learns the digits of a counter known to show `value`. False if it plainly shows something else.
@@ -263,7 +261,7 @@ impl Templates {
     }
 
     fn move_looks(&mut self, looks: &[usize], to: Cell) {
-        for &index in looks.iter().filter(|_| to != Cell::Unknown) {
+        for &index in looks {
             let file =
                 self.free_name(to, Path::new(&self.entries[index].file).extension().unwrap_or_default());
             (self.entries[index].file, self.entries[index].cell) = (file, to);

@@ -1,0 +1,7 @@
+//! The games being followed: which one a rest belongs to, when it is believed, and what is said and saved.
+
+mod game;
+mod judge;
+
+pub use game::Game;
+pub use judge::{Believed, Verdict, judge};

@@ -1,0 +1,12 @@
+//! The likeliest explanations of a log: kept as a beam, extended at each rest, and begun again from the first
+//! board when something that was assumed no longer fits.
+
+mod beam;
+mod causes;
+mod change;
+mod explanation;
+mod missed;
+mod revise;
+
+pub use beam::{Beam, Inputs};
+pub use explanation::{Cause, Explanation, Step};

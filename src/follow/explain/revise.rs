@@ -1,0 +1,177 @@
+//! When to explain a game again from its first board: under other rules, other names, or with hindsight.
+
+use std::sync::Arc;
+
+use super::beam::{Beam, Inputs};
+use super::explanation::{Cause, Explanation};
+use crate::follow::costs::{COSTS, Cost};
+use crate::follow::kinds::Kinds;
+use crate::follow::log::Entry;
+use crate::follow::search::Shape;
+use crate::follow::theory::Theory;
+use crate::game::Preset;
+
+/// A battle is explained again as 消除王 after this many entries. A cycle is confirmed within them.
+const TRIED_AS_KING: [usize; 3] = [6, 12, 24];
+
+impl Beam {
+    pub fn of(inputs: &Inputs) -> Beam {
+        let (Inputs { log, library, told }, places) = (inputs, inputs.places());
+        let kinds = Kinds::of(log, library, None);
+        let seen = || log.rests().take(TRIED_AS_KING[0]).map(|rest| kinds.seen_in(rest, places));
+        let is_battle = told.mode_is_open
+            && seen().any(|it| it.counter > Some(Theory::MOST_KING_STEPS))
+            && seen().all(|it| it.preview.is_empty());
+        let theory = Theory::told(told);
+        let theory = theory.with_cycle(theory.cycle.filter(|_| !is_battle), told);
+        let mut beam = Beam::new(theory, kinds, Arc::new(Shape::new(log.last_rest().size.0)));
+        beam.catch_up(inputs);
+        beam
+    }
+
+    /// Takes in the entry that has been added to the log.
+    pub fn push(&mut self, inputs: &Inputs) {
+        if let Some(Entry::Rest(rest)) = inputs.log.entries.last().map(Arc::as_ref) {
+            let known = self.kinds.known;
+            self.kinds.take_in(rest, &inputs.log, &inputs.library);
+            // A kind that a merge made unseen has borrowed a number, which may not be this new picture's.
+            let new = (self.kinds.known - known).whole_tiers() - known;
+            let has_borrowed = |it: &Explanation| {
+                let links = it.links.families_of(new, &self.kinds);
+                links.iter().any(|family| {
+                    family.len() > 1 && !self.kinds.letters.keys().any(|&it| (*family & new).has(it))
+                }) || it.last.board.iter().any(|cell| cell.len() == 1 && cell.meets(new))
+            };
+            if self.explanations.iter().any(has_borrowed) {
+                self.hindsight = None;
+                *self =
+                    self.again(self.theory, self.kinds.clone(), inputs, Cost::MAX).expect("it has no limit");
+            }
+        }
+        self.catch_up(inputs);
+    }
+
+    fn catch_up(&mut self, inputs: &Inputs) {
+        while let Some(entry) = inputs.log.entries.get(self.explained) {
+            if let Entry::Precedent(precedent) = &**entry
+                && let Some(names) = &precedent.rules
+            {
+                let rivals = self.theory.rivals(&inputs.told).into_iter();
+                let mut rivals = rivals.map(|it| it.with_cycle(precedent.cycle, &inputs.told));
+                let theory =
+                    rivals.find(|it| Theory::names(&it.rules) == *names).filter(|&it| it != self.theory);
+                self.take(theory.and_then(|it| self.again(it, self.kinds.clone(), inputs, Cost::MAX)));
+            }
+            let before = self.clone();
+            self.advance(inputs);
+            if before.explained > 0 && matches!(**entry, Entry::Rest(_)) {
+                self.take(self.better_assumptions(&before, inputs));
+                self.take(self.as_king(inputs));
+            }
+            self.look_back(inputs);
+        }
+    }
+
+    fn take(&mut self, better: Option<Beam>) {
+        better.into_iter().for_each(|better| *self = better);
+    }
+
+    /// The same entries explained afresh, unless that costs more than `limit`.
+    fn again(&self, theory: Theory, kinds: Kinds, inputs: &Inputs, limit: Cost) -> Option<Beam> {
+        let mut beam = Beam::new(theory, kinds, self.shape.clone());
+        beam.hindsight = self.hindsight.clone().filter(|_| theory == self.theory);
+        while beam.explained < self.explained {
+            beam.advance(inputs);
+            if beam.best().cost > limit {
+                return None;
+            }
+        }
+        if beam.hindsight.is_some() {
+            // The drops that a cycle was learnt from do not bear it out.
+            beam.borne_out = self.borne_out;
+        }
+        Some(beam)
+    }
+
+    /// Where the last rest took something odd to explain, other rules or other names may do without.
+    fn better_assumptions(&self, before: &Beam, inputs: &Inputs) -> Option<Beam> {
+        let (step, mut best) = (&self.best().last, None::<(Cost, Beam)>);
+        let is_lost = step.cause == Some(Cause::Untraced) && step.turns.is_empty();
+        if step.cost <= COSTS.margin && !is_lost {
+            return None;
+        }
+        let plain = Beam { hindsight: None, ..self.clone() };
+        let is_a_move = |theory: Theory| {
+            let rival = Beam { theory, ..before.clone() };
+            rival.with_change(step.entry, inputs, |change| change.is_a_move(&before.agreed()))
+        };
+        let mut weigh = |switch: Cost, explain: &dyn Fn(Cost) -> Option<Beam>| {
+            let limit = best.as_ref().map_or(self.best().cost, |(cost, _)| *cost).checked_sub(switch + 1);
+            if let Some(beam) = limit.and_then(explain) {
+                best = Some((beam.best().cost + switch, beam));
+            }
+        };
+        // Where the move fits but for its drops, it takes a second odd one to suspect the other rules.
+        let fits_as_it_is = is_a_move(self.theory);
+        let has_stones = step
+            .board
+            .iter()
+            .enumerate()
+            .any(|(cell, it)| it.only().is_some_and(|it| it.tier().is_none()) && !step.holes.has(cell));
+        for theory in self.theory.rivals(&inputs.told).into_iter().skip(1) {
+            let switch = self.theory.cost_of(&theory).max(if fits_as_it_is { COSTS.odd_drops } else { 0 });
+            if has_stones || theory.rules.stones == self.theory.rules.stones {
+                weigh(switch, &|limit| {
+                    is_a_move(theory).then(|| plain.again(theory, self.kinds.clone(), inputs, limit))?
+                });
+            }
+        }
+        // The cycle that hindsight began with may itself be what is wrong.
+        if self.hindsight.is_some() && fits_as_it_is {
+            weigh(COSTS.odd_drops, &|limit| plain.again(self.theory, self.kinds.clone(), inputs, limit));
+        }
+        if !fits_as_it_is && inputs.library.stored().next().is_some() {
+            let earlier = self.kinds.misnamed();
+            let apart = &earlier | &self.contradicted(inputs);
+            let doubts =
+                [(!self.kinds.doubts_names()).then(|| earlier.clone()), (apart != earlier).then_some(apart)];
+            for (more, misnamed) in (0..).zip(doubts).filter(|(_, it)| it.is_some()) {
+                weigh(COSTS.other_rule + more, &|limit| {
+                    let kinds = Kinds::of(&inputs.log, &inputs.library, misnamed.clone());
+                    let mut blank = Beam::new(self.theory, kinds.clone(), self.shape.clone());
+                    blank.begin_at(before.best().last.entry, inputs);
+                    let is_a_move =
+                        blank.with_change(step.entry, inputs, |change| change.is_a_move(blank.best()));
+                    is_a_move.then(|| plain.again(self.theory, kinds, inputs, limit))?
+                });
+            }
+        }
+        best.map(|(_, beam)| beam)
+    }
+
+    /// A game with no mode chosen is 消除王 after all if it has a preview, or if its drops repeat.
+    fn as_king(&self, inputs: &Inputs) -> Option<Beam> {
+        if !inputs.told.mode_is_open
+            || self.theory.cycle.is_some()
+            || !TRIED_AS_KING.contains(&self.explained)
+        {
+            return None;
+        }
+        let king = self.theory.with_cycle(Some(Preset::King.cycle()), &inputs.told);
+        let is_previewed = !inputs.rest_at(self.best().last.entry).preview.is_empty();
+        self.again(king, self.kinds.clone(), inputs, self.best().cost)
+            .filter(|it| is_previewed || it.is_confirmed())
+    }
+
+    /// With the whole cycle in hand, moves that were too tangled without it are easy.
+    fn look_back(&mut self, inputs: &Inputs) {
+        let Some(cycle) = self.whole_cycle().filter(|_| self.hindsight.is_none()).map(<[_]>::to_vec) else {
+            return;
+        };
+        let agreed = self.agreed();
+        if agreed.last.is_estimate || agreed.drawn.is_none() {
+            self.hindsight = Some((cycle, agreed.links));
+            self.take(self.again(self.theory, self.kinds.clone(), inputs, self.best().cost));
+        }
+    }
+}

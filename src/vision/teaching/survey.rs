@@ -1,0 +1,284 @@
+//! What the cells that no template reads may be: new kinds, known ones under something, stones or scenery.
+//!
+//! It gives no names. Which of its kinds are tiles, and of what family, is for the game to show.
+
+use std::cmp::Reverse;
+
+use image::RgbImage;
+
+use super::kind::Kind;
+use super::shades::Shades;
+use crate::game::{Cell, Family, Square, Tier, Tile, regions};
+use crate::vision::look::Look;
+use crate::vision::matching::{Match, has_same_on_it, may_be_own_part};
+use crate::vision::reader::Reading;
+use crate::vision::templates::Template;
+
+/// A game has tiered cards if at least this share of a board's cells are cards.
+const CARDS: f32 = 0.5;
+/// A look in no more cells than this may be an accident of what lies on them.
+const RARE: usize = 2;
+/// Outlines this many levels paler than most cards' are under a veil. The real hen's are 25 paler.
+const PALE: f32 = 45.0;
+/// With this share of its rim in one colour, no neighbour's cover reaches far onto a card.
+const BARE: f32 = 0.85;
+/// With this share, a picture of it is worth having.
+const MOSTLY_BARE: f32 = 0.5;
+
+/// Cells that show one thing, which no template has.
+pub struct NewKind {
+    /// The few pictures that come near all of its cells.
+    pub looks: Vec<Look>,
+    pub squares: Vec<Square>,
+    /// `None` for a stone or a hole.
+    pub tier: Option<Tier>,
+    /// Whether it may well be only something that lies on a tile.
+    pub is_doubtful: bool,
+}
+
+pub struct Survey<'a> {
+    reading: &'a Reading,
+    /// Those that gave the reading.
+    templates: &'a [Template],
+    /// In reading order.
+    looks: Vec<Look>,
+    shades: Shades,
+    /// Whether the tiles are cards, whose colours tell their tiers. Other games' tiles are all taken for whites.
+    pub has_cards: bool,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(screenshot: &RgbImage, reading: &'a Reading, templates: &'a [Template]) -> Survey<'a> {
+        let squares: Vec<Square> = reading.board.size().squares().collect();
+        let looks = crate::vision::cores::each(&squares, |&square| {
+            Look::cut(screenshot, reading.lattice.cell(square))
+        });
+        let shades = Shades::of(looks.iter());
+        let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Hole).count();
+        let cards =
+            looks.iter().filter(|look| look.card_tier().is_some() && shades.card(look).is_some()).count();
+        Survey { reading, templates, looks, shades, has_cards: cards as f32 >= CARDS * cells as f32 }
+    }
+
+    pub fn look(&self, square: Square) -> &Look {
+        &self.looks[self.reading.board.size().index(square)]
+    }
+
+    /// The colour of the card at `square`, if any of it shows.
+    pub fn card(&self, square: Square) -> Option<Tier> {
+        self.shades
+            .card(self.look(square))
+            .or_else(|| self.shades.glimpsed(self.look(square)))
+            .filter(|_| self.has_cards)
+    }
+
+    fn tier(&self, kind: &Kind) -> Option<Tier> {
+        let tiers = kind.0.iter().map(|(_, look)| self.shades.card(look));
+        let count = |tier: &Option<Tier>| (tiers.clone().filter(|other| other == tier).count(), *tier);
+        if self.has_cards { tiers.clone().max_by_key(count).flatten() } else { Some(Tier::White) }
+    }
+
+    /// A game's first board may hold anything. Later, no new family drops in.
+    pub fn new_kinds(&self, is_first: bool) -> Vec<NewKind> {
+        let board = &self.reading.board;
+        // A cell that passes for two kinds in play is a doubt to settle, and no new tile. To be somewhat
+        // like the creatures of other games is no such doubt.
+        let is_this_game = board.tiles().count() > board.unknown().len();
+        let is_new = |&square: &Square| {
+            let evidence = self.reading.evidence_at(square);
+            let are_in_play =
+                is_this_game && evidence.likenesses.iter().take(2).all(|&(name, _)| self.is_in_play(name));
+            let is_between = !evidence.claims.is_empty() && are_in_play;
+            evidence.may_be_another
+                || (board[square] == Cell::Unknown && !(evidence.is_nearly_exact || is_between))
+        };
+        let cells = board.size().squares().filter(is_new).map(|square| (square, self.look(square).clone()));
+        let (mut kinds, mut doubtful) = (Kind::group(cells), Vec::new());
+        let covered = take_covered(&mut kinds, &mut doubtful, self.has_cards);
+        let is_named =
+            |kind: &Kind| kind.0.len() <= RARE && kind.squares().all(|at| board[at] != Cell::Unknown);
+        doubtful.extend(kinds.extract_if(.., |kind| is_named(kind) || self.is_hidden_tile(kind, &covered)));
+        if self.has_cards {
+            self.split_standing_runs(&mut kinds);
+            // A tier has one kind for each family of whites. Past that, its rare looks are something on a tile.
+            for rare in 1..=RARE {
+                let (whites, counts) =
+                    (self.kinds_of(Tier::White, &kinds), Tier::ALL.map(|it| self.kinds_of(it, &kinds)));
+                let is_extra =
+                    |tier: Tier| counts[tier.index()] > whites || (tier == Tier::White && !is_first);
+                doubtful.extend(
+                    kinds.extract_if(.., |it| it.0.len() == rare && self.tier(it).is_some_and(is_extra)),
+                );
+            }
+        }
+        let all =
+            kinds.into_iter().map(|kind| (kind, false)).chain(doubtful.into_iter().map(|kind| (kind, true)));
+        all.filter_map(|(kind, is_doubtful)| self.described(&kind, is_doubtful)).collect()
+    }
+
+    /// `None` if a picture of it is not worth having.
+    fn described(&self, kind: &Kind, is_doubtful: bool) -> Option<NewKind> {
+        let (tier, card) = (self.tier(kind), kind.look().card());
+        let is_apart =
+            |a: Square| kind.squares().any(|b| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) > 1);
+        let is_worth_having = match tier {
+            Some(_) => {
+                !is_doubtful
+                    || (!card.is_flat
+                        && (card.rim.0 >= MOSTLY_BARE
+                            || card.filled_tier.is_some()
+                            || tier >= Some(Tier::Purple)))
+            }
+            None => !card.is_blank && kind.squares().any(|square| self.card(square).is_none()),
+        };
+        // To show no card is not enough. A stone is grey or lies in cells that no one cover could reach, and
+        // the scenery has no outlines.
+        let is_block = card.is_dull || card.is_plain || kind.squares().any(is_apart);
+        is_worth_having.then(|| NewKind {
+            looks: if is_doubtful { vec![kind.look().clone()] } else { kind.looks_to_store() },
+            squares: kind.squares().collect(),
+            is_doubtful: is_doubtful || (tier.is_none() && !is_block),
+            tier,
+        })
+    }
+
+    /// How many kinds of this tier the board has, counting those that are known of its families.
+    fn kinds_of(&self, tier: Tier, new: &[Kind]) -> usize {
+        let known =
+            self.templates.iter().filter(|it| self.is_in_play(it.cell)).filter_map(|it| it.cell.tile());
+        let known: std::collections::BTreeSet<Tile> = known.filter(|tile| tile.tier == tier).collect();
+        known.len() + new.iter().filter(|kind| self.tier(kind) == Some(tier)).count()
+    }
+
+    fn is_in_play(&self, name: Cell) -> bool {
+        name.tile()
+            .is_none_or(|tile| self.reading.board.tiles().any(|(_, other)| other.family == tile.family))
+    }
+
+    /// Whether what is new about `kind` is more likely something that lies on a tile. `covered` are
+    /// the cells that are other new kinds under something.
+    fn is_hidden_tile(&self, kind: &Kind, covered: &[(Square, Match)]) -> bool {
+        let cover_at = |square: Square| {
+            let new = covered.iter().find(|(other, _)| *other == square).map(|(_, found)| found.cover());
+            new.unwrap_or_else(|| self.reading.evidence_at(square).cover)
+        };
+        let is_under_a_neighbours_cover = |square: Square| {
+            // Each neighbour, in the order of the edge with which it faces this cell.
+            let neighbours = [(0, 1), (0, -1), (1, 0), (-1, 0)].map(|step| square.step(step));
+            neighbours.into_iter().enumerate().any(|(edge, neighbour)| {
+                let neighbour = neighbour.filter(|&other| self.reading.board.size().contains(other));
+                neighbour.is_some_and(|other| cover_at(other).runs_off()[edge])
+            })
+        };
+        let is_reached = |square| kind.look().card().rim.0 < BARE && is_under_a_neighbours_cover(square);
+        let is_glimpsed = |square| {
+            let evidence = self.reading.evidence_at(square);
+            evidence.glimpse.is_some_and(|it| it.is_cover(kind.0.len()))
+                && evidence.likenesses.first().is_some_and(|&(name, _)| self.is_in_play(name))
+        };
+        let is_rare_and_odd = kind.0.len() <= RARE
+            && self.tier(kind).is_some()
+            && (kind.look().card().is_flat || self.is_veiled(kind));
+        let is_hidden = self.has_cards
+            && (is_rare_and_odd || kind.squares().all(|square| is_glimpsed(square) || is_reached(square)));
+        if is_hidden {
+            let (square, is_flat) = (kind.square(), kind.look().card().is_flat);
+            tracing::debug!(%square, is_rare_and_odd, is_flat, is_glimpsed = is_glimpsed(square), "no new tile: something hides it");
+        }
+        is_hidden
+    }
+
+    /// Whether its outlines are paler than other cards'.
+    fn is_veiled(&self, kind: &Kind) -> bool {
+        let card = kind.look().card();
+        let others =
+            self.reading.board.size().squares().filter(|&square| kind.squares().all(|own| own != square));
+        let others = others.map(|square| self.look(square).card()).filter(|other| other.tier.is_some());
+        let mut outlines: Vec<f32> = others.map(|other| other.darkest).collect();
+        outlines.sort_by(f32::total_cmp);
+        outlines.get(outlines.len() * 3 / 4).is_some_and(|usual| card.darkest > usual + PALE)
+    }
+
+    /// Three equal tiles in a line would have merged. So where some of them have something that the
+    /// others lack, and another cell has it too, those are a kind of their own.
+    fn split_standing_runs(&self, kinds: &mut Vec<Kind>) {
+        let mut board = self.reading.board.clone();
+        for (kind, family) in
+            kinds.iter().zip(Family::all().filter(|it| !self.reading.board.families().contains(it)))
+        {
+            let name = self.tier(kind).map(|tier| Tile { family, tier });
+            kind.squares().for_each(|square| board.put(square, name.into(), 0));
+        }
+        for region in regions(&board) {
+            let equals = board.tiles().filter(|&(_, tile)| tile == region.tile);
+            let equals: Vec<(Square, Look)> =
+                equals.map(|(square, _)| (square, self.look(square).clone())).collect();
+            let is_as_taught = |square: Square| {
+                self.reading.board[square] != Cell::Unknown && self.reading.evidence_at(square).is_clear()
+            };
+            let usual = equals.iter().find(|(square, _)| is_as_taught(*square)).or(equals.first());
+            let Some((_, usual)) = usual else { continue };
+            let is_odd = |look: &Look| usual.compare(look).is_none_or(|found| found.hidden.count() > 0);
+            let odd: Vec<(Square, Look)> = equals.iter().filter(|(_, look)| is_odd(look)).cloned().collect();
+            let are_twins = |first: &Look| odd.iter().all(|(_, look)| first.names_clearly(look));
+            let in_run = odd.iter().filter(|(square, _)| region.squares.contains(square)).count();
+            if odd.len() >= 2 && (1..region.squares.len()).contains(&in_run) && are_twins(&odd[0].1) {
+                kinds.iter_mut().for_each(|kind| {
+                    kind.0.retain(|(square, _)| odd.iter().all(|(other, _)| other != square))
+                });
+                odd.iter().for_each(|(square, _)| board.put(*square, Cell::Unknown, 0));
+                kinds.push(Kind(odd));
+            }
+        }
+        kinds.retain(|kind| !kind.0.is_empty());
+    }
+}
+
+/// Takes out the kinds that are another kind with something on it, and gives their cells.
+fn take_covered(kinds: &mut Vec<Kind>, taken: &mut Vec<Kind>, has_cards: bool) -> Vec<(Square, Match)> {
+    // The commonest first, and of equals the one that shows the most of its card.
+    let mut order: Vec<usize> = (0..kinds.len()).collect();
+    order.sort_by_key(|&index| {
+        let card = kinds[index].look().card();
+        Reverse((kinds[index].0.len(), card.tier.is_some(), (card.rim.0 * 1000.0) as u32))
+    });
+    let mut bare: Vec<usize> = Vec::new();
+    let mut under: Vec<(usize, usize, Match)> = Vec::new();
+    let seen = |base: usize, index: usize| {
+        let found = kinds[base].look().seen_in(kinds[index].look());
+        found.filter(|found| found.accepted || (has_cards && kinds[index].0.len() <= RARE))
+    };
+    for index in order {
+        let shown = bare.iter().filter_map(|&base| Some((base, seen(base, index)?)));
+        if let Some((base, found)) = shown.max_by(|a, b| a.1.support.total_cmp(&b.1.support)) {
+            under.push((index, base, found));
+            continue;
+        }
+        // A tile can be told through a veil, but not the other way round.
+        bare.retain(|&earlier| {
+            let veiled = seen(index, earlier)
+                .filter(|found| found.accepted && found.veiled.count() > found.hidden.count());
+            under.extend(veiled.map(|found| (earlier, index, found)));
+            veiled.is_none()
+        });
+        bare.push(index);
+    }
+    let is_look_alike = |&(index, base, ref found): &(usize, usize, Match)| {
+        let is_on_another =
+            under.iter().any(|(_, other, mark)| *other != base && has_same_on_it(found, mark));
+        kinds[index].0.len() >= 2 && may_be_own_part(found) && !is_on_another
+    };
+    let covered: Vec<_> = under.iter().filter(|entry| !is_look_alike(entry)).collect();
+    for &&(index, base, Match { support, difference, accepted, .. }) in &covered {
+        let (square, like) = (kinds[index].square(), kinds[base].square());
+        tracing::debug!(%square, %like, support, difference, accepted, "no new tile: it is another under something");
+    }
+    let cells = covered
+        .iter()
+        .flat_map(|&&(index, _, found)| kinds[index].squares().map(move |square| (square, found)))
+        .collect();
+    let mut indices = 0..;
+    let is_covered = |index: usize| covered.iter().any(|entry| entry.0 == index);
+    taken.extend(kinds.extract_if(.., |_| indices.next().is_some_and(is_covered)));
+    cells
+}
