@@ -14,7 +14,7 @@ use super::theory::{ModeTaken, Theory};
 use crate::game::{Cell, Family, Move, Position, Preset, Setup, SetupError, Square, Tier, Tile};
 
 /// Each family starts as if it had dropped this often, so that a few drops do not skew the odds.
-const PRIOR_DROPS: u32 = 12;
+pub(super) const PRIOR_DROPS: u32 = 12;
 
 #[derive(Clone, Debug)]
 pub struct Facts {

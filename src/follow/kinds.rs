@@ -69,6 +69,11 @@ impl Kinds {
         self.misnamed.clone().unwrap_or_default()
     }
 
+    /// The pictures that may be only something on a tile.
+    pub fn in_doubt(&self) -> BTreeSet<PictureId> {
+        self.pictures.iter().filter(|(_, shown)| !shown.is_a_kind()).map(|(&id, _)| id).collect()
+    }
+
     pub fn take_in(&mut self, rest: &Rest, log: &Log, library: &Library) {
         let previewed = rest.preview.iter().flatten();
         for &id in rest.cells.iter().flat_map(Sighting::pictures).chain(previewed) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::explain::Explanation;
+use super::explain::{Explanation, Step};
 use super::kind::{Kind, KindSet};
 use super::kinds::Kinds;
 use super::library::{Library, Named};
@@ -35,7 +35,7 @@ impl Names {
         let guesser = Guesser {
             kinds,
             library,
-            likely: best.steps().filter_map(|it| it.likely_links.as_deref()).chain([&*best.links]).collect(),
+            likely: best.steps().filter_map(weighed).chain([(&*best.links, 1.0)]).collect(),
         };
         let parts = certain.families_of(all, kinds);
         let families = guesser.join(&parts, &certain);
@@ -75,10 +75,17 @@ impl Names {
     }
 }
 
+/// A long cascade can be told in many ways, so a single merge outweighs several of them.
+fn weighed(step: &Step) -> Option<(&Links, f32)> {
+    let merges = step.turns.iter().map(|turn| turn.merges.len()).sum::<usize>().max(1) as f32;
+    Some((step.likely_links.as_deref()?, 1.0 + (3.0 / merges).powi(2)))
+}
+
 struct Guesser<'a> {
     kinds: &'a Kinds,
     library: &'a Library,
-    likely: Vec<&'a Links>,
+    /// The links of each move's likeliest account, with how far that is trusted.
+ likely: Vec<(&'a Links, f32)>,
 }
 
 impl Guesser<'_> {
@@ -106,13 +113,13 @@ impl Guesser<'_> {
     }
 
     fn affinity(&self, part: KindSet, home: KindSet) -> f32 {
-        let is_linked = |links: &&&Links| part.kinds().any(|kind| links.family(kind, self.kinds).meets(home));
+        let is_linked = |(links, _): &&(&Links, f32)| part.kinds().any(|kind| links.family(kind, self.kinds).meets(home));
         let pairs =
             || self.pictures(part).flat_map(|ours| self.pictures(home).map(move |theirs| (ours, theirs)));
         let likeness =
             pairs().map(|(ours, theirs)| ours.likeness(theirs)).sum::<f32>() / pairs().count().max(1) as f32;
         let is_in_use = self.called(part).is_some() && self.called(part) == self.called(home);
-        BY_A_MOVE * self.likely.iter().filter(is_linked).count() as f32
+        BY_A_MOVE * self.likely.iter().filter(is_linked).map(|(_, trust)| trust).sum::<f32>()
             + IN_USE * f32::from(is_in_use)
             + likeness
     }

@@ -41,6 +41,11 @@ impl Recent {
         self.frames.len()
     }
 
+    /// How many of the frames are different pictures.
+    pub fn distinct(&self) -> usize {
+        self.pictures().chunk_by(|a, b| std::ptr::eq(*a, *b)).count()
+    }
+
     /// Whether it has as many frames as it keeps.
     pub fn is_full(&self) -> bool {
         self.frames.len() == FRAMES

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use image::{Rgb, RgbImage};
 
+use crate::advisor::name_board;
 use crate::draw::{self, Colour, Pen, Shape};
 use crate::game::{Board, Cell, Deal, Preset, Square, Tier};
 use crate::practice::{Scene, Skin};
-use crate::vision::{Covers, Found, Lattice, Layout, Look, Memo, Reader, Rect, Templates, work_out};
+use crate::vision::{Covers, Found, Lattice, Layout, Look, Memo, Reader, Rect, Templates};
 
 struct Shot {
     picture: RgbImage,
@@ -49,7 +50,10 @@ impl Shot {
     }
 
     fn worked_out(&self, templates: Templates) -> Board {
-        work_out(&self.picture, &self.found, &Reader::new(templates, Layout::default())).0
+        let reader = Reader::new(templates, Layout::default());
+        name_board(&self.picture, &self.found, &reader, &reader.read(&self.picture, &self.found), true)
+            .reading
+            .board
     }
 }
 

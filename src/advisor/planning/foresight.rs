@@ -138,8 +138,8 @@ mod tests {
         let truth = Deal { families: 3, cycle: 0, ..Deal::new(Preset::Boss.rules()) }.position(0);
         let mut game = SimulatedGame::new(truth, Preset::Boss, 0);
         let (mut planner, mut effects) = (Planner::default(), Effects::default());
-        game.play_out(|follower| {
-            planner.advise(follower, None, &settings, &mut effects);
+        game.play_out(|facts| {
+            planner.advise(facts, None, &settings, &mut effects);
             foreseen += usize::from(planner.hint().is_some());
             let mut shown = planner.hint().cloned();
             while let Some(Effect::Search(search)) = effects.take().pop() {
@@ -149,11 +149,11 @@ mod tests {
                     &Options { strategy: Strategy::Greedy, ..search.options.clone() },
                     &search.aids(),
                 );
-                planner.answer(search.id, outcome, follower, &settings, &mut effects);
+                planner.answer(search.id, outcome, facts, &settings, &mut effects);
                 let hint = planner.hint().unwrap();
                 assert!(std::sync::Arc::ptr_eq(shown.get_or_insert_with(|| hint.clone()), hint));
             }
-            assert!(shown.unwrap().position.plays_as(&follower.position().unwrap()));
+            assert!(shown.unwrap().position.plays_as(&facts.position().unwrap()));
             planner.plan().to_vec()
         });
         assert_eq!(game.truth.steps(), 0);

@@ -211,6 +211,13 @@ impl Case<'_> {
             Some(_) => follower.has_gone_back(),
             None => present.is_some_and(|it| it.is_seen && !it.is_over() && it.follower.has_shown(board)),
         };
+        // The rules can fill in a cell or two of almost any picture of a move under way.
+        let is_newly_unread = |square: Square| {
+            let cell = board.size().index(square);
+            let then = before.map(|it| &it.follower.log().last_rest().cells[cell]);
+            then.is_some_and(|it| !it.pictures().is_empty() && *it != observed.observation.rest.cells[cell])
+        };
+        let is_filled_in = self.rest.is_a_glimpse && reading.board.unknown().into_iter().any(is_newly_unread);
         let is_restless = unknown.iter().any(|square| self.screen.restless.contains(square));
         [
             when(!is_a_move && present.is_some(), UNEXPLAINED),
@@ -221,6 +228,7 @@ impl Case<'_> {
             ),
             when(
                 has_gone_back
+                    || is_filled_in
                     || (is_a_move && last.is_very_odd())
                     || (!unknown.is_empty() && (is_restless || !is_a_move)),
                 DOUBTFUL,

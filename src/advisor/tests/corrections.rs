@@ -7,21 +7,21 @@ use image::RgbImage;
 
 use super::player::Player;
 use super::rig::{HEIGHT, WIDTH, dealt, settings};
-use crate::advisor::{AdvisorSettings, Command, Input, Notice};
+use crate::advisor::{AdvisorSettings, Command, Input, Notice, cell_in};
 use crate::follow::GameSettings;
-use crate::game::{Cell, Position, Preset, Rules, Size, Tier, Tile};
+use crate::game::{Cell, Position, Preset, Rules, Size, Square, Tier, Tile};
 use crate::practice::Skin;
 use crate::vision::{Guide, Rect, Templates};
 
 /// A game whose cycle has been learnt.
-fn under_way(moves: usize) -> Player {
+pub fn under_way(moves: usize) -> Player {
     let mut player = Player::usual(1, 40);
     go_on(&mut player, moves);
     assert!(player.hint().advice.exact);
     player
 }
 
-fn go_on(player: &mut Player, moves: usize) {
+pub fn go_on(player: &mut Player, moves: usize) {
     for _ in 0..moves {
         player.show(player.table.frame(), 1500);
         let played = player.rig.advisor.state().hint().expect("a hint").turn.played;
@@ -30,13 +30,19 @@ fn go_on(player: &mut Player, moves: usize) {
     }
 }
 
-fn tell(player: &mut Player, command: Command) {
+pub fn tell(player: &mut Player, command: Command) {
     player.rig.give(Input::Command(command));
+}
+
+pub fn correcting(player: &Player, square: Square, cell: Cell) -> Command {
+    let advisor = &player.rig.advisor;
+    let (look, was) = cell_in(advisor.picture().unwrap(), advisor.view().unwrap(), square).unwrap();
+    Command::Look { look, was, cell }
 }
 
 /// Shows the table, and checks that it is the one game, with nothing lost and no move made up.
 #[track_caller]
-fn assert_goes_on(player: &mut Player, moves: usize) {
+pub fn assert_goes_on(player: &mut Player, moves: usize) {
     player.show(player.table.frame(), 4000);
     let (state, truth) = (player.rig.advisor.state(), player.table.position());
     let hint = state.hint().unwrap_or_else(|| panic!("{:?}", state.waiting()));
@@ -47,7 +53,7 @@ fn assert_goes_on(player: &mut Player, moves: usize) {
 }
 
 /// Two kinds of this tier that are on the board.
-fn two(player: &Player, tier: Tier) -> [Cell; 2] {
+pub fn two(player: &Player, tier: Tier) -> [Cell; 2] {
     let tiles = player.table.position().board().tiles().map(|(_, tile)| tile).filter(|it| it.tier == tier);
     let kinds: Vec<Tile> = BTreeSet::from_iter(tiles).into_iter().collect();
     [kinds[0], kinds[1]].map(Cell::Tile)
@@ -63,7 +69,7 @@ fn any_edit_of_the_tiles_and_its_undoing_leave_the_game_whole_in_view_or_not() {
         Command::Tile { from: white, to: other_white, join: true },
         Command::Tile { from: green, to: other_green, join: true },
         Command::Tile { from: white, to: Cell::Stone, join: true },
-        Command::Cell(square, "Q1".parse().unwrap()),
+        correcting(&player, square, "Q1".parse().unwrap()),
         Command::Forget(format!("{white}.png")),
     ];
     for (edit, is_in_view) in edits.iter().flat_map(|edit| [(edit, true), (edit, false)]) {
@@ -76,7 +82,7 @@ fn any_edit_of_the_tiles_and_its_undoing_leave_the_game_whole_in_view_or_not() {
         player.show(screen(&player), 1500);
         tell(&mut player, Command::Restore(before));
         assert_goes_on(&mut player, 8);
-        assert_eq!(player.rig.advisor.follower().unwrap().drops(), *player.table.position().drops());
+        assert_eq!(player.rig.advisor.facts().unwrap().setup.drops, *player.table.position().drops());
     }
     // The first exchange gives two whites the wrong greens, so the game is played on after the second.
     for _ in 0..2 {
@@ -110,17 +116,16 @@ fn a_wrong_merge_is_taken_back_after_a_restart() {
 fn another_mode_scores_the_whole_game_anew_and_the_first_gives_all_back() {
     let under =
         |preset| Input::Settings(AdvisorSettings { game: GameSettings::of(preset, 50), ..settings() });
-    // Fewer moves than the history holds, and more.
     for moves in [8, 27] {
         let mut player = under_way(moves);
         let mut setup = dealt(1, 40).setup().clone();
         setup.rules = Rules { landing: setup.rules.landing, ..Preset::Boss.rules() };
         let mut as_boss = Position::new(setup).unwrap();
-        player.rig.records.iter().for_each(|it| drop(as_boss.play(it.followed.turns[0].played).unwrap()));
+        player.rig.records.iter().for_each(|it| drop(as_boss.play(it.turns[0].played).unwrap()));
 
         player.rig.give(under(Preset::Boss));
-        let follower = player.rig.advisor.follower().unwrap();
-        assert_eq!((follower.theory().rules.preset, follower.score()), (Preset::Boss, as_boss.score()));
+        let facts = player.rig.advisor.facts().unwrap();
+        assert_eq!((facts.theory.rules.preset, facts.count.score), (Preset::Boss, as_boss.score()));
         player.rig.give(under(Preset::King));
         assert_goes_on(&mut player, moves);
 

@@ -20,9 +20,9 @@ fn a_game_is_advised_to_its_end_and_each_move_is_recorded() {
     assert!(player.notices.iter().any(|notice| matches!(notice, Notice::CycleKnown(_))));
 
     let records = &player.rig.records;
-    assert!(records.iter().all(|it| it.followed.cause == Cause::Move));
-    assert!(records.iter().all(|it| it.hint.unwrap().0.ordered() == it.followed.turns[0].played.ordered()));
-    assert_eq!(records.last().unwrap().score_after, player.table.position().score());
+    assert!(records.iter().all(|it| it.cause == Cause::Move));
+    assert!(records.iter().all(|it| it.hint.unwrap().0.ordered() == it.turns[0].played.ordered()));
+    assert_eq!(records.last().unwrap().after.score, player.table.position().score());
 
     // The same board again: nothing has to be learnt twice.
     player.table = Table::new(dealt(1, 12), Skin::builtin(), WIDTH, HEIGHT);
@@ -61,7 +61,12 @@ fn merges_correct_links_that_were_guessed_wrong() {
     let mut player = Player::new(dealt(2, 15), Skin::builtin(), templates);
     assert!(player.play_out().iter().all(|(cell, name)| cell == name));
     assert!(
-        ["A2", "B2", "C2"].into_iter().all(|name| player.rig.advisor.templates().is_confirmed(cell(name)))
+        ["A2", "B2", "C2"].into_iter().all(|name| player
+            .rig
+            .memory
+            .templates
+            .looks_of(cell(name))
+            .any(|it| it.confirmed))
     );
 }
 

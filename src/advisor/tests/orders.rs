@@ -101,7 +101,7 @@ fn a_hint_on_show_is_always_for_the_board_on_show() {
                 assert!(board.same_cells(read), "seed {seed}, input {number}");
                 assert_eq!(
                     hint.position.steps(),
-                    rig.advisor.follower().unwrap().steps(),
+                    rig.advisor.facts().unwrap().count.steps,
                     "seed {seed}, input {number}"
                 );
                 assert!(

@@ -190,3 +190,19 @@ fn a_goal_that_is_out_of_reach_gives_way_to_points() {
     assert!(session.look().unwrap().turn.points() > 0);
     assert_eq!(session.notices.last(), Some(&Notice::GoalOutOfReach));
 }
+
+#[test]
+fn a_plan_whose_drops_the_game_has_disproved_is_set_aside_and_a_right_one_is_not() {
+    let game = dealt(0, 10);
+    let mut cycle: Vec<_> = game.drops().listed().collect();
+    cycle[6] = cycle.iter().copied().find(|&other| other != cycle[6]).unwrap();
+    for (planned_for, is_wrong) in
+        [(game.clone().with_drops(Drops::repeating(cycle)), true), (game.clone(), false)]
+    {
+        let plan = plan_for(&planned_for);
+        let mut session = Session::new(&game, settings(), std::slice::from_ref(&plan));
+        session.play_out();
+        assert_eq!(session.notices.contains(&Notice::PlanSetAside), is_wrong);
+        assert_eq!(session.rig.memory.plans.contains(&plan), !is_wrong);
+    }
+}

@@ -14,7 +14,7 @@ use crate::game::{Board, Cell, Move, Position, Setup, Size, Square, Tier, Tile, 
 use crate::practice::{Effect, Effects, Skin, Table};
 use crate::vision::{Lattice, Look, Rect, Templates};
 
-fn cell_rect(player: &Player, square: Square) -> Rect {
+pub fn cell_rect(player: &Player, square: Square) -> Rect {
     Lattice { rect: player.table.board_rect().into(), size: Size::USUAL }.cell(square)
 }
 
@@ -122,6 +122,10 @@ fn a_stone_that_turns_up_beside_an_unread_cell_is_not_believed_and_costs_no_temp
         replace(&mut image, &picture, place.x as i64, place.y as i64);
         let hints = player.show(image, 8000);
         assert!(hints.iter().all(|hint| hint.position.board()[false_stone] != Cell::Stone), "seed {seed}");
+        player.show(player.table.frame(), 3000);
+        let (hint, truth) = (player.rig.advisor.state().hint().expect("a hint"), player.table.position());
+        assert!(hint.position.board().same_pattern(truth.board()), "seed {seed}");
+        assert_eq!(hint.score, truth.score(), "seed {seed}");
         assert!(!player.notices.contains(&Notice::Withdrawn(Cell::Stone)), "seed {seed}");
     }
 }
@@ -133,6 +137,7 @@ fn unread_stones_are_never_taken_for_the_tiles_that_fell_past_them() {
         let stones = stones(player.table.position().board());
         while player.table.position().steps() > 0 {
             let hints = player.show(hiding(&player, &stones), 6000);
+            assert!(!hints.is_empty(), "seed {seed}: {:?}", player.rig.advisor.state().waiting());
             for board in hints.iter().map(|hint| hint.position.board()) {
                 let has_none = stones.iter().all(|&square| board[square].tile().is_none());
                 assert!(has_none, "seed {seed}: {stones:?} {:?}\n{board}", player.notices);

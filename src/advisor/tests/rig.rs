@@ -6,7 +6,7 @@ use std::time::Duration;
 use image::{Rgb, RgbImage};
 
 use crate::advisor::*;
-use crate::follow::GameSettings;
+use crate::follow::{GameSettings, Record};
 use crate::game::{Deal, Position, Preset};
 use crate::solver::{Options, solve};
 use crate::vision::{Layout, Templates};
@@ -25,7 +25,6 @@ pub fn settings() -> AdvisorSettings {
         game: GameSettings::of(Preset::King, 50),
         overrides: Overrides::default(),
         layout: Layout::default(),
-        guessing: Guessing::Always,
         search: Options { width: Some(4), threads: 1, ..Options::default() },
         hidden_drops_time: Duration::ZERO,
     }
@@ -44,6 +43,7 @@ pub struct Rig {
     pub now: Duration,
     /// What a store would hold.
     pub memory: Memory,
+    /// The journal of the latest game.
     pub records: Vec<Record>,
     /// Every search that has not been answered, the cancelled ones too.
     pub searches: Vec<Search>,
@@ -83,11 +83,12 @@ impl Rig {
                 Effect::Save(Save::Cycle { board, cycle }) => {
                     Arc::make_mut(&mut self.memory.cycles).remember(&board, cycle.as_ref());
                 }
-                Effect::Save(Save::Game(game, change)) => {
-                    self.memory.game = Some(game);
-                    if let GameChange::Moved(record) = change {
-                        self.records.push(*record);
-                    }
+                Effect::Save(Save::Game(game, journal, _)) => {
+                    (self.memory.game, self.records) = (Some(game), journal.follower.records());
+                }
+                Effect::Save(Save::SetAside(plan)) => {
+                    self.memory.plans =
+                        self.memory.plans.iter().filter(|&it| *it != *plan).cloned().collect();
                 }
                 Effect::Save(Save::Plan(plan)) => {
                     self.memory.plans = self.memory.plans.iter().cloned().chain([*plan]).collect();
@@ -129,8 +130,8 @@ fn name(effect: &Effect) -> Option<String> {
         Effect::Search(search) if search.purpose == Purpose::Ponder => "ponder".to_owned(),
         Effect::Search(_) => "search".to_owned(),
         Effect::CancelSearch(_) => "cancel".to_owned(),
-        Effect::Save(Save::Game(_, GameChange::Began)) => "save new game".to_owned(),
-        Effect::Save(Save::Game(_, GameChange::Moved(_))) => "save move".to_owned(),
+        Effect::Save(Save::Game(.., GameChange::Began)) => "save new game".to_owned(),
+        Effect::Save(Save::Game(.., GameChange::Moved)) => "save move".to_owned(),
         Effect::Save(_) => return None,
         Effect::Refuse(error) => format!("refuse {error:?}"),
     })

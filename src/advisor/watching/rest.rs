@@ -37,6 +37,8 @@ pub struct Rest {
     pub stood: Duration,
     /// Its unread cells that hold still for long enough to take a picture of.
     pub steady: Vec<Square>,
+    /// Whether it rests on a frame or two, which a slow source may have caught in mid-move.
+    pub is_a_glimpse: bool,
 }
 
 /// What has been seen since a tile last changed.
@@ -185,7 +187,10 @@ impl RestDetector {
                     return None;
                 }
                 let (picture, reading) = (screen.frame.clone(), screen.quick.clone());
-                (Rest { picture, reading, stood: Duration::ZERO, steady: Vec::new() }, since)
+                (
+                    Rest { picture, reading, stood: Duration::ZERO, steady: Vec::new(), is_a_glimpse: false },
+                    since,
+                )
             }
             None => (self.gather(&screen, is_due, now)?, now.saturating_sub(GATHERED).max(self.since)),
         };
@@ -258,7 +263,8 @@ impl RestDetector {
             if self.recent.is_full() { motion(square) <= IN_MOTION } else { motion(square) == 0.0 }
         };
         let steady = reading.board.unknown().into_iter().filter(is_steady).collect();
-        Some(Rest { picture, reading, stood: Duration::ZERO, steady })
+        let is_a_glimpse = self.recent.distinct() < LEAST_FRAMES;
+        Some(Rest { picture, reading, stood: Duration::ZERO, steady, is_a_glimpse })
     }
 }
 
@@ -288,7 +294,13 @@ impl Screen<'_> {
 
     fn as_one_picture(&self) -> Rest {
         let reading = if self.quick.unread().is_some() { self.read(self.frame) } else { self.quick.clone() };
-        Rest { picture: self.frame.clone(), steady: reading.board.unknown(), reading, stood: Duration::MAX }
+        Rest {
+            picture: self.frame.clone(),
+            steady: reading.board.unknown(),
+            reading,
+            stood: Duration::MAX,
+            is_a_glimpse: true,
+        }
     }
 }
 

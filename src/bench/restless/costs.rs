@@ -1,14 +1,16 @@
 //! What watching costs at 1080p: the time from rest to a hint, the processor, and memory.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::session::Session;
 use crate::bench::screens::Report;
+use crate::bench::simulated_game::{PREVIEW, SimulatedGame};
 use crate::bench::{Figure, Progress, Table};
-use crate::follow::GameSettings;
+use crate::follow::{Follower, GameSettings, Library};
 use crate::game::{Deal, Preset};
 use crate::lang::{Text, text};
 use crate::practice::{self, Effect, Effects, Skin};
+use crate::solver::Options;
 use crate::vision::Templates;
 
 /// How often a window is captured.
@@ -21,6 +23,8 @@ const RESTLESS: [Effect; 4] = [Effect::Shine, Effect::Sparks, Effect::Pulse, Eff
 /// The targets: milliseconds from rest to hint on a clean and on a restless screen, and a core's share.
 const LATENCY_MS: (u128, u128) = (60, 700);
 const CORE_PERCENT: f64 = 15.0;
+/// A game of so many moves is explained afresh within so many milliseconds, and so many are timed.
+const EXPLAINING: (u32, u128, u64) = (100, 1000, 6);
 /// Memory is flat if it grows by no more than this after the first tenth of the frames.
 const GROWTH_PERCENT: f64 = 5.0;
 
@@ -64,11 +68,47 @@ pub fn costs(frames: usize, seed: u64, progress: Progress) -> Report {
         report.at_most(CORE_PERCENT, busy_name, busy.as_millis() as usize, elapsed.as_millis() as usize);
     }
     report.add(table);
+    explaining(seed, &mut report);
     if let Some([early, late]) = memory(frames, seed, progress) {
         let growth: Text = text!("kB gained over {frames} frames", "{frames} 帧后增加的内存（kB）");
         report.at_most(GROWTH_PERCENT, growth, late.saturating_sub(early), early);
     }
     report
+}
+
+/// How long a correction takes, after which the whole game is explained again with no tile known.
+fn explaining(seed: u64, report: &mut Report) {
+    let (moves, limit, games) = EXPLAINING;
+    let columns = [
+        ("game", text!("game", "对局")),
+        ("median_ms", text!("median ms", "中位数（毫秒）")),
+        ("most_ms", text!("most", "最多")),
+    ];
+    let title = text!("Explaining a game of {moves} moves afresh", "重新解释一局 {moves} 步的对局");
+    let (mut table, mut all) = (Table::new("explain-cost", title, columns), Vec::new());
+    let options = Options { width: Some(4), threads: 1, ..Options::default() };
+    for (name, preset, preview) in [
+        (text!("king, preview", "king，有预览"), Preset::King, PREVIEW),
+        (text!("king, no preview", "king，无预览"), Preset::King, 0),
+        (Text::verbatim("boss"), Preset::Boss, 0),
+    ] {
+        let time = |game: u64| {
+            let deal = Deal { steps: moves, families: 3 + game as usize % 3, ..Deal::new(preset.rules()) };
+            let mut run = SimulatedGame::new(deal.position(seed.wrapping_add(game)), preset, preview);
+            run.play_advised(&options);
+            let started = Instant::now();
+            Follower::new(run.follower.log().clone(), Library::default(), run.follower.told());
+            started.elapsed().as_millis()
+        };
+        let mut times: Vec<u128> = (0..games).map(time).collect();
+        times.sort();
+        let [median, most] = [times.len() / 2, times.len() - 1].map(|at| Figure::Count(times[at] as u64));
+        table.push([Figure::Label(name), median, most]);
+        all.extend(times);
+    }
+    let name = text!("games explained within {limit} ms", "{limit} 毫秒内解释完的对局");
+    report.at_least(100.0, name, all.iter().filter(|&&time| time <= limit).count(), all.len());
+    report.add(table);
 }
 
 fn session(effects: &[Effect], (width, height): (u32, u32), seed: u64) -> Session {

@@ -12,7 +12,7 @@ use crate::advisor::{Event, Hint, Waiting};
 use crate::config::Settings;
 use crate::daemon::{Daemon, News, Origin, Parts};
 use crate::files::BoardFile;
-use crate::game::{Deal, Drops, Plan, Position, Preset, Setup};
+use crate::game::{Deal, Plan, Position, Preset, Setup};
 use crate::practice::{Skin, Table};
 use crate::solver::{Advice, Aids, Options, solve};
 use crate::store::{Keeping, KeptPlans, read_cycles};
@@ -70,8 +70,8 @@ fn a_plan_made_on_a_learnt_cycle_leads_another_user_to_its_exact_score() {
     let (hints, first_score) = watch(&game, mine.path(), || !kept_in(mine.path()).list().0.is_empty());
     assert!(!hints[0].advice.exact && kept_in(mine.path()).list().0[0].plan.score() >= first_score);
     let seen = hints[0].position.setup();
-    let cycle = read_cycles(&settings_in(mine.path()).journals_folder()).recall(&seen.board).unwrap();
-    let learnt = Position::new(Setup { drops: Drops::repeating(cycle), ..seen.clone() }).unwrap();
+    let cycle = read_cycles(&settings_in(mine.path()).journals_folder()).recall_as_on(&seen.board).unwrap();
+    let learnt = Position::new(Setup { drops: cycle, ..seen.clone() }).unwrap();
 
     // 2. A search of eight hours is interrupted at its first plan.
     let interrupted = AtomicBool::new(false);

@@ -9,7 +9,7 @@ use super::explanation::{Cause, Explanation, Step, consensus, likeliest};
 use crate::follow::costs::{COSTS, Cost};
 use crate::follow::kind::{Cells, Kind, KindSet};
 use crate::follow::search::{Account, Finding, MoveSearch, Start, Target};
-use crate::game::Move;
+use crate::game::{Move, Tier};
 
 /// The boards that a search may look at, at about a microsecond each: to learn a cycle, where drops never
 /// repeat and teach nothing but the score, and for each way in which the screen may have misled.
@@ -297,7 +297,11 @@ impl Change<'_> {
         step.holes = blocks.chain(self.rest.holes.iter().copied()).collect();
         let mut next = Explanation { counter: self.seen.counter, ..self.extended(from, step, 0, 0) };
         (next.cost, next.last.cost) = (from.cost + COSTS.skill, COSTS.skill);
-        let next = self.at_any_phase(next);
+        // Only whites drop, so a skill that has left no new white has drawn none.
+        let mut changed = next.last.board.iter().zip(&from.last.board).filter(|(now, then)| now != then);
+        let has_drawn = changed.any(|(now, _)| now.meets(KindSet::of_tier(Tier::White)));
+        let is_free = self.spent(from).is_none_or(|spent| spent == 0);
+        let next = if is_free && !has_drawn { vec![self.previewed(next)] } else { self.at_any_phase(next) };
         // A move that nothing explains may have had other drops. A skill costs no step.
         if self.spent(from) == Some(1) && from.drops_since_doubt().is_some() {
             return self.doubting_the_cycle(from, next);

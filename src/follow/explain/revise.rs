@@ -32,8 +32,11 @@ impl Beam {
     /// Takes in the entry that has been added to the log.
     pub fn push(&mut self, inputs: &Inputs) {
         if let Some(Entry::Rest(rest)) = inputs.log.entries.last().map(Arc::as_ref) {
-            let known = self.kinds.known;
+            let (known, in_doubt) = (self.kinds.known, self.kinds.in_doubt());
             self.kinds.take_in(rest, &inputs.log, &inputs.library);
+            // A move that was too tangled with some cells unread may be plain now that they are read.
+            let can_retrace = !in_doubt.is_subset(&self.kinds.in_doubt())
+                && self.best().steps().any(|step| step.cause == Some(Cause::Untraced));
             // A kind that a merge made unseen has borrowed a number, which may not be this new picture's.
             let new = (self.kinds.known - known).whole_tiers() - known;
             let has_borrowed = |it: &Explanation| {
@@ -42,7 +45,7 @@ impl Beam {
                     family.len() > 1 && !self.kinds.letters.keys().any(|&it| (*family & new).has(it))
                 }) || it.last.board.iter().any(|cell| cell.len() == 1 && cell.meets(new))
             };
-            if self.explanations.iter().any(has_borrowed) {
+            if can_retrace || self.explanations.iter().any(has_borrowed) {
                 self.hindsight = None;
                 *self =
                     self.again(self.theory, self.kinds.clone(), inputs, Cost::MAX).expect("it has no limit");

@@ -212,7 +212,9 @@ impl Run<'_, '_> {
             let Some(merging) = target.admits(&draft, &board, shape, rules) else { return };
             (draft.merging, distance) = (merging, distance + target.distance(&board));
         }
-        self.frontier.entry(distance).or_default().push((draft, board));
+        // Every move gets its first wave before any cascade is supposed, or one wrong move could use up the budget.
+        let place = if (draft.waves, draft.supposed) == (0, 0) { 0 } else { distance };
+        self.frontier.entry(place).or_default().push((draft, board));
     }
 
     /// Goes on with `cell` as one of `kinds`, and as none of them.

@@ -1,8 +1,12 @@
+//! Games with no pixels: the follower is shown what a reader would see.
+
+mod certainty;
+
 use fastrand::Rng;
 
 use super::*;
-use crate::bench::simulated_game::{PREVIEW, SimulatedGame};
-use crate::game::{Deal, Fill, Landing, Preset, Rules, Square, Stones};
+use crate::bench::simulated_game::{PREVIEW, SimulatedGame, screen, taught};
+use crate::game::{Cell, Deal, Fill, Landing, Move, Position, Preset, Rules, Square, Stones};
 use crate::solver::Options;
 
 fn deal(rules: Rules, seed: u64) -> Deal {
@@ -12,8 +16,8 @@ fn deal(rules: Rules, seed: u64) -> Deal {
 fn played_out(deal: Deal, told: Preset, preview: usize, seed: u64) -> SimulatedGame {
     let mut rng = Rng::with_seed(seed);
     let mut run = SimulatedGame::new(deal.position(seed), told, preview);
-    run.play_out(|follower| casual_move(&follower.position().unwrap(), &mut rng).into_iter().collect());
-    assert_eq!((run.truth.steps(), run.follower.steps()), (0, 0), "seed {seed}");
+    run.play_out(|facts| casual_move(&facts.position().unwrap(), &mut rng).into_iter().collect());
+    assert_eq!((run.truth.steps(), run.follower.facts().count.steps), (0, 0), "seed {seed}");
     run
 }
 
@@ -39,9 +43,9 @@ fn the_cycle_is_learnt_and_never_wrong_and_the_score_is_the_games() {
     for (seed, preview) in (0..12).zip([PREVIEW, 0].into_iter().cycle()) {
         let run = played_out(deal(Preset::King.rules(), seed), Preset::King, preview, seed);
         assert!(run.cycle_known_after.is_some() && !run.was_wrong && !run.switched, "seed {seed}");
-        assert_eq!(run.follower.score(), run.truth.score(), "seed {seed}");
+        assert_eq!(run.follower.facts().count.score, run.truth.score(), "seed {seed}");
         let dealt = deal(Preset::King.rules(), seed).position(seed);
-        assert_eq!(run.follower.opening_cycle().as_ref(), Some(dealt.drops()), "seed {seed}");
+        assert_eq!(&run.follower.facts().first.drops, dealt.drops(), "seed {seed}");
     }
 }
 
@@ -57,8 +61,8 @@ fn secret_rules_are_recognised() {
         // Landing rules differ only in cascades, which the solver seeks and a casual player seldom meets.
         let mut run = SimulatedGame::new(deal(secret, seed).position(seed), Preset::King, PREVIEW);
         run.play_advised(&Options { width: Some(4), threads: 1, ..Options::default() });
-        assert_eq!(run.follower.theory(), Theory { rules: secret, cycle: Some(12) }, "seed {seed}");
-        assert!(run.follower.drops().fully_known(), "seed {seed}");
+        assert_eq!(run.follower.facts().theory, Theory { rules: secret, cycle: Some(12) }, "seed {seed}");
+        assert!(run.follower.facts().setup.drops.fully_known(), "seed {seed}");
     }
 }
 
@@ -66,13 +70,15 @@ fn secret_rules_are_recognised() {
 fn a_rule_set_by_name_is_never_switched() {
     let truth = deal(Rules { landing: Landing::StackOrder, ..Preset::King.rules() }, 1).position(1);
     let mut run = SimulatedGame::new(truth, Preset::King, PREVIEW);
-    run.follower.choice.landing = Some(Landing::Highest);
+    let mut told = run.follower.told().clone();
+    told.rules.landing = Some(Landing::Highest);
+    run.follower.revise(taught(), &told, |_| {});
     let mut rng = Rng::with_seed(1);
     let mut causes = Vec::new();
     while run.truth.steps() > 0 {
         play_casually(&mut run, &mut rng);
         causes.extend(run.show(&[]));
-        assert_eq!(run.follower.theory().rules.landing, Landing::Highest);
+        assert_eq!(run.follower.facts().theory.rules.landing, Landing::Highest);
     }
     assert!(causes.contains(&Cause::Surprise));
 }
@@ -82,9 +88,13 @@ fn drops_that_do_not_repeat_are_found_out_and_counted() {
     for (seed, preview) in (0..6).zip([0, PREVIEW].into_iter().cycle()) {
         let run =
             played_out(Deal { cycle: 0, ..deal(Preset::King.rules(), seed) }, Preset::King, preview, seed);
-        assert_eq!(run.follower.theory(), Theory { rules: Preset::King.rules(), cycle: None }, "seed {seed}");
-        assert!(run.follower.odds().iter().all(|&(_, count)| count > PRIOR_DROPS));
-        assert_eq!(run.follower.odds().len(), run.follower.families.len());
+        assert_eq!(
+            run.follower.facts().theory,
+            Theory { rules: Preset::King.rules(), cycle: None },
+            "seed {seed}"
+        );
+        assert!(run.follower.facts().odds.iter().all(|&(_, count)| count > facts::PRIOR_DROPS));
+        assert_eq!(run.follower.facts().odds.len(), deal(Preset::King.rules(), seed).families);
     }
 }
 
@@ -93,7 +103,10 @@ fn hidden_drops_keep_the_score_within_a_few_percent() {
     for seed in 0..6 {
         let run = played_out(deal(Preset::Boss.rules(), seed), Preset::Boss, 0, seed);
         assert!(!run.switched, "seed {seed}");
-        assert!(run.follower.score().abs_diff(run.truth.score()) * 25 <= run.truth.score(), "seed {seed}");
+        assert!(
+            run.follower.facts().count.score.abs_diff(run.truth.score()) * 25 <= run.truth.score(),
+            "seed {seed}"
+        );
     }
 }
 
@@ -103,8 +116,8 @@ fn planned_moves_that_went_by_unseen_are_retraced() {
         let (mut run, mut rng) = under_way(seed);
         let plan: Vec<Move> = (0..3).map(|_| play_casually(&mut run, &mut rng)).collect();
         assert_eq!(run.show(&plan[..2]), Some(Cause::Skipped), "seed {seed}");
-        assert_eq!(run.follower.score(), run.truth.score());
-        assert_eq!(&run.follower.drops(), run.truth.drops());
+        assert_eq!(run.follower.facts().count.score, run.truth.score());
+        assert_eq!(&run.follower.facts().setup.drops, run.truth.drops());
     }
 }
 
@@ -114,33 +127,53 @@ fn unhinted_moves_that_went_by_unseen_are_mostly_retraced_and_never_to_another_p
     for seed in 0..12 {
         let (mut run, mut rng) = under_way(seed);
         (0..3).for_each(|_| _ = play_casually(&mut run, &mut rng));
-        retraced +=
-            usize::from(run.show(&[]) == Some(Cause::Skipped) && run.follower.score() == run.truth.score());
+        retraced += usize::from(
+            run.show(&[]) == Some(Cause::Skipped) && run.follower.facts().count.score == run.truth.score(),
+        );
         assert!(!run.was_wrong, "seed {seed}");
     }
     assert!(retraced > 6, "only {retraced} of 12");
 }
 
 #[test]
-fn a_saved_follower_is_the_same_follower_under_the_same_settings_only() {
+fn a_stored_log_gives_the_same_facts_again() {
     for (seed, preset) in (0..6).zip([Preset::King, Preset::Boss].into_iter().cycle()) {
         let mut rng = Rng::with_seed(seed);
         let mut run = SimulatedGame::new(deal(preset.rules(), seed).position(seed), preset, 0);
-        for _ in 0..4 {
+        for _ in 0..6 {
             let played = play_casually(&mut run, &mut rng);
             run.show(&[played]).unwrap();
-            let text = serde_json::to_string(&SavedFollower::of(&run.follower, &run.told)).unwrap();
-            let saved: SavedFollower = serde_json::from_str(&text).unwrap();
-            let restored = saved.restore(&run.told).unwrap();
-            let facts = |it: &Follower| {
-                (it.setup(), it.score(), it.odds(), it.opening_cycle(), it.history.changes.len())
+            let log = serde_json::from_str(&serde_json::to_string(run.follower.log()).unwrap()).unwrap();
+            let restored = Follower::new(log, taught(), run.follower.told());
+            let facts = |it: &Facts| {
+                (it.setup.clone(), it.count, it.odds.clone(), it.first.clone(), it.moves.clone())
             };
-            assert_eq!(facts(&restored), facts(&run.follower), "seed {seed}");
-            assert!(
-                saved.restore(&GameSettings { rules: Preset::Sequel.into(), ..run.told.clone() }).is_none()
-            );
+            assert_eq!(facts(restored.facts()), facts(run.follower.facts()), "seed {seed}");
             run.follower = restored;
         }
+    }
+}
+
+#[test]
+fn one_odd_refill_leaves_a_confirmed_cycle_in_place() {
+    for seed in 0..6 {
+        let (mut run, mut rng) = under_way(seed);
+        let (cycle, mut has_fallen) = (run.follower.facts().first.drops.clone(), false);
+        while run.truth.steps() > 20 {
+            let (mut odd, played) = (run.truth.clone(), play_casually(&mut run, &mut rng));
+            if !has_fallen && run.follower.facts().is_cycle_confirmed {
+                let mut drops: Vec<_> = odd.drops().listed().collect();
+                drops[0] = drops.iter().copied().find(|&other| other != drops[0]).unwrap();
+                odd = odd.with_drops(crate::game::Drops::repeating(drops));
+                odd.play(played).unwrap();
+                has_fallen = odd.dropped() == run.truth.dropped() && odd.score() == run.truth.score();
+                run.truth = if has_fallen { odd.with_drops(run.truth.drops().clone()) } else { run.truth };
+            }
+            run.show(&[played]).unwrap();
+        }
+        let facts = run.follower.facts();
+        assert!(has_fallen && facts.is_cycle_confirmed && !run.was_wrong, "seed {seed}");
+        assert_eq!((&facts.first.drops, facts.count.score), (&cycle, run.truth.score()), "seed {seed}");
     }
 }
 
@@ -155,7 +188,7 @@ fn a_stone_that_breaks_is_taken_as_true_and_the_cycle_survives() {
     assert_eq!(run.show(&[]), Some(Cause::Surprise));
     play_casually(&mut run, &mut rng);
     assert_eq!(run.show(&[]), Some(Cause::Move));
-    assert_eq!(&run.follower.drops(), run.truth.drops());
+    assert_eq!(&run.follower.facts().setup.drops, run.truth.drops());
     assert!(!run.was_wrong && !run.switched);
 }
 
@@ -165,9 +198,10 @@ fn a_new_deal_or_a_retry_is_another_game_with_or_without_a_counter() {
         let (run, _) = under_way(seed);
         for next in [seed, seed + 12] {
             for counter in [Some(50), None] {
-                let board = deal(Preset::King.rules(), next).position(next).board().clone();
-                let observation = Observation { board, counter, preview: Vec::new() };
-                assert!(run.follower.clone().follow(&observation, &[]).is_none(), "seeds {seed} and {next}");
+                let mut seen = screen(&deal(Preset::King.rules(), next).position(next), 0);
+                seen.rest.counter = counter;
+                let is_another = run.follower.after(seen, taught()).is_another_game(&run.follower, true);
+                assert!(is_another, "seeds {seed} and {next}");
             }
         }
     }
@@ -196,23 +230,16 @@ fn a_game_without_a_refill_is_followed_as_its_cells_turn_into_holes() {
         mode_is_open: false,
         steps_are_given: false,
     };
-    let seen = |game: &Position| Observation {
-        board: game.board().clone(),
-        counter: Some(game.steps()),
-        preview: Vec::new(),
-    };
     for seed in 0..6 {
         let mut game = Deal { steps: told.steps, ..deal(rules, seed) }.position(seed);
-        let (mut follower, mut rng) = (Follower::new(seen(&game), &told), Rng::with_seed(seed));
+        let (mut follower, mut rng) =
+            (Follower::begin(screen(&game, 0), taught(), &told), Rng::with_seed(seed));
         while game.steps() > 0 {
             let played = casual_move(&game, &mut rng).unwrap();
             game.play(played).unwrap();
-            assert_eq!(
-                follower.follow(&seen(&game), &[played]).map(|it| it.cause),
-                Some(Cause::Move),
-                "seed {seed}"
-            );
+            follower = follower.after(screen(&game, 0), taught());
+            assert_eq!(follower.facts().last.cause(), Some(Cause::Move), "seed {seed}");
         }
-        assert_eq!(follower.score(), game.score(), "seed {seed}");
+        assert_eq!(follower.facts().count.score, game.score(), "seed {seed}");
     }
 }
