@@ -26,9 +26,15 @@ pub struct Costs {
     pub missed_rest: Cost,
     /// A skill changed some cells. Two misread cells are likelier, and three are not.
     pub skill: Cost,
-    /// Another landing rule, stones' rule or linking of the stored tiles. A skill hardly ever mimics
+    /// A skill raised one tile. That is about as likely as a bare cell being misread.
+    pub small_skill: Cost,
+    /// A skill drew drops that the board does not show. It takes the preview to believe that.
+    pub unseen_drops: Cost,
+    /// Another landing rule or stones' rule. A skill hardly ever mimics
     /// those to the cell, so one move is enough.
     pub other_rule: Cost,
+    /// The stored tiles are linked wrongly. One covered cell is too little to show that.
+    pub other_names: Cost,
     /// Another fill order, or no cycle. One odd refill can be anything, so it takes two.
     pub other_drops: Cost,
 }
@@ -44,6 +50,9 @@ pub const COSTS: Costs = Costs {
     odd_drops: 10,
     missed_rest: 8,
     skill: 15,
+    small_skill: 8,
+    unseen_drops: 4,
     other_rule: 4,
+    other_names: 5,
     other_drops: 15,
 };

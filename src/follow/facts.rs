@@ -40,10 +40,18 @@ pub struct Facts {
     pub last: LastChange,
     pub questions: Vec<Question>,
     pub pictures: BTreeMap<PictureId, Verdict>,
-    /// The cells whose kind is known from a merge and has no picture yet.
-    pub unpictured: Vec<(Square, Tier)>,
+    pub unpictured: Vec<Unpictured>,
     /// How often each tile has dropped, where drops do not repeat and some were seen.
     pub odds: Vec<(Tile, u32)>,
+}
+
+/// A cell whose kind the rules have shown, and has no picture yet or only poor ones.
+#[derive(Clone, Copy, Debug)]
+pub struct Unpictured {
+    pub square: Square,
+    pub tier: Tier,
+    /// One of the poor ones.
+    pub like: Option<PictureId>,
 }
 
 /// What led to the rest in view.
@@ -178,17 +186,30 @@ impl LastChange {
 
 /// Where the explanations differ and one of them is what a cell plainly shows, the advice goes by that. Where
 /// the rules contradict a picture, neither is taken for a fact.
-fn cells_in_view(agreed: &Explanation, beam: &Beam, inputs: &Inputs) -> (Vec<KindSet>, Vec<(Square, Tier)>) {
+fn cells_in_view(agreed: &Explanation, beam: &Beam, inputs: &Inputs) -> (Vec<KindSet>, Vec<Unpictured>) {
     let rest = inputs.rest_at(agreed.last.entry);
     let (seen, mut unpictured) = (beam.kinds.seen_in(rest, inputs.places()), Vec::new());
     let in_view = |(cell, (&kinds, &shown)): (usize, (&KindSet, &KindSet))| match kinds.only() {
         Some(kind) if let Some(tier) = kind.tier().filter(|_| !beam.kinds.has_picture(kind)) => {
-            unpictured
-                .extend((rest.cells[cell] != Sighting::Hidden).then_some((beam.shape.square(cell), tier)));
+            let square = beam.shape.square(cell);
+            unpictured.extend((rest.cells[cell] != Sighting::Hidden).then_some(Unpictured {
+                square,
+                tier,
+                like: None,
+            }));
             kinds
         }
-        Some(_) if kinds.meets(shown) || shown == KindSet::BLOCK || shown.len() > 1 => kinds,
-        _ if kinds.meets(shown) && rest.cells[cell].bare().is_some() => kinds & shown,
+        Some(kind) if kinds.meets(shown) || shown == KindSet::BLOCK || shown.len() > 1 => {
+            let is_covered = matches!(rest.cells[cell], Sighting::Covered(_) | Sighting::Card(_));
+            let (square, like) = (beam.shape.square(cell), beam.kinds.only_known_from_one_cell(kind, cell));
+            let tier = kind.tier().filter(|_| is_covered && like.is_some() && kinds.meets(shown));
+            unpictured.extend(tier.map(|tier| Unpictured { square, tier, like }));
+            kinds
+        }
+        // The scenery in a gap can pass for a stone.
+        _ if kinds.meets(shown) && rest.cells[cell].bare().is_some() && shown != KindSet::BLOCK => {
+            kinds & shown
+        }
         _ => KindSet::ANY,
     };
     (agreed.last.board.iter().zip(&seen.cells).enumerate().map(in_view).collect(), unpictured)

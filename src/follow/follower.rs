@@ -200,7 +200,8 @@ impl Follower {
                 _ => {
                     is_mostly_new
                         && census(then) != census(&step.board)
-                        && (last.cause() == Some(Cause::Surprise) || worth(&step.board) <= worth(then))
+                        && ((last.cause() == Some(Cause::Surprise) && !is_much_like)
+                            || worth(&step.board) <= worth(then))
                 }
             }
     }

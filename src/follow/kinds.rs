@@ -10,6 +10,8 @@ use crate::game::{Cell, Family, Tier, Tile};
 
 /// One thing in this many cells is a tile: no cover shows one picture in so many.
 const COMMON: usize = 3;
+/// In mid-game, one mark may be put on this many tiles at once.
+const MARKED: usize = 4;
 /// What shows no card, and has not changed over this many rests, is a stone or a hole.
 const LASTING: usize = 4;
 
@@ -36,6 +38,8 @@ pub struct Shown {
     /// Where it has ever been, and in how many rests.
     cells: Cells,
     rests: usize,
+    /// Whether the first board lacked it.
+    came_later: bool,
     /// Whether it has turned up in another cell than at first. A cover stays where it is.
     pub has_moved: bool,
     /// Once the rules have put another kind where it showed: the cells in which they have, with that kind.
@@ -103,7 +107,18 @@ impl Kinds {
         // It is entered before its twin is looked up, in case a damaged log has the two point at each other.
         let or_else = noted.filter(|_| stored.is_none()).and_then(|it| it.or_else.clone());
         let (cells, rests, has_moved, overruled) = Default::default();
-        self.pictures.insert(id, Shown { kind: Kind::BLOCK, or_else, cells, rests, has_moved, overruled });
+        self.pictures.insert(
+            id,
+            Shown {
+                kind: Kind::BLOCK,
+                came_later: !self.seen.is_empty(),
+                or_else,
+                cells,
+                rests,
+                has_moved,
+                overruled,
+            },
+        );
         let kind = match (stored.map(|it| it.name), noted.and_then(|it| it.same_as), tier) {
             (Some(Cell::Tile(tile)), ..) if !is_set_apart => self.named(tile, log, library),
             (None, Some(twin), _) => self.admit(twin, log, library),
@@ -172,6 +187,33 @@ impl Kinds {
 
     pub fn lettered(&self) -> KindSet {
         self.letters.keys().map(|kind| kind.set()).collect()
+    }
+
+    /// Whether this is one kind that has never moved, and that nobody has vouched for.
+    pub fn may_be_a_stone(&self, kinds: KindSet) -> bool {
+        kinds.only().is_some_and(|kind| {
+            !self.letters.contains_key(&kind)
+                && self.pictures.values().all(|it| it.kind != kind || !it.has_moved)
+        })
+    }
+
+    /// A picture of `kind`, if it has few and none has been seen bare but in the cell that it was cut from, which is not `but`.
+    /// Something that lies on that cell may be part of them.
+    pub fn only_known_from_one_cell(&self, kind: Kind, but: usize) -> Option<PictureId> {
+        let own = || self.pictures.iter().filter(|(_, it)| it.kind == kind && it.is_a_kind());
+        let is_poor =
+            own().count() < COMMON && own().all(|(_, it)| it.cells.len() == 1 && !it.cells.has(but));
+        own().next().map(|(&id, _)| id).filter(|_| is_poor && kind != Kind::BLOCK)
+    }
+
+    /// The stored pictures of each kind in play that has several. They may be of two kinds.
+    pub fn sharing_a_name(&self, library: &Library) -> Vec<BTreeSet<PictureId>> {
+        let shown = |kind: Kind| {
+            let is_of_kind =
+                |id: &PictureId| self.pictures.get(id).is_some_and(|it| it.kind == kind && it.rests > 0);
+            library.stored().map(|it| it.id).filter(is_of_kind).collect::<BTreeSet<_>>()
+        };
+        self.seen.kinds().map(shown).filter(|ids| ids.len() > 1).collect()
     }
 
     pub fn has_picture(&self, kind: Kind) -> bool {
@@ -254,6 +296,7 @@ impl Shown {
     pub fn is_borne_out(&self) -> bool {
         match self.kind {
             Kind::BLOCK => self.or_else.is_some() && self.rests >= LASTING,
+            _ if self.came_later && self.or_else.is_some() => self.has_moved || self.cells.len() > MARKED,
             _ => self.has_moved || self.cells.len() >= COMMON,
         }
     }

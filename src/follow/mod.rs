@@ -26,7 +26,7 @@ mod wording;
 pub use course::Record;
 pub use cycles::Cycles;
 pub use explain::Cause;
-pub use facts::{Facts, Question, Verdict};
+pub use facts::{Facts, Question, Unpictured, Verdict};
 pub use follower::{Follower, Observation};
 pub use library::{Library, Named, Standing};
 pub use log::{Advised, Entry, Log, Picture, PictureId, Places, Precedent, Rest, Sighting, Spelt, Statement};

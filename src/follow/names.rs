@@ -85,7 +85,7 @@ struct Guesser<'a> {
     kinds: &'a Kinds,
     library: &'a Library,
     /// The links of each move's likeliest account, with how far that is trusted.
- likely: Vec<(&'a Links, f32)>,
+    likely: Vec<(&'a Links, f32)>,
 }
 
 impl Guesser<'_> {
@@ -113,7 +113,8 @@ impl Guesser<'_> {
     }
 
     fn affinity(&self, part: KindSet, home: KindSet) -> f32 {
-        let is_linked = |(links, _): &&(&Links, f32)| part.kinds().any(|kind| links.family(kind, self.kinds).meets(home));
+        let is_linked =
+            |(links, _): &&(&Links, f32)| part.kinds().any(|kind| links.family(kind, self.kinds).meets(home));
         let pairs =
             || self.pictures(part).flat_map(|ours| self.pictures(home).map(move |theirs| (ours, theirs)));
         let likeness =

@@ -15,8 +15,8 @@ impl Say for Cause {
                 text!("Several moves went by at once; they have been retraced.", "一次走了多步，已还原。")
             }
             Cause::OddDrops => text!(
-                "The drops were not the expected ones, so they are being learnt again.",
-                "掉落与预期不符，正在重新学习。"
+                "The drops were not the expected ones, so hints are estimates until the cycle is borne out again.",
+                "掉落与预期不符；重新验证循环之前，提示为估计值。"
             ),
             Cause::Surprise => text!(
                 "The board changed in a way that the rules do not predict; going on from the screen.",

@@ -8,8 +8,8 @@ use crate::advisor::reading::{Observed, Screen, tiles};
 use crate::advisor::settings::AdvisorSettings;
 use crate::advisor::state::Waiting;
 use crate::advisor::watching::Rest;
-use crate::follow::{Follower, Observation};
-use crate::game::{Cell, MAX_FAMILIES, Square};
+use crate::follow::{Follower, Observation, Unpictured};
+use crate::game::{Cell, MAX_FAMILIES, Square, regions};
 use crate::vision::{Reader, Reading, Templates};
 
 /// No advice is given with more than one cell in this many unknown.
@@ -26,7 +26,7 @@ const UNCLEAR: Duration = Duration::from_millis(450);
 const AT_ODDS: Duration = Duration::from_millis(620);
 /// If it has more against it than that, or is a board that the game has left behind.
 const DOUBTFUL: Duration = Duration::from_millis(1100);
-/// If it has what may be the gaps of a cascade, or of a card in the player's hand.
+/// If it has what may be the gaps of a cascade, or of a card in the player's hand; or three bare tiles in a line.
 const PERHAPS_GAPS: Duration = Duration::from_secs(5);
 
 pub enum Verdict {
@@ -95,14 +95,10 @@ struct Case<'a> {
 impl Case<'_> {
     fn going_on(&self, game: &Game, index: usize, reader: &Reader, reading: &Reading) -> Option<Believed> {
         (game.follower.facts().setup.board.size() == reading.board.size()).then_some(())?;
+        let facts = game.follower.facts();
+        let families = (!facts.moves.is_empty()).then(|| facts.setup.board.families().len());
         let with = |made: &[_]| {
-            let observed = self.screen.observe(
-                reader,
-                reading,
-                game.follower.facts().moves.is_empty(),
-                made,
-                &game.pictures,
-            );
+            let observed = self.screen.observe(reader, reading, families, made, &game.pictures);
             let mut observation = self.observation(&observed);
             observation.rest.advised = game.advised();
             let _span = tracing::debug_span!("explain").entered();
@@ -115,7 +111,7 @@ impl Case<'_> {
         let believed = with(&[]);
         // A kind that a merge has made is given the picture of its cell, even if that passes for another.
         let mut made = believed.follower.facts().unpictured.clone();
-        made.retain(|(square, _)| {
+        made.retain(|Unpictured { square, .. }| {
             !self.screen.restless.contains(square) && !believed.observed.blank.contains(square)
         });
         let cost = believed.follower.facts().last.cost;
@@ -127,7 +123,7 @@ impl Case<'_> {
         let reader = Reader::new(self.reader.templates().kept(), self.reader.layout().clone());
         let is_as_read = reader.templates().entries().len() == self.reader.templates().entries().len();
         let reading = if is_as_read { self.rest.reading.clone() } else { self.screen.read(&reader) };
-        let observed = self.screen.observe(&reader, &reading, true, &[], &Templates::empty());
+        let observed = self.screen.observe(&reader, &reading, None, &[], &Templates::empty());
         let mut follower =
             Follower::begin(self.observation(&observed), observed.library.clone(), &self.settings.game);
         if !self.settings.game.drops.is_empty() {
@@ -218,6 +214,8 @@ impl Case<'_> {
             then.is_some_and(|it| !it.pictures().is_empty() && *it != observed.observation.rest.cells[cell])
         };
         let is_filled_in = self.rest.is_a_glimpse && reading.board.unknown().into_iter().any(is_newly_unread);
+        let is_bare = |square: &Square| reading.evidence_at(*square).is_clear();
+        let holds_a_match = regions(&reading.board).iter().any(|it| it.squares.iter().all(is_bare));
         let is_restless = unknown.iter().any(|square| self.screen.restless.contains(square));
         [
             when(!is_a_move && present.is_some(), UNEXPLAINED),
@@ -233,7 +231,7 @@ impl Case<'_> {
                     || (!unknown.is_empty() && (is_restless || !is_a_move)),
                 DOUBTFUL,
             ),
-            when(gaps > 0 && !is_foretold, PERHAPS_GAPS),
+            when((gaps > 0 && !is_foretold) || holds_a_match, PERHAPS_GAPS),
         ]
         .into_iter()
         .fold(Duration::ZERO, Duration::max)

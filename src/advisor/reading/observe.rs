@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use image::RgbImage;
 
-use crate::follow::{Library, Named, Observation, Picture, PictureId, Places, Rest, Sighting, Spelt};
+use crate::follow::{
+    Library, Named, Observation, Picture, PictureId, Places, Rest, Sighting, Spelt, Unpictured,
+};
 use crate::game::{Cell, Square, Tier, Tile};
 use crate::vision::{
     Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Survey, Template, Templates,
@@ -43,14 +45,14 @@ impl Screen<'_> {
         reader.read_under(Covers { known: self.covers, ..Covers::ANY }, self.picture, self.found)
     }
 
-    /// `reading` is what `reader` makes of it. The cells `made` hold kinds that have no picture yet, whatever
-    /// they pass for. `earlier` are pictures that the game has had, and that are taken up again if they fit.
+    /// `reading` is what `reader` makes of it, in a game that has so many `families` if it is under way. The cells
+    /// `made` are pictured whatever they pass for. `earlier` are pictures that the game has had, and that are taken up again if they fit.
     pub fn observe(
         &self,
         reader: &Reader,
         reading: &Reading,
-        is_first: bool,
-        made: &[(Square, Tier)],
+        families: Option<usize>,
+        made: &[Unpictured],
         earlier: &Templates,
     ) -> Observed {
         let known = reader.templates().reading(reading.is_builtin);
@@ -61,12 +63,20 @@ impl Screen<'_> {
                 .any(|(at, cell)| cell == Cell::Unknown || reading.evidence_at(at).may_be_another)
             || !crate::game::regions(&reading.board).is_empty();
         let survey = needs_survey.then(|| Survey::of(self.picture, reading, known));
-        let mut new = survey.as_ref().map_or(Vec::new(), |survey| survey.new_kinds(is_first));
+        let mut new = survey.as_ref().map_or(Vec::new(), |survey| survey.new_kinds(families));
         new.retain(|kind| kind.squares.iter().any(|square| !self.restless.contains(square)));
-        for (&(square, tier), survey) in made.iter().zip(survey.iter().cycle()) {
+        let mut second_looks: Vec<(PictureId, Template)> = Vec::new();
+        for (&Unpictured { square, tier, like }, survey) in made.iter().zip(survey.iter().cycle()) {
             new.retain(|kind| !kind.squares.contains(&square));
             let look = survey.look(square);
-            if !new
+            if let Some(twin) = like.and_then(|id| reader.templates().get(id.0)) {
+                if second_looks.iter().all(|(id, _)| id.0 != twin.id) {
+                    second_looks.push((
+                        PictureId(twin.id),
+                        Template::on_probation(twin.cell, look.picture().clone()),
+                    ));
+                }
+            } else if !new
                 .iter()
                 .any(|kind| kind.tier == Some(tier) && !kind.is_doubtful && kind.looks[0].same_tile(look))
             {
@@ -100,7 +110,14 @@ impl Screen<'_> {
                 templates.insert(template);
             }
         }
-        let reading = if sure.is_empty() {
+        for (twin, template) in &second_looks {
+            pictures.insert(
+                PictureId(template.id),
+                Picture { same_as: Some(*twin), ..Picture::of(template.cell) },
+            );
+            templates.insert(template.clone());
+        }
+        let reading = if sure.is_empty() && second_looks.is_empty() {
             reading.clone()
         } else {
             self.read(&Reader::new(templates.clone(), reader.layout().clone()))

@@ -36,7 +36,7 @@ pub fn name_board(
 }
 
 pub(super) fn name_screen(screen: Screen, reader: &Reader, reading: &Reading, may_guess: bool) -> Named {
-    let observed = screen.observe(reader, reading, true, &[], &Templates::empty());
+    let observed = screen.observe(reader, reading, None, &[], &Templates::empty());
     let told = GameSettings::of(Preset::Boss, DEFAULT_STEPS);
     let facts = Follower::begin(observed.observation, observed.library, &told).facts().clone();
     let (mut reading, mut templates) = (observed.reading, reader.templates().clone());

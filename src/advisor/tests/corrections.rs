@@ -15,7 +15,7 @@ use crate::vision::{Guide, Rect, Templates};
 
 /// A game whose cycle has been learnt.
 pub fn under_way(moves: usize) -> Player {
-    let mut player = Player::usual(1, 40);
+    let mut player = Player::usual(1, 50);
     go_on(&mut player, moves);
     assert!(player.hint().advice.exact);
     player
@@ -114,11 +114,13 @@ fn a_wrong_merge_is_taken_back_after_a_restart() {
 
 #[test]
 fn another_mode_scores_the_whole_game_anew_and_the_first_gives_all_back() {
-    let under =
-        |preset| Input::Settings(AdvisorSettings { game: GameSettings::of(preset, 50), ..settings() });
+    let under = |preset| {
+        let game = GameSettings { cycle: Preset::King.cycle(), ..GameSettings::of(preset, 50) };
+        Input::Settings(AdvisorSettings { game, ..settings() })
+    };
     for moves in [8, 27] {
         let mut player = under_way(moves);
-        let mut setup = dealt(1, 40).setup().clone();
+        let mut setup = dealt(1, 50).setup().clone();
         setup.rules = Rules { landing: setup.rules.landing, ..Preset::Boss.rules() };
         let mut as_boss = Position::new(setup).unwrap();
         player.rig.records.iter().for_each(|it| drop(as_boss.play(it.turns[0].played).unwrap()));
@@ -139,7 +141,7 @@ fn another_mode_scores_the_whole_game_anew_and_the_first_gives_all_back() {
 
 #[test]
 fn moves_made_in_a_pause_leave_an_estimate_until_the_score_is_set() {
-    let mut player = Player::usual(1, 40);
+    let mut player = Player::usual(1, 50);
     go_on(&mut player, 1);
     assert!(!player.hint().score_is_estimate);
     tell(&mut player, Command::Pause(true));

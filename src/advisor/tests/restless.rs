@@ -103,7 +103,8 @@ fn the_gaps_of_a_merge_get_no_hint_however_long_they_are_held() {
             player.table.advance(Duration::from_millis(200));
             if frame == player.table.frame() {
                 held += 1;
-                assert!(player.show(frame, 4000).is_empty(), "seed {seed}");
+                let hints = player.show(frame, 4000);
+                assert!(hints.is_empty(), "seed {seed}\n{}", hints[0].position.board());
             }
         }
         assert!(held > 0, "seed {seed}");
@@ -263,7 +264,7 @@ fn a_new_kind_that_passes_for_one_in_play_is_named_by_the_merge_though_other_cel
         }
         let hint = player.show(image, 3000).remove(0);
         let believed = (hint.position.board()[square], hint.score);
-        assert_eq!(believed, (Cell::Tile(kind), truth.score()), "seed {seed}");
+        assert_eq!(believed, (Cell::Tile(kind), truth.score()), "seed {seed}: {:?}", player.notices);
     }
 }
 
@@ -345,7 +346,9 @@ fn stored_junk_is_withdrawn_when_a_move_shows_what_was_under_it() {
         let hint = player.show(with_button(&player), 3000).pop().expect("a hint");
         let truth = player.table.position();
         let is_right = |(at, cell)| cell == truth.board()[at] || (at == square && cell == Cell::Unknown);
-        assert!(hint.position.board().cells().all(is_right) && hint.score == truth.score(), "seed {seed}");
+        let board = hint.position.board();
+        assert!(board.cells().all(is_right), "seed {seed}\n{board}\n{}", truth.board());
+        assert_eq!(hint.score, truth.score(), "seed {seed}");
         assert!(player.notices.contains(&Notice::Withdrawn(junk)), "seed {seed}");
         assert!(player.rig.memory.templates.entries().iter().all(|entry| entry.confirmed), "seed {seed}");
     }

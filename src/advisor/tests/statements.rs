@@ -80,7 +80,8 @@ fn a_covered_cell_that_was_corrected_reads_the_same_after_a_restart() {
 
 #[test]
 fn one_picture_is_renamed_alone_so_a_wrong_merge_can_be_split() {
-    let mut player = under_way(8);
+    let mut player = Player::usual(1, 50);
+    player.hint();
     let [from, to] = two(&player, Tier::Green);
     let id = player.rig.advisor.templates().looks_of(from).next().unwrap().id;
     tell(&mut player, Command::Tile { from, to, join: true });
@@ -89,7 +90,18 @@ fn one_picture_is_renamed_alone_so_a_wrong_merge_can_be_split() {
     tell(&mut player, Command::Picture { file, cell: from });
     let stored = &player.rig.memory.templates;
     assert_eq!((stored.get(id).unwrap().cell, stored.looks_of(to).count()), (from, 1));
+    go_on(&mut player, 8);
     assert_goes_on(&mut player, 8);
+}
+
+#[test]
+fn two_kinds_under_one_name_are_told_apart_by_the_merges_that_make_them() {
+    let mut player = under_way(12);
+    let [from, to] = two(&player, Tier::Green);
+    tell(&mut player, Command::Tile { from, to, join: true });
+    player.show(player.table.frame(), 8000);
+    let board = player.rig.advisor.state().hint().expect("a hint").position.board();
+    assert!(board.same_cells(player.table.position().board()), "{board}");
 }
 
 #[test]

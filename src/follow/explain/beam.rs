@@ -44,6 +44,8 @@ pub struct Beam {
     pub(super) borne_out: usize,
     /// What a first pass through the log has shown: the cycle from any of its drops, and the links.
     pub(super) hindsight: Option<(Vec<KindSet>, Arc<Links>)>,
+    /// False once the screen has proved wrong the drops that were told or remembered.
+    pub(super) trusts_hearsay: bool,
     /// The pictures that a move has borne out, each with the last entry in which one did.
     pub proved: BTreeMap<PictureId, usize>,
 }
@@ -73,6 +75,7 @@ impl Beam {
             explained: 0,
             borne_out: 0,
             hindsight: None,
+            trusts_hearsay: true,
             proved,
         }
     }
@@ -157,7 +160,11 @@ impl Beam {
 
     /// Drops that were told or remembered are believed unless the screen has shown others.
     fn take_on_trust(&mut self, drops: &[KindSet]) {
-        if !drops.is_empty() && self.take_as_known(drops) && self.whole_cycle().is_some() {
+        if self.trusts_hearsay
+            && !drops.is_empty()
+            && self.take_as_known(drops)
+            && self.whole_cycle().is_some()
+        {
             self.borne_out = CONFIRMING_DROPS;
         }
     }
@@ -234,7 +241,8 @@ impl Beam {
         for (cell, id) in rest.cells.iter().enumerate().filter_map(|(cell, it)| Some((cell, it.bare()?))) {
             let (by_rules, known) = (step.board[cell], self.kinds.known);
             let Some(shown) = self.kinds.pictures.get_mut(&id) else { continue };
-            if !by_rules.has(shown.kind) && !shown.is_borne_out() {
+            let is_a_stone = by_rules == KindSet::BLOCK && !shown.has_moved;
+            if !by_rules.has(shown.kind) && (is_a_stone || !shown.is_borne_out()) {
                 shown.overruled.get_or_insert_default();
             }
             if let Some(readings) = &mut shown.overruled {

@@ -45,7 +45,7 @@ impl Change<'_> {
             (COSTS.covered, &|from, search| self.misread(from, search)),
             (COSTS.covered, &|from, search| self.with_suspects(from, search)),
             (COSTS.odd_drops, &|from, search| self.odd_drops(from, search)),
-            (COSTS.skill, &|from, _| self.surprise(from)),
+            (COSTS.small_skill, &|from, _| self.surprise(from)),
         ];
         for (least, cause) in causes {
             for from in few {
@@ -148,15 +148,28 @@ impl Change<'_> {
         )
     }
 
+    /// What the rules decided against the picture, or in its absence, is as firm as a clear picture.
+    fn trust_before(&self, from: &Explanation, cell: usize) -> Cost {
+        let (_, before) = self.before;
+        if from.last.board[cell] == before.cells[cell] { before.trust[cell] } else { COSTS.proved }
+    }
+
+    /// The cells that cannot be what they were.
+    fn clashes(&self, from: &Explanation) -> impl Iterator<Item = usize> {
+        (0..from.last.board.len()).filter(|&cell| !from.last.board[cell].meets(self.seen.cells[cell]))
+    }
+
+    /// Whether no cover accounts for it. One would leave the card's colour, and would not show a known tile.
+    fn has_plainly_changed(&self, from: &Explanation, cell: usize) -> bool {
+        let (then, now, trust) = (from.last.board[cell], self.seen.cells[cell], self.seen.trust[cell]);
+        (then == KindSet::BLOCK || self.trust_before(from, cell) >= COSTS.unproved)
+            && (trust >= COSTS.proved || (trust >= COSTS.unproved && !then.whole_tiers().meets(now)))
+    }
+
     /// A cell or two of either board are not what they showed.
     fn misread(&self, from: &Explanation, search: &mut MoveSearch) -> Successors {
-        // What the rules decided against the picture, or in its absence, is as firm as a clear picture.
-        let (_, before) = self.before;
-        let trust = |cell: usize| match from.last.board[cell] == before.cells[cell] {
-            true => before.trust[cell],
-            false => COSTS.proved,
-        };
-        let trusted: Vec<Cost> = (0..before.cells.len()).map(trust).collect();
+        let trusted: Vec<Cost> =
+            (0..from.last.board.len()).map(|cell| self.trust_before(from, cell)).collect();
         let target = self.target(Some([&self.seen.trust, &trusted]));
         let moves = search.moves(&from.last.board, Some(&target));
         let fits = |is_free: bool| self.miscount(from, u32::from(!is_free)) == 0;
@@ -177,7 +190,8 @@ impl Change<'_> {
                 false => *ours,
             };
         }
-        next.extend((cost > 0).then(|| self.previewed(self.in_place(from, board, None, cost))));
+        let is_possible = cost > 0 && !self.clashes(from).any(|cell| self.has_plainly_changed(from, cell));
+        next.extend(is_possible.then(|| self.previewed(self.in_place(from, board, None, cost))));
         next
     }
 
@@ -186,7 +200,8 @@ impl Change<'_> {
         let mut groups: BTreeMap<(Cost, KindSet), [Cells; 2]> = BTreeMap::new();
         for (side, seen) in [self.before.1, self.seen].into_iter().enumerate() {
             for (cell, (&kinds, &trust)) in seen.cells.iter().zip(&seen.trust).enumerate() {
-                if (1..COSTS.proved).contains(&trust) && (side == 1 || from.last.board[cell].meets(kinds)) {
+                let is_weak = (1..COSTS.proved).contains(&trust) || self.kinds.may_be_a_stone(kinds);
+                if is_weak && (side == 1 || from.last.board[cell].meets(kinds)) {
                     groups.entry((trust, kinds)).or_default()[side].add(cell);
                 }
             }
@@ -198,10 +213,14 @@ impl Change<'_> {
         });
         let mut next = Vec::new();
         for ((trust, _), [before, now]) in groups.into_iter().take(MOST_SUSPECTS.0) {
+            // What has been in many cells is no cover, but may be a stone that looks like a card.
+            let (other, cost) = match trust {
+                _ if trust < COSTS.proved => (KindSet::ANY, trust + before.len().max(now.len()) as Cost),
+                _ if before == now => (KindSet::BLOCK, COSTS.unproved + 1),
+                _ => continue,
+            };
             let opened = |board: &[KindSet], cells: Cells| -> Vec<KindSet> {
-                (0..board.len())
-                    .map(|cell| if cells.has(cell) { KindSet::ANY } else { board[cell] })
-                    .collect()
+                (0..board.len()).map(|cell| if cells.has(cell) { other } else { board[cell] }).collect()
             };
             let (board, shown) = (opened(&from.last.board, before), opened(&self.seen.cells, now));
             let target = Target::new(&shown, &self.rest.badges, None);
@@ -220,7 +239,7 @@ impl Change<'_> {
                 agreeing.for_each(|(ours, &shown)| *ours = *ours & shown);
             }
             // It costs more than to doubt one cell, since it leaves more room for a move that never was.
-            next.extend(self.moved(from, found, trust + before.len().max(now.len()) as Cost));
+            next.extend(self.moved(from, found, cost));
         }
         next
     }
@@ -296,12 +315,15 @@ impl Change<'_> {
         let blocks = step.holes.iter().filter(|&cell| step.board[cell] == KindSet::BLOCK);
         step.holes = blocks.chain(self.rest.holes.iter().copied()).collect();
         let mut next = Explanation { counter: self.seen.counter, ..self.extended(from, step, 0, 0) };
-        (next.cost, next.last.cost) = (from.cost + COSTS.skill, COSTS.skill);
-        // Only whites drop, so a skill that has left no new white has drawn none.
+        // Only whites drop, so a skill that has left no new white has most likely drawn none.
         let mut changed = next.last.board.iter().zip(&from.last.board).filter(|(now, then)| now != then);
-        let has_drawn = changed.any(|(now, _)| now.meets(KindSet::of_tier(Tier::White)));
-        let is_free = self.spent(from).is_none_or(|spent| spent == 0);
-        let next = if is_free && !has_drawn { vec![self.previewed(next)] } else { self.at_any_phase(next) };
+        let is_in_place = self.spent(from).is_none_or(|spent| spent == 0)
+            && !changed.any(|(now, _)| now.meets(KindSet::of_tier(Tier::White)));
+        let is_small = matches!(self.clashes(from).collect::<Vec<_>>()[..], [cell] if self.has_plainly_changed(from, cell));
+        next.last.cost = if is_in_place && is_small { COSTS.small_skill } else { COSTS.skill };
+        next.cost = from.cost + next.last.cost;
+        let mut next = self.at_any_phase(next);
+        next.iter_mut().skip(1).filter(|_| is_in_place).for_each(|it| it.cost += COSTS.unseen_drops);
         // A move that nothing explains may have had other drops. A skill costs no step.
         if self.spent(from) == Some(1) && from.drops_since_doubt().is_some() {
             return self.doubting_the_cycle(from, next);

@@ -33,7 +33,7 @@ impl Change<'_> {
         let is_possible =
             (0..=MOST_MOVES).contains(&spent) && from.drops.first().is_some_and(|it| it.len() == 1);
         let mut layer = vec![Path::new()];
-        for _ in (0..=spent.max(1)).filter(|_| is_possible) {
+        for made in (0..=spent.max(1) as usize).filter(|_| is_possible) {
             let mut next: Vec<(usize, Path)> = Vec::new();
             for path in &layer {
                 let board = path.last().map_or(&from.last.board, |last| &last.after);
@@ -50,6 +50,8 @@ impl Change<'_> {
             }
             next.sort_by_key(|(distance, _)| *distance);
             layer = next.into_iter().take(KEPT).map(|(_, path)| path).collect();
+            // A player is likeliest to have begun as planned, however far from the board in view that led.
+            layer.splice(..0, planned.get(..=made).map(<[_]>::to_vec));
         }
         Vec::new()
     }

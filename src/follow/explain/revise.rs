@@ -83,6 +83,7 @@ impl Beam {
     fn again(&self, theory: Theory, kinds: Kinds, inputs: &Inputs, limit: Cost) -> Option<Beam> {
         let mut beam = Beam::new(theory, kinds, self.shape.clone());
         beam.hindsight = self.hindsight.clone().filter(|_| theory == self.theory);
+        beam.trusts_hearsay = self.trusts_hearsay;
         while beam.explained < self.explained {
             beam.advance(inputs);
             if beam.best().cost > limit {
@@ -129,18 +130,23 @@ impl Beam {
                 });
             }
         }
-        // The cycle that hindsight began with may itself be what is wrong.
-        if self.hindsight.is_some() && fits_as_it_is {
-            weigh(COSTS.odd_drops, &|limit| plain.again(self.theory, self.kinds.clone(), inputs, limit));
+        // The cycle that hindsight began with, or that was told or remembered, may itself be what is wrong.
+        if fits_as_it_is && self.theory.cycle.is_some() && (self.hindsight.is_some() || self.trusts_hearsay) {
+            let unprejudiced = Beam { trusts_hearsay: false, ..plain.clone() };
+            weigh(COSTS.odd_drops, &|limit| {
+                unprejudiced.again(self.theory, self.kinds.clone(), inputs, limit)
+            });
         }
         if !fits_as_it_is && inputs.library.stored().next().is_some() {
             let earlier = self.kinds.misnamed();
-            let apart = &earlier | &self.contradicted(inputs);
-            let doubts =
-                [(!self.kinds.doubts_names()).then(|| earlier.clone()), (apart != earlier).then_some(apart)];
-            for (more, misnamed) in (0..).zip(doubts).filter(|(_, it)| it.is_some()) {
-                weigh(COSTS.other_rule + more, &|limit| {
-                    let kinds = Kinds::of(&inputs.log, &inputs.library, misnamed.clone());
+            let apart =
+                self.kinds.sharing_a_name(&inputs.library).into_iter().chain([self.contradicted(inputs)]);
+            let apart = apart.map(|ids| (1, &earlier | &ids)).filter(|(_, ids)| *ids != earlier);
+            for (more, misnamed) in
+                (!self.kinds.doubts_names()).then(|| (0, earlier.clone())).into_iter().chain(apart)
+            {
+                weigh(COSTS.other_names + more, &|limit| {
+                    let kinds = Kinds::of(&inputs.log, &inputs.library, Some(misnamed.clone()));
                     let mut blank = Beam::new(self.theory, kinds.clone(), self.shape.clone());
                     blank.begin_at(before.best().last.entry, inputs);
                     let is_a_move =

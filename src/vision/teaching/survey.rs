@@ -78,8 +78,8 @@ impl<'a> Survey<'a> {
         if self.has_cards { tiers.clone().max_by_key(count).flatten() } else { Some(Tier::White) }
     }
 
-    /// A game's first board may hold anything. Later, no new family drops in.
-    pub fn new_kinds(&self, is_first: bool) -> Vec<NewKind> {
+    /// A game's first board may hold anything. Later, no family joins the `families` that it has.
+    pub fn new_kinds(&self, families: Option<usize>) -> Vec<NewKind> {
         let board = &self.reading.board;
         // A cell that passes for two kinds in play is a doubt to settle, and no new tile. To be somewhat
         // like the creatures of other games is no such doubt.
@@ -104,11 +104,17 @@ impl<'a> Survey<'a> {
             for rare in 1..=RARE {
                 let (whites, counts) =
                     (self.kinds_of(Tier::White, &kinds), Tier::ALL.map(|it| self.kinds_of(it, &kinds)));
+                // A white in one cell is a family only if a higher tier shows that there are so many.
+                let is_called_for =
+                    families.is_none() && (rare > 1 || counts[1..].iter().any(|&count| count >= whites));
                 let is_extra =
-                    |tier: Tier| counts[tier.index()] > whites || (tier == Tier::White && !is_first);
+                    |tier: Tier| counts[tier.index()] > whites || (tier == Tier::White && !is_called_for);
                 doubtful.extend(
                     kinds.extract_if(.., |it| it.0.len() == rare && self.tier(it).is_some_and(is_extra)),
                 );
+            }
+            if families.is_some_and(|families| self.kinds_of(Tier::White, &kinds) > families) {
+                doubtful.extend(kinds.extract_if(.., |it| self.tier(it) == Some(Tier::White)));
             }
         }
         let all =
