@@ -1,20 +1,27 @@
 //! The saved games: their list, their moves, and how each move is judged.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::cast::Cast;
 use super::http::{Response, not_found, unprocessable};
 use super::state::{grid, of_move};
+use crate::daemon::Snapshot;
 use crate::follow::Cause;
 use crate::game::Move;
 use crate::lang::Say;
 use crate::show::review::{self, Judgement, Verdict};
 use crate::store::journal::{self, JournalEntry, Summary};
 
-pub fn answer(route: &[&str], folder: &Path) -> Result<Response, Response> {
+pub fn answer(route: &[&str], snapshot: &Snapshot) -> Result<Response, Response> {
+    let folder = &snapshot.settings.journals_folder();
     let answer: Value = match route {
-        ["journals"] => journal::list(folder).iter().map(|path| of_summary(path)).collect(),
+        ["journals"] => journal::list(folder).iter().map(|path| of_summary(path, snapshot)).collect(),
+        ["pictures", id] => {
+            let path = journal::picture_path(folder, u64::from_str_radix(id, 16).map_err(|_| not_found())?);
+            return Ok(Response::of("image/png", std::fs::read(path).map_err(|_| not_found())?));
+        }
         ["games", id] => {
             let entries = load(folder, id)?;
             (0..entries.len()).map(|index| of_entry(&entries, index)).collect()
@@ -31,9 +38,17 @@ pub fn answer(route: &[&str], folder: &Path) -> Result<Response, Response> {
 }
 
 /// `id` is only ever looked up in the list, and never opened as a path.
+fn find(folder: &Path, id: &str) -> Result<PathBuf, Response> {
+    journal::list(folder).into_iter().find(|path| id_of(path) == id).ok_or_else(not_found)
+}
+
 pub fn load(folder: &Path, id: &str) -> Result<Vec<JournalEntry>, Response> {
-    let path = journal::list(folder).into_iter().find(|path| id_of(path) == id).ok_or_else(not_found)?;
-    Ok(journal::load(&path).map_err(unprocessable)?.changes)
+    Ok(journal::load(&find(folder, id)?).map_err(unprocessable)?.changes)
+}
+
+pub fn cast(id: &str, snapshot: &Snapshot) -> Result<Cast, Response> {
+    let summary = journal::summarize(&find(&snapshot.settings.journals_folder(), id)?);
+    Ok(Cast::of_game(&summary.map_err(unprocessable)?.pictures, snapshot))
 }
 
 /// A journal's name as an address carries it.
@@ -45,11 +60,12 @@ fn id_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().as_bytes().iter().map(keep).collect()
 }
 
-fn of_summary(path: &Path) -> Value {
+fn of_summary(path: &Path, snapshot: &Snapshot) -> Value {
     match journal::summarize(path) {
-        Ok(Summary { started, changes, ends, is_estimated, .. }) => json!({
+        Ok(Summary { started, changes, ends, is_estimated, pictures }) => json!({
             "id": id_of(path),
             "started": started,
+            "cast": Cast::of_game(&pictures, snapshot),
             "played": ends.map(|(first, last)| json!({
                 "grid": grid(first.before.board()),
                 // The mode may have come to light only as the game went on.

@@ -2,6 +2,7 @@
 //!
 //! It draws the daemon's latest snapshot, and sends it commands.
 
+mod cast;
 mod clicked;
 mod commands;
 mod games;

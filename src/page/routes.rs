@@ -45,6 +45,8 @@ const ASSETS: &[(&str, &str)] = assets![
     "naming.js",
     "tiles.js",
     "doubts.js",
+    "questions.js",
+    "questions.css",
     "live-state.js",
     "live-words.js",
     "live.css",
@@ -127,9 +129,7 @@ impl Site {
                 let frame = spec.and_then(|spec| self.daemon.preview(&spec)).ok_or_else(not_found)?;
                 Ok(jpeg(&frame, THUMBNAIL_WIDTH))
             }
-            ("GET", ["api", "games" | "journals", ..]) => {
-                games::answer(&parts[1..], &snapshot.settings.journals_folder())
-            }
+            ("GET", ["api", "games" | "journals" | "pictures", ..]) => games::answer(&parts[1..], &snapshot),
             (_, ["api", "planner", route @ ..]) => self.planner.answer(request, route),
             ("POST", ["api", "mend"]) => {
                 let command = commands::parse(request, &self.clicked)?.command(&snapshot);

@@ -8,7 +8,7 @@ use crate::advisor::{Doubt, Hint, Waiting};
 use crate::daemon::{GameSummary, MarkReading, Snapshot};
 use crate::files::GameChoices;
 use crate::follow::Question;
-use crate::game::{Board, Drops, FamilyNames, Move, Plan, Position, Rules, Square, Turn};
+use crate::game::{Board, Cell, Drops, FamilyNames, Move, Plan, Position, Rules, Square, Turn};
 use crate::lang::{Lang, Say, Text, text};
 use crate::show::advice::{gain, merged, projection, what_to_do};
 use crate::show::plan::{army, goal_left, goal_outcome, goal_standing};
@@ -26,6 +26,8 @@ pub fn of(snapshot: &Snapshot) -> Value {
         shown
     });
     let tile = |entry: &Template| json!({"id": tile_id(entry), "file": entry.file.to_string_lossy(), "name": entry.cell.to_string(), "confirmed": entry.confirmed});
+    // A picture with no name may be only a cover.
+    let is_named = |entry: &&Template| entry.cell != Cell::Unknown;
     let doubt =
         |(square, doubt): &(Square, Doubt)| json!({"square": [square.row, square.col], "words": doubt.say()});
     let names = |names: &FamilyNames| -> Map<_, _> {
@@ -53,9 +55,9 @@ pub fn of(snapshot: &Snapshot) -> Value {
         "hint": snapshot.state.hint().map(|hint| of_hint(hint)),
         "notices": snapshot.notices,
         "undo": snapshot.undoable,
-        "pictures": snapshot.looks().iter().rev().map(|entry| (entry.cell.to_string(), tile_id(entry).into())).collect::<Map<_, _>>(),
+        "pictures": snapshot.looks().iter().filter(is_named).rev().map(|entry| (entry.cell.to_string(), tile_id(entry).into())).collect::<Map<_, _>>(),
         "families": names(&snapshot.names),
-        "tiles": snapshot.editable.entries().iter().map(tile).collect::<Vec<_>>(),
+        "tiles": snapshot.editable.entries().iter().filter(is_named).map(tile).collect::<Vec<_>>(),
         "tile_names": names(&snapshot.editable.names),
     })
 }

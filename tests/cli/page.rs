@@ -18,13 +18,19 @@ struct Served {
 impl Served {
     /// An advisor that has given a hint for one screenshot.
     fn start(scratch: Scratch) -> Served {
+        let served = Served::waiting(scratch);
+        std::fs::copy(&served.sample.file, served.scratch.path("shots/1.png")).unwrap();
+        served.watch.hints_at(&served.sample);
+        served
+    }
+
+    /// An advisor that has seen nothing yet.
+    fn waiting(scratch: Scratch) -> Served {
         let [sample, _] = Sample::pair();
         std::fs::create_dir(scratch.path("shots")).unwrap();
         let watch = Running::start(&mut scratch.command(&WATCH));
         let site = Site::of(&watch);
         watch.waits_because("no screenshot yet");
-        std::fs::copy(&sample.file, scratch.path("shots/1.png")).unwrap();
-        watch.hints_at(&sample);
         Served { watch, site, sample, scratch }
     }
 
@@ -46,6 +52,15 @@ impl Served {
     /// The id of the picture that this cell shows.
     fn click(&self, row: usize, col: usize) -> Value {
         self.post("looks", &[], json!([row, col]).to_string().as_bytes()).json()["id"].clone()
+    }
+
+    /// Each template's name and picture.
+    fn tiles(&self) -> Vec<(String, Vec<u8>)> {
+        let tile = |it: &Value| {
+            let picture = self.get(&format!("api/tiles/{}", it["id"].as_str().unwrap())).body;
+            (it["name"].as_str().unwrap().to_owned(), picture)
+        };
+        self.site.state()["tiles"].as_array().unwrap().iter().map(tile).collect()
     }
 
     fn pictures(&self) -> Vec<String> {
@@ -114,6 +129,37 @@ fn the_planner_carries_a_files_guesses_and_keeps_no_plan_on_them() {
 }
 
 #[test]
+fn undoing_a_forgotten_family_moves_the_one_that_took_its_letter() {
+    let mut forgotten = Served::start(Scratch::new()).tiles();
+    forgotten.retain(|(name, _)| name == "A1" || name == "A2");
+    let scratch = Scratch::new();
+    for (name, picture) in &forgotten {
+        scratch.write(&format!("home/templates/{name}.png"), picture);
+    }
+    scratch.write("home/templates/names.txt", "A Cat\n");
+    let served = Served::waiting(scratch);
+    for file in ["A1.png", "A2.png"] {
+        assert_eq!(served.mend(json!({"forget": file})), 200);
+    }
+    std::fs::copy(project("fixtures/screens/monsters/01.png"), served.scratch.path("shots/1.png")).unwrap();
+    served.watch.next_event("hint");
+    let family = |letter: &str| -> Vec<_> {
+        let tiles = served.tiles().into_iter();
+        tiles
+            .filter_map(|(name, picture)| Some((format!("A{}", name.strip_prefix(letter)?), picture)))
+            .collect()
+    };
+    let newcomers = family("A");
+    assert!(newcomers.len() > 1 && family("E").is_empty());
+
+    for _ in 0..2 {
+        assert_eq!(served.mend(json!({"undo": null})), 200);
+    }
+    assert!(family("A") == forgotten && family("E") == newcomers);
+    assert_eq!(served.site.state()["tile_names"], json!({"A": "Cat"}));
+}
+
+#[test]
 fn a_tile_name_that_is_a_path_is_refused() {
     let served = Served::start(Scratch::new());
     let id = &served.click(0, 0);
@@ -168,6 +214,14 @@ fn the_page_its_pictures_and_a_saved_game_are_served() {
     assert_eq!(width(&format!("api/tiles/{}", served.site.state()["tiles"][0]["id"].as_str().unwrap())), 96);
     assert_eq!(served.get("api/journals").json()[0]["id"], "saved");
     assert_eq!(served.get("api/games/saved").json().as_array().unwrap().len(), 6);
+
+    served.scratch.write("home/journals/pictures/00000000000000ab.png", "kept");
+    served.scratch.write("home/journals/pictures/other.png", "not a journal's");
+    assert_eq!(served.get("api/pictures/ab").body, b"kept");
+    for id in ["ac", "other", "00000000000000ab.png", "../saved.jsonl", ""] {
+        let line = format!("GET /{}/api/pictures/{id}", served.site.token);
+        assert_eq!(request(served.site.port, &line, &[], &[]).status, 404, "{id}");
+    }
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use crate::browser::Browser;
 use crate::live::{Page, SOURCE, practice};
+use crate::page_frame::open;
 use crate::player::squares;
+use crate::sample::Sample;
 use crate::support::Scratch;
 use crate::x11::eventually;
 
@@ -101,4 +103,45 @@ fn a_dialog_acts_on_the_picture_that_was_clicked_and_a_refusal_changes_nothing()
             .eq(wanted.clone())
             .then_some(())
     });
+}
+
+#[test]
+#[ignore = "needs chromedriver"]
+fn a_wrong_merge_is_split_by_naming_one_picture() {
+    let scratch = Scratch::new();
+    scratch.write("shots/1.png", std::fs::read(&Sample::pair()[0].file).unwrap());
+    let (_watch, _, browser) = open(&scratch);
+    browser.first("#verdict .action", "dataset.move");
+    browser.click("[data-tab=tiles]");
+    let counts = |wanted: [usize; 3]| {
+        let count = |name| browser.all(&format!("[data-tile={name}]"), "id").len();
+        eventually("the pictures move", || (["A5", "B5", "C5"].map(count) == wanted).then_some(()));
+    };
+    let choose = |file: &str, name: &str| {
+        browser.click(&format!("[data-key='tile-{file}']"));
+        browser.click(&format!("#dialog [data-name={name}]"));
+    };
+    choose("A5.png", "B5");
+    browser.click("#merge");
+    counts([0, 2, 1]);
+    let merged = std::fs::read(scratch.path("home/templates/B5-2.png")).unwrap();
+
+    choose("B5-2.png", "C5");
+    browser.shows("#merge", "all these pictures");
+    browser.shows("#move-one", "only this picture");
+    assert!(browser.fits());
+    browser.click("#move-one");
+    counts([0, 1, 2]);
+
+    browser.click("#language");
+    browser.shows("#tiles", "起个名字");
+    choose("C5-2.png", "B5");
+    browser.shows("#move-one", "只移动这一张");
+    browser.shows("#exchange", "全部图片");
+    browser.click("#exchange");
+    counts([0, 2, 1]);
+    choose("B5-2.png", "A5");
+    counts([1, 1, 1]);
+    assert!(std::fs::read(scratch.path("home/templates/A5.png")).unwrap() == merged);
+    assert_eq!(browser.script_errors(), [""; 0]);
 }

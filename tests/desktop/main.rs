@@ -18,6 +18,7 @@ mod page_frame;
 mod planner;
 mod player;
 mod practice;
+mod questions;
 mod review;
 #[path = "../support/sample.rs"]
 mod sample;

@@ -1,6 +1,7 @@
 //! The games tab, used in a browser.
 
-use serde_json::Value;
+use image::{Rgb, RgbImage};
+use serde_json::{Value, json};
 
 use crate::browser::key;
 use crate::page_frame::open;
@@ -82,5 +83,40 @@ fn luck_is_shown_apart_and_the_place_stays_while_a_game_goes_on() {
     browser.click("[data-tab=games]");
     browser.shows("#review .row b", "第 4 / 6 手");
     assert!(browser.fits());
+    assert_eq!(browser.script_errors(), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs chromedriver"]
+fn a_game_is_drawn_with_its_own_pictures_and_borrows_none() {
+    let scratch = Scratch::new();
+    let released = journal(|_, _| ());
+    let (header, changes) = released.split_once('\n').unwrap();
+    let mut header: Value = serde_json::from_str(header).unwrap();
+    header["pictures"] = json!({"A1": "00000000000000a1", "B1": "00000000000000b1"});
+    scratch.write("home/journals/pictured.jsonl", format!("{header}\n{changes}"));
+    scratch.write("home/journals/earlier.jsonl", &released);
+    // The picture of B1 has been lost.
+    let picture = scratch.write("home/journals/pictures/00000000000000a1.png", "");
+    RgbImage::from_pixel(20, 20, Rgb([200, 40, 40])).save(picture).unwrap();
+    let (_watch, _, browser) = open(&scratch);
+    let has_its_own = |board: &str| {
+        browser.until(&format!("document.querySelector('{board} [data-token=A1] img')?.naturalWidth === 20"));
+        let tiles = browser.all(&format!("{board} .tile"), "dataset.token");
+        let sources =
+            browser.all(&format!("{board} .tile"), "querySelector('img')?.getAttribute('src') ?? ''");
+        assert_eq!(tiles.len(), 36);
+        for (token, source) in tiles.iter().zip(sources) {
+            assert_eq!(source, if token.starts_with('A') { "api/pictures/a1" } else { "" }, "{token}");
+        }
+    };
+    browser.click("[data-tab=games]");
+    has_its_own("[data-key=game-pictured]");
+    has_its_own("#review .grid");
+    browser.until(
+        "document.querySelector('[data-key=game-earlier] [data-token=B1] img[src*=tiles]')?.naturalWidth",
+    );
+    browser.click("#plan-game");
+    has_its_own("#planner-board");
     assert_eq!(browser.script_errors(), [""; 0]);
 }

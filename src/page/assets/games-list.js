@@ -2,12 +2,14 @@
 
 import { $, button, el, update } from './dom.js';
 import { miniature } from './miniature.js';
+import { withPictures } from './tile.js';
 import { points, say, word } from './words.js';
 
 /**
  * @typedef {object} Game
  * @property {string} id
  * @property {string} [started]
+ * @property {import('./tile.js').Cast} [cast]
  * @property {{grid: string[][], mode: string, moves: number, score: number, estimated: boolean, steps: number} | null} [played]
  * @property {import('./words.js').Text} [error] Why its journal cannot be read.
  */
@@ -32,7 +34,8 @@ export function showList(games, current, choose) {
   const card = (/** @type {Game} */ game) => {
     const { id, played, error } = game;
     if (!played) return el('div', {}, el('span', {}, dateOf(game), el('span', { class: 'faint' }, error ? say(error) : word('reviewNoMoves'))));
-    return el('button', { 'data-key': `game-${id}`, 'aria-current': id === current, onclick: () => choose(id) }, miniature(played.grid),
+    return el('button', { 'data-key': `game-${id}`, 'aria-current': id === current, onclick: () => choose(id) },
+      withPictures(game.cast, () => miniature(played.grid)),
       el('span', {},
         el('b', {}, word('reviewPoints', points(played.score, !played.estimated))),
         word(played.mode),

@@ -5,7 +5,7 @@ import { grid } from './board.js';
 import { $, button, el, update } from './dom.js';
 import { dateOf } from './games-list.js';
 import { act } from './planner-state.js';
-import { namesInUse } from './tile.js';
+import { namesInUse, withPictures } from './tile.js';
 import { number, points, say, word } from './words.js';
 
 /** @typedef {import('./words.js').Text} Text */
@@ -148,6 +148,6 @@ export function showReview(game, moves) {
         el('b', { id: 'final-score' }, word('reviewPoints', points(game.played.score, !game.played.estimated))),
         el('span', { class: 'faint' }, ` ${word(game.played.mode)} · ${dateOf(game)}`)),
       button('reviewPlan', plan, { id: 'plan-game' })),
-    el('div', { class: 'columns even' }, position(moves, go), el('div', {}, choices(moves, go), fortune(moves, go))),
+    el('div', { class: 'columns even' }, withPictures(game.cast, () => position(moves, go)), el('div', {}, choices(moves, go), fortune(moves, go))),
   ]);
 }

@@ -32,6 +32,7 @@
  * @property {boolean} score_estimated
  * @property {string[]} drops
  * @property {number | null} cycle
+ * @property {import('./questions.js').Question[]} questions
  */
 
 /**

@@ -6,8 +6,8 @@ addWords({
   whyGoal: ['Of the moves tried, it is the best for reaching the goal.', '在试过的走法中，它最有利于达成目标。'],
   whyKept: ['It is the next move of this board’s kept plan.', '这是该棋盘已保存方案的下一手。'],
   liveEstimated: [
-    'Some moves could not be retraced, so the score is an estimate. If the game shows it, set it here.',
-    '有几步无法还原，所以得分是估计值。如果游戏里显示了得分，可以在这里设定。',
+    'The score is an estimate, as not all of this game was seen for certain. If the game shows it, set it here.',
+    '本局有一部分没有看到或无法确定，所以得分是估计值。如果游戏里显示了得分，可以在这里设定。',
   ],
   liveSetScore: ['Set the score', '设定得分'],
   liveOverruled: [
@@ -52,6 +52,11 @@ addWords({
   tilesNameIt: ['Name it, such as Cat', '起个名字，如：猫咪'],
   tilesNameOf: ['The name of family {0}', '{0} 系的名字'],
   tilesWhatIs: ['What is this tile?', '这是什么棋子？'],
+  tilesAlone: ['The name that you choose is for this picture alone.', '所选的名字只用于这一张图片。'],
+  tilesAlike: ['These pictures are all taken for {0}:', '这些图片现在都识别为{0}：'],
+  tilesMoveOne: ['The same: move only this picture', '是同一种：只移动这一张'],
+  tilesMergeAll: ['The same: merge all these pictures into it', '是同一种：把这些图片全部合并过去'],
+  tilesExchangeAll: ['Different: exchange the names, each with all its pictures', '不是：互换名字（连同各自的全部图片）'],
   tilesChanged: [
     'That tile has changed since this was opened, so nothing was done. Click it again.',
     '打开窗口后这个棋子已有变化，因此没有做任何修改。请重新点击它。',

@@ -8,6 +8,7 @@ import { latest, setLatest } from './live-state.js';
 import './live-words.js';
 import { correctCell } from './naming.js';
 import { followFrame, point } from './pointing.js';
+import { posed, questionRows } from './questions.js';
 import { showSettings } from './settings.js';
 import { chooseSource } from './sources.js';
 import { showUndo } from './undo.js';
@@ -74,6 +75,16 @@ function showFrame(state) {
   ]);
 }
 
+/** @type {string[][]} The last board at rest, so that tiles in flight do not reword a question. */
+let atRest = [];
+
+/** @param {State} state */
+function showQuestions({ game, view, status, families }) {
+  if (view && status !== 'busy') atRest = view.grid;
+  const [card, questions] = [$('questions'), posed(game?.questions ?? [], atRest)];
+  update(card, [questions, families], () => questionRows(card, questions, 'askLive', (link) => mend({ link })));
+}
+
 /** @param {State} state */
 function totals({ game, hint, status }) {
   if (!game) return {};
@@ -102,6 +113,7 @@ export function showLive(state) {
   update($('verdict'), [status, message, hint, families], () =>
     hint ? verdict(hint) : [el('p', {}, say(message)), el('div', { class: 'buttons' }, remedies(status))]);
   showFrame(state);
+  showQuestions(state);
   showWarnings(state);
   update($('totals'), totals(state), () =>
     Object.entries(totals(state)).map(([key, value]) =>

@@ -5,6 +5,7 @@ import { grid } from './board.js';
 import { $, button, closeDialog, el } from './dom.js';
 import { familiesOf, pickTile } from './planner-picker.js';
 import { act, planner, screenshotAddress, updatePictured } from './planner-state.js';
+import { posed, questionRows } from './questions.js';
 import { familyName, tile, tileName } from './tile.js';
 import { currentLanguage, word } from './words.js';
 
@@ -195,7 +196,9 @@ function game(draft) {
 
 /** @param {Draft} draft */
 export function showDraft(draft) {
-  const { grid: rows, origin, problem, ...rest } = draft;
+  const { grid: rows, origin, problem, questions: open, ...rest } = draft;
+  const [card, questions] = [$('planner-questions'), posed(open, rows)];
+  updatePictured(card, questions, () => questionRows(card, questions, 'askPlanner', (link) => edit({ link })));
   updatePictured($('planner-board'), [rows, origin, problem, planner.session.undo], () => board(draft));
   updatePictured($('planner-game'), [rest, familiesOf(draft)], () => game(draft));
 }

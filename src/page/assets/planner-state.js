@@ -10,6 +10,8 @@ import { namesInUse, withPictures } from './tile.js';
  * @typedef {object} Draft
  * @property {string} origin
  * @property {{id: string, guessed: boolean, pictures: Record<string, string | null>} | null} screenshot
+ * @property {import('./tile.js').Cast} cast
+ * @property {import('./questions.js').Question[]} questions
  * @property {string[][]} grid
  * @property {string} mode
  * @property {number} steps
@@ -131,15 +133,21 @@ export async function refresh() {
 export const screenshotAddress = ({ id }, square) => `api/planner/screenshot/${id}${square ? `/${square}` : ''}`;
 
 /**
- * Runs `build` with tiles drawn as the screenshot shows them, where no template does.
+ * Runs `build` with tiles drawn by the draft's own pictures, or as the screenshot shows them where no template does.
  * @template T
  * @param {() => T} build
  */
 export function pictured(build) {
-  const screenshot = planner.session.work?.draft.screenshot;
-  const own = screenshot ? Object.entries(screenshot.pictures).map(([name, square]) => [name, square ? screenshotAddress(screenshot, square) : '']) : [];
-  return withPictures(Object.fromEntries(own), build);
+  const { screenshot, cast } = planner.session.work?.draft ?? {};
+  const pictures = { ...cast?.pictures };
+  if (screenshot) {
+    for (const [name, square] of Object.entries(screenshot.pictures)) pictures[name] ||= square ? screenshotAddress(screenshot, square) : '';
+  }
+  return withPictures({ pictures, families: cast?.families ?? null }, build);
 }
 
 /** @type {typeof update} */
-export const updatePictured = (element, data, draw) => update(element, [data, planner.session.work?.draft.screenshot, namesInUse()], () => pictured(draw));
+export const updatePictured = (element, data, draw) => {
+  const { screenshot, cast } = planner.session.work?.draft ?? {};
+  update(element, [data, screenshot, cast, namesInUse()], () => pictured(draw));
+};

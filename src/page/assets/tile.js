@@ -14,8 +14,15 @@ let drawnFrom = '';
 /** @type {Map<string, HTMLImageElement>} A picture that is held is not fetched again, so boards do not flicker. */
 let held = new Map();
 
-/** @type {Record<string, string>} */
-let ownPictures = {};
+/**
+ * @typedef {object} Cast Pictures that a board takes before the advisor's: a screenshot's own, or an old game's.
+ * @property {Record<string, string>} pictures Addresses, by the tile's letters. An empty one shows the letters.
+ * @property {Record<string, string> | null} families What they are called. With these, nothing is the advisor's.
+ */
+
+/** @type {Cast} */
+const NO_CAST = { pictures: {}, families: null };
+let cast = NO_CAST;
 
 /** @param {string} name */
 const kindOf = (name) => KINDS[name] ?? `tier${name.at(-1)}`;
@@ -33,7 +40,7 @@ export function setTiles(state) {
   [drawnFrom, pictures, families] = [key, state.pictures ?? {}, state.families ?? {}];
   const load = (/** @type {string} */ id) => held.get(id) ?? Object.assign(new Image(), { src: pictureAddress(id) });
   held = new Map(Object.values(pictures).map((id) => [id, load(id)]));
-  for (const element of document.querySelectorAll('.tile')) draw(element);
+  for (const element of document.querySelectorAll('.tile:not([data-picture])')) draw(element);
 }
 
 /** Whatever shows a tile's name is redrawn when these change. */
@@ -43,7 +50,7 @@ export const namesInUse = () => families;
  * The player's name for a family. One that is drawn by pictures of its own is not the player's of those letters.
  * @param {string} letters
  */
-const givenName = (letters) => (`${letters}1` in ownPictures ? undefined : families[letters]);
+const givenName = (letters) => (cast.families ?? (`${letters}1` in cast.pictures ? {} : families))[letters];
 
 /**
  * What a family is called: the player's name for it, or its letters.
@@ -67,22 +74,24 @@ export function tileName(token) {
 /**
  * For a tile that has not been seen yet: the picture of its family's nearest tier.
  * @param {string} name
+ * @param {Record<string, string>} among
  */
-function kinPicture(name) {
+function kinPicture(name, among) {
   const distance = (/** @type {string} */ other) => Math.abs(Number(other.at(-1)) - Number(name.at(-1)));
-  const kin = Object.keys(pictures).filter((other) => !(other in KINDS) && other.slice(0, -1) === name.slice(0, -1));
-  return name in KINDS ? undefined : pictures[kin.sort((a, b) => distance(a) - distance(b))[0]];
+  const kin = Object.keys(among).filter((other) => among[other] && !(other in KINDS) && other.slice(0, -1) === name.slice(0, -1));
+  return name in KINDS ? undefined : among[kin.sort((a, b) => distance(a) - distance(b))[0]];
 }
 
 /** @param {Element} element */
 function draw(element) {
   const token = element.getAttribute('data-token') ?? '??';
   const [name, bonus] = token.split('+');
-  const [own, id] = [element.getAttribute('data-picture'), pictures[name] ?? kinPicture(name)];
+  const [own, id] = [element.getAttribute('data-picture'), pictures[name] ?? kinPicture(name, pictures)];
+  const isKin = own === null ? !pictures[name] : !cast.pictures[name];
   const picture = own ?? (id && pictureAddress(id));
   for (const attribute of ['aria-label', 'title']) element.setAttribute(attribute, tileName(token));
   fill(element,
-    picture ? el('img', { src: picture, class: own || pictures[name] ? null : 'kin', alt: '', draggable: 'false' }) : name,
+    picture ? el('img', { src: picture, class: isKin ? 'kin' : null, alt: '', draggable: 'false' }) : name,
     bonus && el('small', {}, `+${bonus}`));
 }
 
@@ -92,23 +101,24 @@ function draw(element) {
  * @returns {HTMLElement}
  */
 export function tile(token) {
-  const element = el('span', { class: `tile ${kindOf(token.split('+')[0])}`, role: 'img', 'data-token': token });
-  if (token.split('+')[0] in ownPictures) element.setAttribute('data-picture', ownPictures[token.split('+')[0]]);
+  const [name] = token.split('+');
+  const own = cast.pictures[name] ?? (cast.families && (kinPicture(name, cast.pictures) ?? ''));
+  const element = el('span', { class: `tile ${kindOf(name)}`, role: 'img', 'data-token': token, 'data-picture': own });
   draw(element);
   return element;
 }
 
 /**
- * Runs `build`, whose tiles take these pictures before the advisor's: a screenshot's own, say.
+ * Runs `build`, whose tiles are drawn by `own`.
  * @template T
- * @param {Record<string, string>} addresses By the tile's letters. An empty one shows the letters.
+ * @param {Cast | undefined} own
  * @param {() => T} build
  */
-export function withPictures(addresses, build) {
-  ownPictures = addresses;
+export function withPictures(own, build) {
+  cast = own ?? NO_CAST;
   try {
     return build();
   } finally {
-    ownPictures = {};
+    cast = NO_CAST;
   }
 }

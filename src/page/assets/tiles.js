@@ -24,19 +24,28 @@ const mendTiles = (tiles, change) =>
 /** @param {Template} tile */
 function edit(tile) {
   const choose = (/** @type {string} */ to) => {
-    const other = latest().tiles.find(({ name }) => name === to && name !== tile.name);
-    const rename = (/** @type {boolean} */ join) => mendTiles(other ? [tile, other] : [tile], { tile: { from: tile.name, to, join } });
+    const named = (/** @type {string} */ wanted) => latest().tiles.filter(({ name }) => name === wanted);
+    const [alike, others] = [named(tile.name), named(to)];
+    const moveAlone = () => mendTiles([tile, ...others], { picture: { file: tile.file, name: to } });
+    const moveKind = (/** @type {boolean} */ join) => mendTiles([tile, ...others], { tile: { from: tile.name, to, join } });
+    // Its own name confirms a guess.
+    if (to === tile.name) return moveKind(true);
     // Stones may have many looks, so another one never displaces them.
-    if (!other || !familyOf(to)) return rename(true);
-    const both = el('div', { class: 'gallery looks' }, picture(tile), picture(other));
-    return dialog(word('taken', tileName(to)), both,
-      button('merge', () => rename(true), { id: 'merge' }),
-      button('exchange', () => rename(false), { id: 'exchange' }));
+    if (others.length === 0 || !familyOf(to)) return moveAlone();
+    const hasMore = alike.length > 1;
+    const body = [
+      el('div', { class: 'gallery looks' }, picture(tile), picture(others[0])),
+      hasMore && [el('p', { class: 'faint' }, word('tilesAlike', tileName(tile.name))), el('div', { class: 'gallery looks' }, alike.map(picture))],
+    ];
+    return dialog(word('taken', tileName(to)), body,
+      hasMore && button('tilesMoveOne', moveAlone, { id: 'move-one', class: 'primary' }),
+      button(hasMore ? 'tilesMergeAll' : 'merge', () => moveKind(true), { id: 'merge' }),
+      button(hasMore || others.length > 1 ? 'tilesExchangeAll' : 'exchange', () => moveKind(false), { id: 'exchange' }));
   };
   const question = {
     title: word('tilesWhatIs'),
     picture: pictureAddress(tile.id),
-    notes: [word('nameNow', tileName(tile.name)), tile.file],
+    notes: [word('nameNow', tileName(tile.name)), word('tilesAlone'), tile.file],
     names: latest().tiles.map(({ name }) => name),
   };
   chooseName(question, choose, button('forget', () => mendTiles([tile], { forget: tile.file }), { id: 'forget' }));

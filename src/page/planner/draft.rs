@@ -1,16 +1,22 @@
 //! The game in the planner as it stands, which may not be playable yet.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use image::RgbImage;
 use serde::Serialize;
 
+use super::questions;
 use super::screenshot::Screenshot;
 use crate::config::Settings;
 use crate::daemon::Snapshot;
 use crate::files::{BoardFile, GameChoices};
-use crate::game::{Board, DEFAULT_STEPS, Drops, DropsError, Position, Preset, Renaming, Setup, SetupError};
+use crate::game::{
+    Board, Cell, DEFAULT_STEPS, Drops, DropsError, Position, Preset, Renaming, Setup, SetupError,
+};
 use crate::lang::{Text, text};
+use crate::page::cast::Cast;
 use crate::store::read_cycles;
 
 /// A part of a game that neither its screen, its file nor the player has stated.
@@ -37,6 +43,9 @@ pub struct Draft {
     pub setup: Setup,
     pub assumed: BTreeSet<Assumed>,
     pub origin: Origin,
+    pub cast: Cast,
+    /// The pictures of the cast that no file holds, by the last part of their address.
+    pub held: BTreeMap<String, Arc<RgbImage>>,
 }
 
 impl Draft {
@@ -64,12 +73,38 @@ impl Draft {
             stated.steps.is_none().then_some(Assumed::Steps),
             chosen.cycle.is_none().then_some(Assumed::Cycle),
         ];
-        Ok(Draft { setup, assumed: assumed.into_iter().flatten().collect(), origin })
+        Ok(Draft { assumed: assumed.into_iter().flatten().collect(), ..Draft::of(&setup, origin) })
     }
 
     /// A game of which all has been stated.
     pub fn of(setup: &Setup, origin: Origin) -> Draft {
-        Draft { setup: setup.clone(), assumed: BTreeSet::new(), origin }
+        Draft {
+            setup: setup.clone(),
+            assumed: BTreeSet::new(),
+            origin,
+            cast: Cast::default(),
+            held: BTreeMap::new(),
+        }
+    }
+
+    /// Keeps the pictures of the tiers in question, since an answer here or in Live moves their names.
+    pub fn hold_pictures(&mut self, live: &Snapshot) {
+        let is_in_question = |tier| self.setup.unsure.iter().any(|kind| kind.tier == tier);
+        let kinds = questions::kinds_in(&self.setup).into_iter();
+        for kind in kinds.filter(|kind| self.cast.families.is_none() && is_in_question(kind.tier)) {
+            let cell = Cell::Tile(kind);
+            let own = match &self.origin {
+                Origin::Screenshot(shot) => shot.picture_of(cell).cloned().map(Arc::new),
+                _ => None,
+            };
+            let template = || live.looks().iter().find(|it| it.cell == cell).map(|it| it.picture.clone());
+            let Some(picture) = own.or_else(template) else { continue };
+            let mut hasher = DefaultHasher::new();
+            picture.as_raw().hash(&mut hasher);
+            let id = format!("{:x}", hasher.finish());
+            self.cast.pictures.insert(kind.to_string(), format!("api/planner/pictures/{id}"));
+            self.held.insert(id, picture);
+        }
     }
 
     pub fn position(&self) -> Result<Position, SetupError> {

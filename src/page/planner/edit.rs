@@ -3,12 +3,14 @@
 use serde::Deserialize;
 
 use super::draft::{Assumed, Draft};
+use super::questions;
 use crate::files::{Wanted, value};
 use crate::game::{
     Cell, Drops, Factor, Family, Goal, IllegalMove, MAX_CYCLE, MAX_STEPS, NotationError, Preset, RuleChoice,
     Setup, Square, Tier, Tile, Weights, fold, parse_drop, parse_row, tokens,
 };
 use crate::lang::{Say, Text, text};
+use crate::page::cast::Cast;
 use crate::page::commands::said;
 
 /// Values are as they were typed.
@@ -21,6 +23,11 @@ pub enum Edit {
     },
     /// Two tiles change names, on the board and among the drops.
     Exchange(String, String),
+    /// Answers which family a guessed kind is of.
+    Link {
+        kind: String,
+        family: String,
+    },
     Mode(String),
     Steps(String),
     Cycle(String),
@@ -54,6 +61,7 @@ impl Edit {
                 square.parse::<Square>().map_or(text!("a cell", "格子"), |it| it.say())
             }
             Edit::Exchange(..) => text!("two tiles' names", "两种棋子的名字"),
+            Edit::Link { .. } => text!("a tile's family", "棋子的家族"),
             Edit::Mode(_) => text!("the mode", "游戏模式"),
             Edit::Steps(_) => text!("the steps", "剩余步数"),
             Edit::Cycle(_) => text!("the cycle", "掉落周期"),
@@ -63,7 +71,7 @@ impl Edit {
         }
     }
 
-    fn change(&self, Draft { setup, assumed, .. }: &mut Draft) -> Result<(), Text> {
+    fn change(&self, Draft { setup, assumed, cast, .. }: &mut Draft) -> Result<(), Text> {
         let Setup { board, rules, steps, drops, goal, unsure } = setup;
         match self {
             Edit::Cell { square, name } => {
@@ -75,15 +83,19 @@ impl Edit {
                 board.put(square, cell, bonus);
                 unsure.retain(|&kind| board.tiles().any(|(_, tile)| tile == kind));
             }
-            Edit::Exchange(first, second) => {
-                let pair = [tile(first)?, tile(second)?];
-                let renamed = |tile| pair.iter().position(|&it| it == tile).map_or(tile, |at| pair[1 - at]);
-                for (square, tile) in board.clone().tiles() {
-                    board.put(square, Cell::Tile(renamed(tile)), board.bonus(square));
-                }
-                *unsure = unsure.iter().copied().map(renamed).collect();
-                let listed: Vec<_> = drops.listed().map(|drop| drop.map(renamed)).collect();
-                *drops = said(Drops::new(&listed, drops.cycle().unwrap_or(0)))?;
+            Edit::Exchange(first, second) => exchange([tile(first)?, tile(second)?], setup, cast)?,
+            Edit::Link { kind, family } => {
+                let kind = tile(kind)?;
+                let offered = questions::open(setup).into_iter().filter(|it| it.kind == kind);
+                let family = offered.flat_map(|it| it.families).find(|&it| Some(it) == Family::named(family));
+                let family = family.ok_or_else(|| {
+                    text!(
+                        "that is no longer in question; look at the board again",
+                        "这个问题已经变了；请再看一下棋盘"
+                    )
+                })?;
+                exchange([kind, Tile { family, ..kind }], setup, cast)?;
+                questions::settle(setup, Tile { family, ..kind });
             }
             Edit::Mode(typed) => {
                 let preset = said(value::one_of(typed, Preset::ALL, Preset::name))?;
@@ -126,6 +138,22 @@ impl Edit {
         }
         Ok(())
     }
+}
+
+fn exchange(
+    pair: [Tile; 2],
+    Setup { board, drops, unsure, .. }: &mut Setup,
+    cast: &mut Cast,
+) -> Result<(), Text> {
+    let renamed = |tile| pair.iter().position(|&it| it == tile).map_or(tile, |at| pair[1 - at]);
+    for (square, tile) in board.clone().tiles() {
+        board.put(square, Cell::Tile(renamed(tile)), board.bonus(square));
+    }
+    *unsure = unsure.iter().copied().map(renamed).collect();
+    let listed: Vec<_> = drops.listed().map(|drop| drop.map(renamed)).collect();
+    *drops = said(Drops::new(&listed, drops.cycle().unwrap_or(0)))?;
+    cast.exchange(pair);
+    Ok(())
 }
 
 fn factor(typed: &str) -> Result<Factor, Text> {

@@ -6,6 +6,7 @@
 mod draft;
 mod edit;
 mod outcome;
+mod questions;
 mod screenshot;
 mod session;
 mod start;
@@ -80,6 +81,10 @@ impl Planner {
             ("GET", ["screenshot", id, square @ ..]) => {
                 return self.picture(id, square).ok_or_else(not_found);
             }
+            ("GET", ["pictures", id]) => {
+                let held = self.session().work.as_ref().and_then(|work| work.draft.held.get(*id).cloned());
+                return Ok(Response::of("image/png", encode_png(&*held.ok_or_else(not_found)?)));
+            }
             ("POST", ["file"]) => {
                 self.begin(start::file(request.body(MAX_UPLOAD_BYTES)?, &self.daemon).map_err(unprocessable)?)
             }
@@ -99,7 +104,10 @@ impl Planner {
                 Start::Live(()) => start::live(&snapshot),
                 Start::Empty(rows, cols) => start::empty(rows, cols, settings),
                 Start::Kept(id) => start::kept(&id, &self.plans()),
-                Start::Game(id) => start::game(&games::load(&settings.journals_folder(), &id)?, settings),
+                Start::Game(id) => {
+                    let entries = games::load(&settings.journals_folder(), &id)?;
+                    start::game(&entries, games::cast(&id, &snapshot)?, settings)
+                }
             }
             .map(|work| self.begin(work)),
             Action::Edit(edit) => self.edit(&edit),
@@ -123,14 +131,15 @@ impl Planner {
         outcome.map_err(unprocessable)
     }
 
-    fn begin(&self, work: Work) {
+    fn begin(&self, mut work: Work) {
+        work.draft.hold_pictures(&self.daemon.snapshot());
         self.session().change(text!("opening another board", "打开另一个棋盘"), work, &self.plans());
     }
 
     fn edit(&self, edit: &Edit) -> Result<(), Text> {
         let mut session = self.session();
         let (mut draft, part) = edit.apply(&session.work()?.draft)?;
-        if matches!(edit, Edit::Cell { .. } | Edit::Exchange(..)) {
+        if matches!(edit, Edit::Cell { .. } | Edit::Exchange(..) | Edit::Link { .. }) {
             draft.recall_drops(&self.daemon.snapshot().settings);
         }
         session.change(

@@ -55,8 +55,8 @@ impl Outcome {
                 )
             }
             _ if !start.unsure().is_empty() => text!(
-                "the families of {kinds} are guesses; a plan is kept only once they are certain",
-                "{kinds} 的种类只是猜测；确定之后才能保存方案",
+                "the families of {kinds} are guesses; to keep a plan, first answer the questions below",
+                "{kinds} 的家族只是推测；要保存方案，请先回答下面的问题",
                 kinds = Text::list(start.unsure().iter().map(Text::verbatim))
             ),
             _ if !self.is_sure() => text!(

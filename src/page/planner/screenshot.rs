@@ -47,6 +47,12 @@ impl Screenshot {
         self.read.get(square).map(|_| &self.looks[self.read.size().index(square)])
     }
 
+    /// A cell that was read as `cell`, with no badge if there is such a one.
+    pub fn picture_of(&self, cell: Cell) -> Option<&RgbImage> {
+        let squares = self.read.cells().filter(|&(_, read)| read == cell).map(|(square, _)| square);
+        Some(self.look_at(squares.min_by_key(|&square| self.read.bonus(square))?)?.picture())
+    }
+
     /// For each name on `board` that no template shows, the square that does. The other tiers of a guessed
     /// family have none, as a picture of that name from elsewhere would be of another creature.
     pub fn own_pictures(&self, board: &Board) -> BTreeMap<Cell, Option<Square>> {

@@ -14,6 +14,7 @@ use crate::daemon::{Handle, Snapshot};
 use crate::files::{BoardFile, Fault, GameChoices, MAX_TEXT_BYTES, PictureError, TextFile, decode_picture};
 use crate::game::{Board, Cell, NotationError, Setup, Size};
 use crate::lang::{Say, Text, text};
+use crate::page::cast::Cast;
 use crate::page::upload;
 use crate::store::KeptPlans;
 use crate::store::journal::JournalEntry;
@@ -118,7 +119,7 @@ pub fn kept(id: &str, plans: &KeptPlans) -> Result<Work, Text> {
 }
 
 /// The first board, with the rules and the cycle that the whole game has shown.
-pub fn game(entries: &[JournalEntry], settings: &Settings) -> Result<Work, Text> {
+pub fn game(entries: &[JournalEntry], cast: Cast, settings: &Settings) -> Result<Work, Text> {
     let (first, last) = entries
         .first()
         .zip(entries.last())
@@ -127,6 +128,7 @@ pub fn game(entries: &[JournalEntry], settings: &Settings) -> Result<Work, Text>
     let drops = first.drops.with_cycle(last.drops.cycle().unwrap_or(0));
     let goal = settings.game(&GameChoices::default()).goal;
     let mut draft = Draft::of(&Setup { rules: last.rules, drops, goal, ..first.clone() }, Origin::Game);
+    draft.cast = cast;
     draft.recall_drops(settings);
     Ok(Work::new(draft, None))
 }

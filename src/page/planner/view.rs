@@ -6,12 +6,13 @@ use serde_json::{Map, Value, json};
 
 use super::draft::{Draft, Origin};
 use super::outcome::Outcome;
+use super::questions;
 use super::session::{KEEPS_PAST, Session};
 use super::work::Work;
 use crate::files::BoardFile;
 use crate::game::{Aim, Cell, Goal, Merge, Plan, Position, SetupError, Square, Tile, Turn, Wave};
 use crate::lang::Say;
-use crate::page::state::{grid, of_move, weighting};
+use crate::page::state::{grid, of_move, of_question, weighting};
 use crate::show::advice::{gain, no_move, projection};
 use crate::show::plan::{goal_left, goal_outcome};
 use crate::store::{KeptPlan, KeptPlans};
@@ -73,6 +74,8 @@ fn of_draft(draft: &Draft) -> Value {
     json!({
         "origin": origin,
         "screenshot": screenshot,
+        "cast": draft.cast,
+        "questions": questions::open(setup).iter().map(of_question).collect::<Vec<_>>(),
         "grid": grid(&setup.board),
         "mode": setup.rules.preset.name(),
         "steps": setup.steps,
