@@ -127,6 +127,12 @@ pub(super) fn with_tile_renamed(
     if !templates.has_look_of(from) {
         return Err(CommandError::NoSuchTile);
     }
+    // To say that two kinds are one says nothing of their family.
+    if join && from != to && to.tile().is_some() && templates.has_look_of(to) {
+        let ids: Vec<u64> = templates.looks_of(from).map(|it| it.id).collect();
+        name_pictures(&mut templates, &ids, to);
+        return Ok(templates);
+    }
     match join {
         true => templates.rename(from, to),
         false => templates.exchange(from, to),

@@ -200,7 +200,7 @@ impl Follower {
                 _ => {
                     is_mostly_new
                         && census(then) != census(&step.board)
-                        && ((last.cause() == Some(Cause::Surprise) && !is_much_like)
+                        && ((last.cause() == Some(Cause::Surprise) && !is_much_like) || blocks(then) != blocks(&step.board)
                             || worth(&step.board) <= worth(then))
                 }
             }

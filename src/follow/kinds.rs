@@ -40,6 +40,8 @@ pub struct Shown {
     rests: usize,
     /// Whether the first board lacked it.
     came_later: bool,
+    /// Whether it is stored and confirmed.
+    is_confirmed: bool,
     /// Whether it has turned up in another cell than at first. A cover stays where it is.
     pub has_moved: bool,
     /// Once the rules have put another kind where it showed: the cells in which they have, with that kind.
@@ -111,7 +113,7 @@ impl Kinds {
             id,
             Shown {
                 kind: Kind::BLOCK,
-                came_later: !self.seen.is_empty(),
+                came_later: !self.seen.is_empty(), is_confirmed: stored.is_some_and(|it| it.standing == Standing::Confirmed),
                 or_else,
                 cells,
                 rests,
@@ -202,7 +204,7 @@ impl Kinds {
     pub fn only_known_from_one_cell(&self, kind: Kind, but: usize) -> Option<PictureId> {
         let own = || self.pictures.iter().filter(|(_, it)| it.kind == kind && it.is_a_kind());
         let is_poor =
-            own().count() < COMMON && own().all(|(_, it)| it.cells.len() == 1 && !it.cells.has(but));
+            own().count() < COMMON && own().all(|(_, it)| !it.is_confirmed && it.cells.len() == 1 && !it.cells.has(but));
         own().next().map(|(&id, _)| id).filter(|_| is_poor && kind != Kind::BLOCK)
     }
 
@@ -239,7 +241,7 @@ impl Kinds {
         let (kinds, trust) = match sighting {
             Sighting::Exact(id) | Sighting::Clear(id) => match self.pictures.get(id) {
                 Some(shown) if shown.is_a_kind() => {
-                    let is_proved = shown.has_moved || shown.cells.len() >= COMMON;
+                    let is_proved = shown.is_confirmed || shown.has_moved || shown.cells.len() >= COMMON;
                     let is_firm =
                         is_proved && shown.kind != Kind::BLOCK && matches!(sighting, Sighting::Exact(_));
                     (shown.kind.set(), if is_firm { COSTS.proved } else { COSTS.unproved })
@@ -269,8 +271,10 @@ impl Kinds {
     fn without(&self, shown: &Shown) -> KindSet {
         match &shown.or_else {
             Some(Sighting::Card(tier)) => KindSet::of_tier(*tier),
-            Some(Sighting::Covered(ids)) if shown.overruled.is_none() => {
-                ids.iter().filter_map(|id| Some(self.pictures.get(id)?.kind.set())).collect()
+            Some(Sighting::Covered(ids)) => {
+                let like: KindSet = ids.iter().filter_map(|id| Some(self.pictures.get(id)?.kind.set())).collect();
+                let holds = shown.overruled.iter().flatten().all(|(_, by_rules)| by_rules.meets(like));
+                if holds { like } else { KindSet::ANY }
             }
             _ => KindSet::ANY,
         }
@@ -295,10 +299,17 @@ impl Shown {
 
     pub fn is_borne_out(&self) -> bool {
         match self.kind {
-            Kind::BLOCK => self.or_else.is_some() && self.rests >= LASTING,
-            _ if self.came_later && self.or_else.is_some() => self.has_moved || self.cells.len() > MARKED,
+            Kind::BLOCK if self.or_else.is_some() => self.rests >= LASTING,
+Kind::BLOCK => self.is_confirmed || self.cells.len() > 1,
+            _ if self.is_confirmed => true,
+ _ if self.came_later && self.or_else.is_some() => self.has_moved || self.cells.len() > MARKED,
             _ => self.has_moved || self.cells.len() >= COMMON,
         }
+    }
+
+    /// Whether its cell passed for this picture with something on it.
+    pub fn passes_for(&self, other: PictureId) -> bool {
+        self.or_else.as_ref().is_some_and(|it| it.pictures() == [other])
     }
 
     /// The rules have shown what it is a picture of.

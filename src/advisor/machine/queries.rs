@@ -89,11 +89,7 @@ impl Advisor {
     /// Whether the frame in hand shows the board that the game stands at.
     pub fn shows_the_game(&self) -> bool {
         self.view().zip(self.facts()).is_some_and(|(view, facts)| {
-            let believed = Glance {
-                board: facts.setup.board.clone(),
-                counter: facts.counter,
-                preview: facts.preview.clone(),
-            };
+            let believed = Glance::of(facts);
             view.reading.board.same_cells(&believed.board)
                 && !Glance::at(&view.reading).moved_on_from(&believed)
         })

@@ -7,9 +7,9 @@ use super::game::Game;
 use crate::advisor::reading::{Observed, Screen, tiles};
 use crate::advisor::settings::AdvisorSettings;
 use crate::advisor::state::Waiting;
-use crate::advisor::watching::Rest;
+use crate::advisor::watching::{Glance, Rest};
 use crate::follow::{Follower, Observation, Unpictured};
-use crate::game::{Cell, MAX_FAMILIES, Square, regions};
+use crate::game::{Board, Cell, MAX_FAMILIES, Square, Tier, regions};
 use crate::vision::{Reader, Reading, Templates};
 
 /// No advice is given with more than one cell in this many unknown.
@@ -28,6 +28,8 @@ const AT_ODDS: Duration = Duration::from_millis(620);
 const DOUBTFUL: Duration = Duration::from_millis(1100);
 /// If it has what may be the gaps of a cascade, or of a card in the player's hand; or three bare tiles in a line.
 const PERHAPS_GAPS: Duration = Duration::from_secs(5);
+/// If those gaps lie as a merge leaves them.
+const NEVER: Duration = Duration::MAX;
 
 pub enum Verdict {
     Believed(Box<Believed>),
@@ -76,10 +78,12 @@ pub fn judge(
     };
     let before = believed.game.map(|index| &games[index]);
     let wait = case.wait(&believed, before, games.last());
+    if std::env::var_os("ZD").is_some() { println!("JUDGE stood {:?} wait {wait:?} blank {:?} {:?}\n  board {:?}", rest.stood, believed.observed.blank, believed.observed.reading.board.rows(), believed.follower.facts().setup.board.rows()); } // DEBUG
     match case.refusal(&believed, before) {
         // Three in a line, or cells that are hidden, may yet be a move under way.
         Some(Waiting::Unplayable(_)) if rest.stood < AT_ODDS => Verdict::TooSoon(AT_ODDS),
         Some(reason) => Verdict::NotBelieved(reason),
+        None if wait == NEVER => Verdict::NotBelieved(Waiting::Moving),
         None if rest.stood < wait => Verdict::TooSoon(wait),
         None => Verdict::Believed(Box::new(believed)),
     }
@@ -96,7 +100,8 @@ impl Case<'_> {
     fn going_on(&self, game: &Game, index: usize, reader: &Reader, reading: &Reading) -> Option<Believed> {
         (game.follower.facts().setup.board.size() == reading.board.size()).then_some(())?;
         let facts = game.follower.facts();
-        let families = (!facts.moves.is_empty()).then(|| facts.setup.board.families().len());
+        let is_first = facts.moves.is_empty() && Glance::at(reading).agrees_with(&Glance::of(facts));
+        let families = (!is_first).then(|| facts.setup.board.families().len());
         let with = |made: &[_]| {
             let observed = self.screen.observe(reader, reading, families, made, &game.pictures);
             let mut observation = self.observation(&observed);
@@ -196,7 +201,8 @@ impl Case<'_> {
             let is_new = before.is_some_and(|it| it.is_seen && !it.blank.contains(square));
             is_new && !(is_a_move && !last.is_odd() && matches!(board[**square], Cell::Stone | Cell::Hole))
         };
-        let gaps = observed.blank.iter().filter(is_a_gap).count();
+        let in_gaps: Vec<Square> = observed.blank.iter().filter(is_a_gap).copied().collect();
+let gaps = in_gaps.len();
         let is_foretold = is_a_move && !last.is_odd() && (gaps < 2 || facts.setup.drops.fully_known());
         let is_clear = observed.templates.entries().len() == self.reader.templates().entries().len()
             && reading
@@ -232,8 +238,24 @@ impl Case<'_> {
                 DOUBTFUL,
             ),
             when((gaps > 0 && !is_foretold) || holds_a_match, PERHAPS_GAPS),
+when(!is_foretold && are_left_by_a_merge(&in_gaps, &reading.board), NEVER),
         ]
         .into_iter()
         .fold(Duration::ZERO, Duration::max)
     }
+}
+
+/// Whether every gap is in a line of three with another, and with a third or a merged tile.
+fn are_left_by_a_merge(gaps: &[Square], board: &Board) -> bool {
+    let is_merged = |square: &Square| board.get(*square).and_then(Cell::tile).is_some_and(|it| it.tier > Tier::White);
+    let is_in_a_line = |gap: &Square| {
+        [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|(down, right)| {
+            let along: Vec<Square> = (-2..=2).filter_map(|n| gap.step((n * down, n * right))).collect();
+            along.windows(3).any(|line| {
+                let empty = line.iter().filter(|it| gaps.contains(it)).count();
+                line.contains(gap) && (empty == 3 || (empty == 2 && line.iter().any(is_merged)))
+            })
+        })
+    };
+    !gaps.is_empty() && gaps.iter().all(is_in_a_line)
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use image::RgbImage;
 
+use crate::follow::Facts;
 use crate::game::{Board, Cell, Square, Tile, regions};
 use crate::vision::{Covers, Found, Mask, Reader, Reading, Recent, Rect, moved_share, same_pixels};
 
@@ -78,6 +79,10 @@ impl Glance {
             counter: reading.steps,
             preview: reading.drops.clone().unwrap_or_default(),
         }
+    }
+
+    pub fn of(facts: &Facts) -> Glance {
+        Glance { board: facts.setup.board.clone(), counter: facts.counter, preview: facts.preview.clone() }
     }
 
     /// Whether the two are the same but for badges.

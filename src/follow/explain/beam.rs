@@ -230,6 +230,12 @@ impl Beam {
             (_, false) => self.borne_out = 0,
             _ => {}
         }
+        if std::env::var_os("ZD").is_some() { // DEBUG
+            let show = |b: &[KindSet]| b.chunks(self.shape.size.cols()).map(|r| r.iter().map(|c| match c.only() { Some(Kind::BLOCK) => "XX".into(), Some(k) => format!("{}{}", (b'a' + (k.index() % 25) as u8) as char, k.index() / 25 + 1), None => format!("?{}", c.len()) }).collect::<Vec<String>>().join(" ")).collect::<Vec<_>>().join(" / "); // DEBUG
+            let seen = self.kinds.seen_in(rest, inputs.places()); // DEBUG
+            println!("#{} n={} ctr={:?}\n  from {}\n  seen {}\n  weak {:?}", self.explained - 1, self.explanations.len(), seen.counter, show(&before[0].last.board), show(&seen.cells), seen.trust.iter().enumerate().filter(|it| *it.1 < 12).collect::<Vec<_>>()); // DEBUG
+            for it in self.explanations.iter().take(3) { println!("  -->  {} cost {} {:?} {:?}", show(&it.last.board), it.cost, it.last.cause, it.last.turns.iter().map(|t| t.played.to_string()).collect::<Vec<_>>()); } // DEBUG
+        } // DEBUG
         self.review_pictures(rest);
     }
 
@@ -240,7 +246,10 @@ impl Beam {
         let cols = self.shape.size.cols();
         for (cell, id) in rest.cells.iter().enumerate().filter_map(|(cell, it)| Some((cell, it.bare()?))) {
             let (by_rules, known) = (step.board[cell], self.kinds.known);
+            let twin = by_rules.only().and_then(|kind| self.kinds.only_known_from_one_cell(kind, cell));
             let Some(shown) = self.kinds.pictures.get_mut(&id) else { continue };
+            // What seemed to lie on this tile may have lain on the only picture of it.
+            let is_better = twin.is_some_and(|twin| shown.passes_for(twin));
             let is_a_stone = by_rules == KindSet::BLOCK && !shown.has_moved;
             if !by_rules.has(shown.kind) && (is_a_stone || !shown.is_borne_out()) {
                 shown.overruled.get_or_insert_default();
@@ -251,7 +260,7 @@ impl Beam {
                 readings.retain(|&(other, _)| other != cell);
                 readings.push((cell, by_rules));
                 match by_rules.only() {
-                    Some(kind) if kind == Kind::BLOCK || (is_repeated && known.has(kind)) => {
+                    Some(kind) if kind == Kind::BLOCK || is_better || (is_repeated && known.has(kind)) => {
                         shown.settle(kind)
                     }
                     Some(_) if is_repeated => shown.settle(shown.kind),

@@ -8,6 +8,7 @@ use super::change::{Change, UNHINTED};
 use super::explanation::{Cause, Explanation, Step, consensus, likeliest};
 use crate::follow::costs::{COSTS, Cost};
 use crate::follow::kind::{Cells, Kind, KindSet};
+use crate::follow::log::PictureId;
 use crate::follow::search::{Account, Finding, MoveSearch, Start, Target};
 use crate::game::{Move, Tier};
 
@@ -141,11 +142,13 @@ impl Change<'_> {
         let target = self.target(None);
         let moves = search.moves(&from.last.board, Some(&target));
         let is_at_odds = |is_free: bool| self.miscount(from, u32::from(!is_free)) > 0;
-        self.moved(
-            from,
-            search.accounts(self.start(from), Some(&target), &moves, is_at_odds, MOST_ACCOUNTS),
-            0,
-        )
+        let found = search.accounts(self.start(from), Some(&target), &moves, is_at_odds, MOST_ACCOUNTS);
+        // Until it has counted a move, the counter may be any number, and does not rule out a long cascade.
+        let is_unproved = from.steps().all(|step| step.cause.is_none()) && self.spent(from) == Some(0);
+        if found.is_cut && found.accounts.is_empty() && is_unproved {
+            return self.untraced(from, &[], COSTS.panel);
+        }
+        self.moved(from, found, 0)
     }
 
     /// What the rules decided against the picture, or in its absence, is as firm as a clear picture.
@@ -162,7 +165,7 @@ impl Change<'_> {
     /// Whether no cover accounts for it. One would leave the card's colour, and would not show a known tile.
     fn has_plainly_changed(&self, from: &Explanation, cell: usize) -> bool {
         let (then, now, trust) = (from.last.board[cell], self.seen.cells[cell], self.seen.trust[cell]);
-        (then == KindSet::BLOCK || self.trust_before(from, cell) >= COSTS.unproved)
+        !(now == KindSet::BLOCK && self.doubts_new_stones(from)) && (then == KindSet::BLOCK || self.trust_before(from, cell) >= COSTS.unproved)
             && (trust >= COSTS.proved || (trust >= COSTS.unproved && !then.whole_tiers().meets(now)))
     }
 
@@ -197,26 +200,26 @@ impl Change<'_> {
 
     /// All the cells that show one weakly read thing are something else, on both boards.
     fn with_suspects(&self, from: &Explanation, search: &mut MoveSearch) -> Successors {
-        let mut groups: BTreeMap<(Cost, KindSet), [Cells; 2]> = BTreeMap::new();
-        for (side, seen) in [self.before.1, self.seen].into_iter().enumerate() {
+        let mut groups: BTreeMap<(Cost, KindSet, Option<PictureId>), [Cells; 2]> = BTreeMap::new();
+        for (side, (rest, seen)) in [self.before, (self.rest, self.seen)].into_iter().enumerate() {
             for (cell, (&kinds, &trust)) in seen.cells.iter().zip(&seen.trust).enumerate() {
-                let is_weak = (1..COSTS.proved).contains(&trust) || self.kinds.may_be_a_stone(kinds);
-                if is_weak && (side == 1 || from.last.board[cell].meets(kinds)) {
-                    groups.entry((trust, kinds)).or_default()[side].add(cell);
-                }
+                let is_weak = (1..COSTS.proved).contains(&trust) && (side == 1 || from.last.board[cell].meets(kinds));
+                let weak = is_weak.then_some((trust, kinds, rest.cells[cell].bare()));
+                let stones = self.kinds.may_be_a_stone(kinds).then_some((COSTS.proved, kinds, None));
+                weak.into_iter().chain(stones).for_each(|group| groups.entry(group).or_default()[side].add(cell));
             }
         }
         let mut groups: Vec<_> =
             groups.into_iter().filter(|(_, it)| it[0].len().max(it[1].len()) <= MOST_SUSPECTS.1).collect();
-        groups.sort_by_key(|((trust, kinds), [before, now])| {
+        groups.sort_by_key(|((trust, kinds, _), [before, now])| {
             (before == now, *trust, std::cmp::Reverse(*kinds))
         });
         let mut next = Vec::new();
-        for ((trust, _), [before, now]) in groups.into_iter().take(MOST_SUSPECTS.0) {
+        for ((trust, ..), [before, now]) in groups.into_iter().take(MOST_SUSPECTS.0) {
             // What has been in many cells is no cover, but may be a stone that looks like a card.
             let (other, cost) = match trust {
                 _ if trust < COSTS.proved => (KindSet::ANY, trust + before.len().max(now.len()) as Cost),
-                _ if before == now => (KindSet::BLOCK, COSTS.unproved + 1),
+                _ if before == now && now.len() > 1 => (KindSet::BLOCK, COSTS.unproved + 1),
                 _ => continue,
             };
             let opened = |board: &[KindSet], cells: Cells| -> Vec<KindSet> {
@@ -316,9 +319,8 @@ impl Change<'_> {
         step.holes = blocks.chain(self.rest.holes.iter().copied()).collect();
         let mut next = Explanation { counter: self.seen.counter, ..self.extended(from, step, 0, 0) };
         // Only whites drop, so a skill that has left no new white has most likely drawn none.
-        let mut changed = next.last.board.iter().zip(&from.last.board).filter(|(now, then)| now != then);
         let is_in_place = self.spent(from).is_none_or(|spent| spent == 0)
-            && !changed.any(|(now, _)| now.meets(KindSet::of_tier(Tier::White)));
+            && !self.clashes(from).any(|cell| self.seen.cells[cell].meets(KindSet::of_tier(Tier::White)));
         let is_small = matches!(self.clashes(from).collect::<Vec<_>>()[..], [cell] if self.has_plainly_changed(from, cell));
         next.last.cost = if is_in_place && is_small { COSTS.small_skill } else { COSTS.skill };
         next.cost = from.cost + next.last.cost;
@@ -336,14 +338,25 @@ impl Change<'_> {
 
     /// The rest's cells. One that is hidden is still the stone or hole that it was, or still a tile.
     fn as_shown(&self, from: &Explanation) -> Vec<KindSet> {
+        let doubts_stones = self.doubts_new_stones(from);
         let carried = |(&shown, &before): (&KindSet, &KindSet)| match (shown, before.has(Kind::BLOCK)) {
             (KindSet::ANY, true) if before == KindSet::BLOCK => before,
             (KindSet::ANY, false) => KindSet::TILES,
+ (KindSet::BLOCK, false) if doubts_stones => KindSet::TILES,
             _ => shown,
         };
         let mut board: Vec<KindSet> = self.seen.cells.iter().zip(&from.last.board).map(carried).collect();
         self.shape.rule_out_runs(&mut board);
         board
+    }
+
+    /// The scenery in a gap can pass for a stone, so more stones are not believed beside cells that are hidden.
+    fn doubts_new_stones(&self, from: &Explanation) -> bool {
+        let blocks = |board: &[KindSet]| board.iter().filter(|&&it| it == KindSet::BLOCK).count();
+        let mut cells = self.seen.cells.iter().zip(&from.last.board);
+        self.theory.rules.refill
+            && blocks(&self.seen.cells) > blocks(&from.last.board)
+            && cells.any(|(&now, &then)| now == KindSet::ANY && then != KindSet::BLOCK)
     }
 
     fn at_any_phase(&self, next: Explanation) -> Successors {

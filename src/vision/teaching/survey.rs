@@ -139,7 +139,12 @@ impl<'a> Survey<'a> {
         };
         // To show no card is not enough. A stone is grey or lies in cells that no one cover could reach, and
         // the scenery has no outlines.
-        let is_block = card.is_dull || card.is_plain || kind.squares().any(is_apart);
+        let is_beside_a_dialog = |square: Square| {
+            let neighbours = [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter_map(|step| square.step(step));
+            neighbours.filter(|&at| self.reading.board.size().contains(at)).any(|at| self.look(at).card().is_blank)
+        };
+        let is_block = kind.squares().any(is_apart)
+            || ((card.is_dull || card.is_plain) && !kind.squares().all(is_beside_a_dialog));
         is_worth_having.then(|| NewKind {
             looks: if is_doubtful { vec![kind.look().clone()] } else { kind.looks_to_store() },
             squares: kind.squares().collect(),
