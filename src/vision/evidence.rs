@@ -1,6 +1,6 @@
 //! What the pixels of one cell say, beyond its name.
 
-use super::matching::{Mask, Match, Matches, SAME, may_be_own_part};
+use super::matching::{Mask, Match, Matches, SAME, differs_on_the_sprite, may_be_own_part};
 use crate::game::Cell;
 
 /// What two pictures of one kind differ by on a clean screen.
@@ -23,6 +23,8 @@ pub struct Evidence {
     /// Whether it shows so little of the one that names it, and has so little on its card's edge, that it may
     /// be another creature.
     pub may_be_another: bool,
+    /// Whether what disagrees is on the sprite, and neither a veil, a frame nor a mark in a corner.
+    pub differs_on_the_sprite: bool,
     /// Whether it is so near one that a look of its own would be no nearer.
     pub is_nearly_exact: bool,
     /// Whether part of a known look shows in it, and if so whether the rest could be another creature's
@@ -66,7 +68,8 @@ impl Evidence {
             may_be_another: matches
                 .certain()
                 .is_some_and(|it| may_be_own_part(it) && it.support < MOSTLY_SHOWN),
-            is_nearly_exact: matches
+            differs_on_the_sprite: matches.certain().is_some_and(differs_on_the_sprite),
+ is_nearly_exact: matches
                 .claims()
                 .any(|found| found.is_clear() && found.difference <= NEARLY_EXACT),
             glimpse: matches.tried().first().and_then(Glimpse::of),

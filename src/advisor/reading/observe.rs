@@ -9,7 +9,7 @@ use crate::follow::{
 };
 use crate::game::{Cell, Square, Tier, Tile};
 use crate::vision::{
-    Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Survey, Template, Templates,
+    Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Survey, Template, Templates, with_look_alikes_doubted,
 };
 
 /// With this many pictures on probation, those that may be only covers are no longer worth matching.
@@ -56,6 +56,7 @@ impl Screen<'_> {
         earlier: &Templates,
     ) -> Observed {
         let known = reader.templates().reading(reading.is_builtin);
+        let reading = &with_look_alikes_doubted(reading.clone(), known);
         let needs_survey = !made.is_empty()
             || reading
                 .board
@@ -120,7 +121,8 @@ impl Screen<'_> {
         let reading = if sure.is_empty() && second_looks.is_empty() {
             reading.clone()
         } else {
-            self.read(&Reader::new(templates.clone(), reader.layout().clone()))
+            let again = self.read(&Reader::new(templates.clone(), reader.layout().clone()));
+with_look_alikes_doubted(again, templates.entries())
         };
         let (in_use, size) = (templates.reading(reading.is_builtin), reading.board.size());
         let card = |square| survey.as_ref().and_then(|survey| survey.card(square));

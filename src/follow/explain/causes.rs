@@ -12,9 +12,20 @@ use crate::follow::log::PictureId;
 use crate::follow::search::{Account, Finding, MoveSearch, Start, Target};
 use crate::game::{Move, Tier};
 
-/// The boards that a search may look at, at about a microsecond each: to learn a cycle, where drops never
-/// repeat and teach nothing but the score, and for each way in which the screen may have misled.
-const BUDGETS: (usize, usize, usize) = (120_000, 5_000, 2_500);
+/// The boards that a search may look at, at a few microseconds each.
+const BUDGETS: Budgets = Budgets { cycle: 120_000, unread: 15_000, move_only: 5_000, odd: 2_500 };
+
+struct Budgets {
+    /// To learn a cycle.
+    cycle: usize,
+    /// The same with cells unread. They leave so much open that more would seldom finish either.
+    unread: usize,
+    /// Where drops never repeat, and teach nothing but the score.
+    move_only: usize,
+    /// For each way in which the screen may have misled.
+    odd: usize,
+}
+
 /// Past so many explanations a move takes longer than a hint may wait, and only what they share is kept.
 const MOST_EXPLANATIONS: usize = 1_000;
 /// Odd causes are tried from each of at most this many. Enough for every place in two cycles.
@@ -51,7 +62,7 @@ impl Change<'_> {
         for (least, cause) in causes {
             for from in few {
                 if next.iter().all(|best| from.cost + least <= best.cost + COSTS.margin) {
-                    next.extend(cause(from, &mut self.search(BUDGETS.2)));
+                    next.extend(cause(from, &mut self.search(BUDGETS.odd)));
                 }
             }
         }
@@ -61,7 +72,7 @@ impl Change<'_> {
 
     /// Whether one move gives the rest, whatever dropped.
     pub fn is_a_move(&self, from: &Explanation) -> bool {
-        let (mut search, target) = (self.search(BUDGETS.1), self.target(None));
+        let (mut search, target) = (self.search(BUDGETS.move_only), self.target(None));
         let moves = search.moves(&from.last.board, Some(&target));
         let fits = |is_free: bool| self.miscount(from, u32::from(!is_free)) == 0;
         let found = search.accounts(self.blind(from), Some(&target), &moves, fits, 1);
@@ -77,8 +88,12 @@ impl Change<'_> {
             next.extend(same);
         }
         let cycle = self.theory.cycle;
-        let (mut search, target) =
-            (self.search(if cycle.is_some() { BUDGETS.0 } else { BUDGETS.1 }), self.target(None));
+        let target = self.target(None);
+        let mut search = self.search(match cycle {
+            Some(_) if target.is_whole() => BUDGETS.cycle,
+            Some(_) => BUDGETS.unread,
+            None => BUDGETS.move_only,
+        });
         let most = if cycle.is_some() { MOST_EXPLANATIONS } else { MOST_ACCOUNTS };
         let Some(all) = (!moving.is_empty()).then(|| consensus(beam, cycle)) else { return next };
         let mut moves = search.moves(&all.last.board, Some(&target));
@@ -230,7 +245,7 @@ impl Change<'_> {
             let mut moves = search.moves(&board, Some(&target));
             let has_stayed = |square| [before, now].iter().all(|it| it.has(self.shape.size.index(square)));
             moves.retain(|played| !matches!(*played, Move::Swap(a, b) if has_stayed(a) || has_stayed(b)));
-            search.budget = BUDGETS.2 / 2;
+            search.budget = BUDGETS.odd / 2;
             let (start, fits) = (Start { board: &board, ..self.start(from) }, |free: bool| {
                 self.miscount(from, u32::from(!free)) == 0
             });
@@ -254,7 +269,7 @@ impl Change<'_> {
         let (target, cycle) = (self.target(None), self.theory.cycle);
         let moves = search.moves(&from.last.board, Some(&target));
         let fits = |is_free: bool| self.miscount(from, u32::from(!is_free)) == 0;
-        search.budget = BUDGETS.1;
+        search.budget = BUDGETS.move_only;
         let mut found = search.accounts(self.blind(from), Some(&target), &moves, fits, MOST_ACCOUNTS);
         for account in found.accounts.iter_mut().filter(|_| cycle.is_some()) {
             account.drops = from.drops.clone();
@@ -377,7 +392,8 @@ impl Change<'_> {
         for (ours, likely) in
             step.board.iter_mut().zip(agreed).filter(|(ours, likely)| is_short || !ours.meets(*likely))
         {
-            *ours = likely;
+            // The accounts that were found do not show that a cell is no stone.
+            *ours = likely | (*ours & KindSet::BLOCK);
         }
         (step.turns, step.drawn, step.holes) =
             (best.last.turns.clone(), best.last.drawn.clone(), best.last.holes);

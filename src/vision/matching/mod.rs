@@ -35,7 +35,7 @@ pub use evidence::{Match, Matches};
 use fit::Fit;
 pub use grid::Mask;
 use light::{Light, Pairs};
-pub use look_alike::{has_same_on_it, may_be_own_part};
+pub use look_alike::{differs_on_the_sprite, has_same_on_it, may_be_own_part};
 pub use loose::Loose;
 pub use patch::{CELL, Patch};
 pub use reference::Backing;

@@ -2,8 +2,10 @@
 
 mod kind;
 mod labelled;
+mod look_alikes;
 mod shades;
 mod survey;
 
 pub use labelled::{Against, Contradiction, LabelsError, Trust, teach_labels};
 pub use survey::{NewKind, Survey};
+pub use look_alikes::with_look_alikes_doubted;
