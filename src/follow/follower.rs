@@ -200,7 +200,8 @@ impl Follower {
                 _ => {
                     is_mostly_new
                         && census(then) != census(&step.board)
-                        && ((last.cause() == Some(Cause::Surprise) && !is_much_like) || blocks(then) != blocks(&step.board)
+                        && ((last.cause() == Some(Cause::Surprise) && !is_much_like)
+                            || blocks(then) != blocks(&step.board)
                             || worth(&step.board) <= worth(then))
                 }
             }

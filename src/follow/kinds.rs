@@ -113,7 +113,8 @@ impl Kinds {
             id,
             Shown {
                 kind: Kind::BLOCK,
-                came_later: !self.seen.is_empty(), is_confirmed: stored.is_some_and(|it| it.standing == Standing::Confirmed),
+                came_later: !self.seen.is_empty(),
+                is_confirmed: stored.is_some_and(|it| it.standing == Standing::Confirmed),
                 or_else,
                 cells,
                 rests,
@@ -203,8 +204,8 @@ impl Kinds {
     /// Something that lies on that cell may be part of them.
     pub fn only_known_from_one_cell(&self, kind: Kind, but: usize) -> Option<PictureId> {
         let own = || self.pictures.iter().filter(|(_, it)| it.kind == kind && it.is_a_kind());
-        let is_poor =
-            own().count() < COMMON && own().all(|(_, it)| !it.is_confirmed && it.cells.len() == 1 && !it.cells.has(but));
+        let is_poor = own().count() < COMMON
+            && own().all(|(_, it)| !it.is_confirmed && it.cells.len() == 1 && !it.cells.has(but));
         own().next().map(|(&id, _)| id).filter(|_| is_poor && kind != Kind::BLOCK)
     }
 
@@ -247,7 +248,10 @@ impl Kinds {
                     (shown.kind.set(), if is_firm { COSTS.proved } else { COSTS.unproved })
                 }
                 Some(shown) => {
-                    let is_candidate = shown.overruled.is_none() && !self.is_full(shown.kind);
+                    // On a first board nothing shows how many families there are.
+                    let may_be_a_family = !shown.came_later && shown.kind.tier() == Some(Tier::White);
+                    let is_candidate =
+                        shown.overruled.is_none() && (may_be_a_family || !self.is_full(shown.kind));
                     let own = if is_candidate { shown.kind.set() } else { KindSet::NONE };
                     (own | self.without(shown), COSTS.covered)
                 }
@@ -272,7 +276,8 @@ impl Kinds {
         match &shown.or_else {
             Some(Sighting::Card(tier)) => KindSet::of_tier(*tier),
             Some(Sighting::Covered(ids)) => {
-                let like: KindSet = ids.iter().filter_map(|id| Some(self.pictures.get(id)?.kind.set())).collect();
+                let like: KindSet =
+                    ids.iter().filter_map(|id| Some(self.pictures.get(id)?.kind.set())).collect();
                 let holds = shown.overruled.iter().flatten().all(|(_, by_rules)| by_rules.meets(like));
                 if holds { like } else { KindSet::ANY }
             }
@@ -300,9 +305,9 @@ impl Shown {
     pub fn is_borne_out(&self) -> bool {
         match self.kind {
             Kind::BLOCK if self.or_else.is_some() => self.rests >= LASTING,
-Kind::BLOCK => self.is_confirmed || self.cells.len() > 1,
+            Kind::BLOCK => self.is_confirmed || self.cells.len() > 1,
             _ if self.is_confirmed => true,
- _ if self.came_later && self.or_else.is_some() => self.has_moved || self.cells.len() > MARKED,
+            _ if self.came_later && self.or_else.is_some() => self.has_moved || self.cells.len() > MARKED,
             _ => self.has_moved || self.cells.len() >= COMMON,
         }
     }

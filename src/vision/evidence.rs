@@ -68,8 +68,10 @@ impl Evidence {
             may_be_another: matches
                 .certain()
                 .is_some_and(|it| may_be_own_part(it) && it.support < MOSTLY_SHOWN),
-            differs_on_the_sprite: matches.certain().is_some_and(differs_on_the_sprite),
- is_nearly_exact: matches
+            differs_on_the_sprite: matches
+                .certain()
+                .is_some_and(|it| !it.is_another_pose && differs_on_the_sprite(it)),
+            is_nearly_exact: matches
                 .claims()
                 .any(|found| found.is_clear() && found.difference <= NEARLY_EXACT),
             glimpse: matches.tried().first().and_then(Glimpse::of),

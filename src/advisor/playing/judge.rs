@@ -78,7 +78,6 @@ pub fn judge(
     };
     let before = believed.game.map(|index| &games[index]);
     let wait = case.wait(&believed, before, games.last());
-    if std::env::var_os("ZD").is_some() { println!("JUDGE stood {:?} wait {wait:?} blank {:?} {:?}\n  board {:?}", rest.stood, believed.observed.blank, believed.observed.reading.board.rows(), believed.follower.facts().setup.board.rows()); } // DEBUG
     match case.refusal(&believed, before) {
         // Three in a line, or cells that are hidden, may yet be a move under way.
         Some(Waiting::Unplayable(_)) if rest.stood < AT_ODDS => Verdict::TooSoon(AT_ODDS),
@@ -202,7 +201,7 @@ impl Case<'_> {
             is_new && !(is_a_move && !last.is_odd() && matches!(board[**square], Cell::Stone | Cell::Hole))
         };
         let in_gaps: Vec<Square> = observed.blank.iter().filter(is_a_gap).copied().collect();
-let gaps = in_gaps.len();
+        let gaps = in_gaps.len();
         let is_foretold = is_a_move && !last.is_odd() && (gaps < 2 || facts.setup.drops.fully_known());
         let is_clear = observed.templates.entries().len() == self.reader.templates().entries().len()
             && reading
@@ -238,7 +237,7 @@ let gaps = in_gaps.len();
                 DOUBTFUL,
             ),
             when((gaps > 0 && !is_foretold) || holds_a_match, PERHAPS_GAPS),
-when(!is_foretold && are_left_by_a_merge(&in_gaps, &reading.board), NEVER),
+            when(!is_foretold && are_left_by_a_merge(&in_gaps, &reading.board), NEVER),
         ]
         .into_iter()
         .fold(Duration::ZERO, Duration::max)
@@ -247,7 +246,8 @@ when(!is_foretold && are_left_by_a_merge(&in_gaps, &reading.board), NEVER),
 
 /// Whether every gap is in a line of three with another, and with a third or a merged tile.
 fn are_left_by_a_merge(gaps: &[Square], board: &Board) -> bool {
-    let is_merged = |square: &Square| board.get(*square).and_then(Cell::tile).is_some_and(|it| it.tier > Tier::White);
+    let is_merged =
+        |square: &Square| board.get(*square).and_then(Cell::tile).is_some_and(|it| it.tier > Tier::White);
     let is_in_a_line = |gap: &Square| {
         [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|(down, right)| {
             let along: Vec<Square> = (-2..=2).filter_map(|n| gap.step((n * down, n * right))).collect();

@@ -9,7 +9,8 @@ use crate::follow::{
 };
 use crate::game::{Cell, Square, Tier, Tile};
 use crate::vision::{
-    Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Survey, Template, Templates, with_look_alikes_doubted,
+    Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Survey, Template, Templates,
+    with_look_alikes_doubted,
 };
 
 /// With this many pictures on probation, those that may be only covers are no longer worth matching.
@@ -86,6 +87,7 @@ impl Screen<'_> {
                     squares: vec![square],
                     tier: Some(tier),
                     is_doubtful: false,
+                    is_a_look_alike: false,
                 });
             }
         }
@@ -122,7 +124,7 @@ impl Screen<'_> {
             reading.clone()
         } else {
             let again = self.read(&Reader::new(templates.clone(), reader.layout().clone()));
-with_look_alikes_doubted(again, templates.entries())
+            with_look_alikes_doubted(again, templates.entries())
         };
         let (in_use, size) = (templates.reading(reading.is_builtin), reading.board.size());
         let card = |square| survey.as_ref().and_then(|survey| survey.card(square));
@@ -142,14 +144,17 @@ with_look_alikes_doubted(again, templates.entries())
             named.into_iter().for_each(|it| _ = pictures.entry(id).or_insert(Picture::of(it.cell)));
         }
         for kind in doubtful {
-            let is_open =
-                |at: &Square| reading.board[*at] == Cell::Unknown || reading.evidence_at(*at).may_be_another;
+            let is_open = |at: &Square| {
+                kind.is_a_look_alike
+                    || reading.board[*at] == Cell::Unknown
+                    || reading.evidence_at(*at).may_be_another
+            };
             let squares: Vec<usize> =
                 kind.squares.iter().filter(|at| is_open(at)).map(|&at| size.index(at)).collect();
-            let Some(or_else) =
-                squares.first().map(|&cell| cells[cell].clone()).filter(|it| it.bare().is_none())
-            else {
-                continue;
+            let or_else = match squares.first().map(|&cell| &cells[cell]) {
+                Some(Sighting::Clear(id)) if kind.is_a_look_alike => Sighting::Covered(vec![*id]),
+                Some(sighting) if sighting.bare().is_none() => sighting.clone(),
+                _ => continue,
             };
             let template = Template::on_probation(Cell::Unknown, kind.looks[0].picture().clone());
             let (id, tier) = (PictureId(template.id), kind.tier.map(Tier::number));

@@ -230,12 +230,6 @@ impl Beam {
             (_, false) => self.borne_out = 0,
             _ => {}
         }
-        if std::env::var_os("ZD").is_some() { // DEBUG
-            let show = |b: &[KindSet]| b.chunks(self.shape.size.cols()).map(|r| r.iter().map(|c| match c.only() { Some(Kind::BLOCK) => "XX".into(), Some(k) => format!("{}{}", (b'a' + (k.index() % 25) as u8) as char, k.index() / 25 + 1), None => format!("?{}", c.len()) }).collect::<Vec<String>>().join(" ")).collect::<Vec<_>>().join(" / "); // DEBUG
-            let seen = self.kinds.seen_in(rest, inputs.places()); // DEBUG
-            println!("#{} n={} ctr={:?}\n  from {}\n  seen {}\n  weak {:?}", self.explained - 1, self.explanations.len(), seen.counter, show(&before[0].last.board), show(&seen.cells), seen.trust.iter().enumerate().filter(|it| *it.1 < 12).collect::<Vec<_>>()); // DEBUG
-            for it in self.explanations.iter().take(3) { println!("  -->  {} cost {} {:?} {:?}", show(&it.last.board), it.cost, it.last.cause, it.last.turns.iter().map(|t| t.played.to_string()).collect::<Vec<_>>()); } // DEBUG
-        } // DEBUG
         self.review_pictures(rest);
     }
 

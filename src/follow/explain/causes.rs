@@ -180,7 +180,8 @@ impl Change<'_> {
     /// Whether no cover accounts for it. One would leave the card's colour, and would not show a known tile.
     fn has_plainly_changed(&self, from: &Explanation, cell: usize) -> bool {
         let (then, now, trust) = (from.last.board[cell], self.seen.cells[cell], self.seen.trust[cell]);
-        !(now == KindSet::BLOCK && self.doubts_new_stones(from)) && (then == KindSet::BLOCK || self.trust_before(from, cell) >= COSTS.unproved)
+        !(now == KindSet::BLOCK && self.doubts_new_stones(from))
+            && (then == KindSet::BLOCK || self.trust_before(from, cell) >= COSTS.unproved)
             && (trust >= COSTS.proved || (trust >= COSTS.unproved && !then.whole_tiers().meets(now)))
     }
 
@@ -218,10 +219,13 @@ impl Change<'_> {
         let mut groups: BTreeMap<(Cost, KindSet, Option<PictureId>), [Cells; 2]> = BTreeMap::new();
         for (side, (rest, seen)) in [self.before, (self.rest, self.seen)].into_iter().enumerate() {
             for (cell, (&kinds, &trust)) in seen.cells.iter().zip(&seen.trust).enumerate() {
-                let is_weak = (1..COSTS.proved).contains(&trust) && (side == 1 || from.last.board[cell].meets(kinds));
+                let is_weak =
+                    (1..COSTS.proved).contains(&trust) && (side == 1 || from.last.board[cell].meets(kinds));
                 let weak = is_weak.then_some((trust, kinds, rest.cells[cell].bare()));
                 let stones = self.kinds.may_be_a_stone(kinds).then_some((COSTS.proved, kinds, None));
-                weak.into_iter().chain(stones).for_each(|group| groups.entry(group).or_default()[side].add(cell));
+                weak.into_iter()
+                    .chain(stones)
+                    .for_each(|group| groups.entry(group).or_default()[side].add(cell));
             }
         }
         let mut groups: Vec<_> =
@@ -357,7 +361,7 @@ impl Change<'_> {
         let carried = |(&shown, &before): (&KindSet, &KindSet)| match (shown, before.has(Kind::BLOCK)) {
             (KindSet::ANY, true) if before == KindSet::BLOCK => before,
             (KindSet::ANY, false) => KindSet::TILES,
- (KindSet::BLOCK, false) if doubts_stones => KindSet::TILES,
+            (KindSet::BLOCK, false) if doubts_stones => KindSet::TILES,
             _ => shown,
         };
         let mut board: Vec<KindSet> = self.seen.cells.iter().zip(&from.last.board).map(carried).collect();

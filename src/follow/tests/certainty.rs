@@ -33,7 +33,7 @@ impl World {
     }
 
     /// A spoilt cell shows less than it is, but nothing false. Nobody could know of a skill on a hidden cell,
-/// so the one that is `raised` shows.
+    /// so the one that is `raised` shows.
     fn see(&self, truth: &Position, raised: Option<Square>, rng: &mut Rng) -> Observation {
         let mut seen = screen(truth, self.preview);
         seen.rest.counter.take_if(|_| !self.has_counter);
@@ -64,7 +64,10 @@ fn after_a_skill(truth: &Position, rng: &mut Rng) -> Option<(Position, Square)> 
     let (square, tile) =
         rng.choice(board.tiles().filter(|it| it.1.tier < Tier::Purple).collect::<Vec<_>>())?;
     board.put(square, Cell::Tile(Tile { tier: tile.tier.next()?, ..tile }), 0);
-    regions(&board).is_empty().then(|| Position::new(Setup { board, ..truth.setup().clone() }).ok())?.zip(Some(square))
+    regions(&board)
+        .is_empty()
+        .then(|| Position::new(Setup { board, ..truth.setup().clone() }).ok())?
+        .zip(Some(square))
 }
 
 fn is_one_to_one<T: Ord + Copy>(pairs: impl Iterator<Item = (T, T)>) -> bool {
@@ -94,7 +97,6 @@ fn false_statement(facts: &Facts, truth: &Position, score: u64) -> Option<&'stat
 fn whatever_is_called_certain_is_true() {
     let (mut rests, mut certain, mut scored, mut faults) = (0, 0, 0, Vec::new());
     for seed in 0..GAMES {
- if std::env::var("ZD").is_ok_and(|it| it != seed.to_string()) { continue; } // DEBUG
         let mut rng = Rng::with_seed(seed);
         let world = World::random(&mut rng);
         let mut truth = deal(world.preset.rules(), seed).position(seed);
@@ -103,7 +105,6 @@ fn whatever_is_called_certain_is_true() {
             (Follower::begin(world.see(&truth, None, &mut rng), Library::default(), &told), 0);
         for number in 0..MOVES {
             let facts = follower.facts();
- if std::env::var_os("ZD").is_some() { println!("TRUTH {:?}\n OURS {:?}", truth.board().rows(), facts.setup.board.rows()); } // DEBUG
             if let Some(what) = false_statement(facts, &truth, score) {
                 faults.push(format!(
                     "seed {seed}, rest {number}: {what}, after {:?} in {world:?}",
@@ -115,7 +116,7 @@ fn whatever_is_called_certain_is_true() {
             certain += usize::from(facts.is_certain);
             scored += usize::from(!facts.count.score_is_estimate);
             let mut raised = None;
- match after_a_skill(&truth, &mut rng).filter(|_| rng.usize(..world.skill) == 0) {
+            match after_a_skill(&truth, &mut rng).filter(|_| rng.usize(..world.skill) == 0) {
                 Some((changed, square)) => (truth, raised) = (changed, Some(square)),
                 None => {
                     for _ in 0..1 + usize::from(rng.usize(..world.missed_rest) == 0) {

@@ -7,7 +7,7 @@ use crate::vision::reader::Reading;
 use crate::vision::templates::Template;
 
 /// With more cells than this to doubt, it is the screen that has something on it.
-const MOST_DOUBTED: usize = 3;
+pub(super) const MOST_DOUBTED: usize = 4;
 
 /// Notes that such a cell may be another creature, while its tier lacks a kind for some family in play.
 pub fn with_look_alikes_doubted(mut reading: Reading, templates: &[Template]) -> Reading {

@@ -7,10 +7,11 @@ use std::cmp::Reverse;
 use image::RgbImage;
 
 use super::kind::Kind;
+use super::look_alikes::MOST_DOUBTED;
 use super::shades::Shades;
 use crate::game::{Cell, Family, Square, Tier, Tile, regions};
 use crate::vision::look::Look;
-use crate::vision::matching::{Match, has_same_on_it, may_be_own_part};
+use crate::vision::matching::{Match, differs_on_the_sprite, has_same_on_it, may_be_own_part};
 use crate::vision::reader::Reading;
 use crate::vision::templates::Template;
 
@@ -34,6 +35,8 @@ pub struct NewKind {
     pub tier: Option<Tier>,
     /// Whether it may well be only something that lies on a tile.
     pub is_doubtful: bool,
+    /// Whether it passes for another new kind, from which it differs only on the sprite.
+    pub is_a_look_alike: bool,
 }
 
 pub struct Survey<'a> {
@@ -119,7 +122,14 @@ impl<'a> Survey<'a> {
         }
         let all =
             kinds.into_iter().map(|kind| (kind, false)).chain(doubtful.into_iter().map(|kind| (kind, true)));
-        all.filter_map(|(kind, is_doubtful)| self.described(&kind, is_doubtful)).collect()
+        let mut all: Vec<NewKind> =
+            all.filter_map(|(kind, is_doubtful)| self.described(&kind, is_doubtful)).collect();
+        let alike: Vec<Square> =
+            covered.iter().filter(|it| differs_on_the_sprite(&it.1)).map(|it| it.0).collect();
+        for kind in all.iter_mut().filter(|_| alike.len() <= MOST_DOUBTED) {
+            kind.is_a_look_alike = kind.squares.iter().all(|square| alike.contains(square));
+        }
+        all
     }
 
     /// `None` if a picture of it is not worth having.
@@ -140,8 +150,11 @@ impl<'a> Survey<'a> {
         // To show no card is not enough. A stone is grey or lies in cells that no one cover could reach, and
         // the scenery has no outlines.
         let is_beside_a_dialog = |square: Square| {
-            let neighbours = [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter_map(|step| square.step(step));
-            neighbours.filter(|&at| self.reading.board.size().contains(at)).any(|at| self.look(at).card().is_blank)
+            let neighbours =
+                [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter_map(|step| square.step(step));
+            neighbours
+                .filter(|&at| self.reading.board.size().contains(at))
+                .any(|at| self.look(at).card().is_blank)
         };
         let is_block = kind.squares().any(is_apart)
             || ((card.is_dull || card.is_plain) && !kind.squares().all(is_beside_a_dialog));
@@ -149,6 +162,7 @@ impl<'a> Survey<'a> {
             looks: if is_doubtful { vec![kind.look().clone()] } else { kind.looks_to_store() },
             squares: kind.squares().collect(),
             is_doubtful: is_doubtful || (tier.is_none() && !is_block),
+            is_a_look_alike: false,
             tier,
         })
     }
@@ -277,7 +291,9 @@ fn take_covered(kinds: &mut Vec<Kind>, taken: &mut Vec<Kind>, has_cards: bool) -
     let is_look_alike = |&(index, base, ref found): &(usize, usize, Match)| {
         let is_on_another =
             under.iter().any(|(_, other, mark)| *other != base && has_same_on_it(found, mark));
-        kinds[index].0.len() >= 2 && may_be_own_part(found) && !is_on_another
+        // Poses that are near enough to be one creature's have been grouped already.
+        let is_own = may_be_own_part(found) || (found.is_another_pose && differs_on_the_sprite(found));
+        kinds[index].0.len() >= 2 && is_own && !is_on_another
     };
     let covered: Vec<_> = under.iter().filter(|entry| !is_look_alike(entry)).collect();
     for &&(index, base, Match { support, difference, accepted, .. }) in &covered {
