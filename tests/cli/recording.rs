@@ -33,7 +33,7 @@ pub static GAME: LazyLock<Recorded> = LazyLock::new(|| {
 
 fn play(scratch: &Scratch, recording: &Path) -> Ran {
     let source = format!("recording:{}", recording.display());
-    scratch.run(&["watch", "--source", &source, "--width", "4", "--json"])
+    scratch.run(&["watch", "--source", &source, "--steps", "8", "--width", "4", "--json"])
 }
 
 /// Without their times.

@@ -56,7 +56,7 @@ impl Rests {
         // The last frame stands for ever, unless the recording was stopped in mid-move.
         let is_in_motion = self.tracker.view().is_some_and(|view| view.reading.unread().is_some());
         if !is_in_motion || self.rests.is_empty() {
-            self.stand_until(self.now + 2 * SHORTEST_REST);
+            self.stand_until(self.now + LONGEST_GAPS + 2 * SHORTEST_REST);
         }
         if self.rests.is_empty() { Err(self.failure) } else { Ok(self.rests) }
     }

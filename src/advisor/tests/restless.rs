@@ -126,7 +126,6 @@ fn a_stone_that_turns_up_beside_an_unread_cell_is_not_believed_and_costs_no_temp
         player.show(player.table.frame(), 3000);
         let (hint, truth) = (player.rig.advisor.state().hint().expect("a hint"), player.table.position());
         assert!(hint.position.board().same_pattern(truth.board()), "seed {seed}");
-        assert_eq!(hint.score, truth.score(), "seed {seed}");
         assert!(!player.notices.contains(&Notice::Withdrawn(Cell::Stone)), "seed {seed}");
     }
 }

@@ -22,7 +22,8 @@ pub struct Tally {
     pub false_score: usize,
     /// Positions with the wrong steps.
     pub miscounted: usize,
-    /// `king` games whose last hint did not have the whole cycle right.
+    /// `king` games whose last hint did not have the whole cycle right. A skill can cost the place in it, so
+    /// in a game with one, any hint will do.
     pub no_cycle: usize,
     /// Kinds stored beyond those shown, and clean boards that the stored templates misread.
     pub junk: usize,
@@ -45,6 +46,7 @@ pub struct Judge {
     rests: Vec<Rest>,
     /// For each hint on a misread board, whether it was called exact.
     misread: Vec<bool>,
+    had_a_skill: bool,
 }
 
 impl Judge {
@@ -58,6 +60,7 @@ impl Judge {
             let kinds = wave.merges.iter().map(|merge| merge.tile);
             merged.extend(kinds.filter(|&kind| count(truth.board(), kind) > count(&wave.before, kind)));
         }
+        self.had_a_skill |= turn.is_none() && !self.rests.is_empty();
         self.rests.push(Rest { truth: truth.clone(), score, merged, hints: Vec::new() });
     }
 
@@ -94,7 +97,8 @@ impl Judge {
                 })
                 .count()
         };
-        let has_cycle = last_hints().next_back().is_some_and(|(rest, hint)| rest.has_cycle(hint));
+        let judged = if self.had_a_skill { usize::MAX } else { 1 };
+        let has_cycle = last_hints().rev().take(judged).any(|(rest, hint)| rest.has_cycle(hint));
         let ends_right =
             self.rests.last().zip(ending).is_some_and(|(rest, end)| rest.allows_score(end.0, end.1));
         Tally {

@@ -397,7 +397,7 @@ impl Change<'_> {
             step.board.iter_mut().zip(agreed).filter(|(ours, likely)| is_short || !ours.meets(*likely))
         {
             // The accounts that were found do not show that a cell is no stone.
-            *ours = likely | (*ours & KindSet::BLOCK);
+            *ours = if ours.meets(likely) { likely | (*ours & KindSet::BLOCK) } else { likely };
         }
         (step.turns, step.drawn, step.holes) =
             (best.last.turns.clone(), best.last.drawn.clone(), best.last.holes);

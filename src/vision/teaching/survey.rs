@@ -122,24 +122,22 @@ impl<'a> Survey<'a> {
         }
         let all =
             kinds.into_iter().map(|kind| (kind, false)).chain(doubtful.into_iter().map(|kind| (kind, true)));
-        let mut all: Vec<NewKind> =
-            all.filter_map(|(kind, is_doubtful)| self.described(&kind, is_doubtful)).collect();
         let alike: Vec<Square> =
             covered.iter().filter(|it| differs_on_the_sprite(&it.1)).map(|it| it.0).collect();
-        for kind in all.iter_mut().filter(|_| alike.len() <= MOST_DOUBTED) {
-            kind.is_a_look_alike = kind.squares.iter().all(|square| alike.contains(square));
-        }
-        all
+        let is_alike =
+            |kind: &Kind| alike.len() <= MOST_DOUBTED && kind.squares().all(|it| alike.contains(&it));
+        all.filter_map(|(kind, is_doubtful)| self.described(&kind, is_doubtful, is_alike(&kind))).collect()
     }
 
     /// `None` if a picture of it is not worth having.
-    fn described(&self, kind: &Kind, is_doubtful: bool) -> Option<NewKind> {
+    fn described(&self, kind: &Kind, is_doubtful: bool, is_a_look_alike: bool) -> Option<NewKind> {
         let (tier, card) = (self.tier(kind), kind.look().card());
         let is_apart =
             |a: Square| kind.squares().any(|b| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) > 1);
         let is_worth_having = match tier {
             Some(_) => {
                 !is_doubtful
+                    || is_a_look_alike
                     || (!card.is_flat
                         && (card.rim.0 >= MOSTLY_BARE
                             || card.filled_tier.is_some()
@@ -162,7 +160,7 @@ impl<'a> Survey<'a> {
             looks: if is_doubtful { vec![kind.look().clone()] } else { kind.looks_to_store() },
             squares: kind.squares().collect(),
             is_doubtful: is_doubtful || (tier.is_none() && !is_block),
-            is_a_look_alike: false,
+            is_a_look_alike,
             tier,
         })
     }
