@@ -43,6 +43,8 @@ pub struct Picture {
     pub same_as: Option<PictureId>,
     /// The length of the log when the player last had it forgotten. Earlier moves do not store it again.
     pub forgotten_at: usize,
+    /// The same for when the player last renamed it. Earlier moves do not undo a merge of two kinds.
+    pub renamed_at: usize,
 }
 
 /// A board at rest, and what stood beside it.
@@ -162,7 +164,7 @@ impl Sighting {
 impl Picture {
     pub fn of(cell: Cell) -> Picture {
         let tier = cell.tile().map(|tile| tile.tier.number());
-        Picture { tier, or_else: None, same_as: None, forgotten_at: 0 }
+        Picture { tier, or_else: None, same_as: None, forgotten_at: 0, renamed_at: 0 }
     }
 }
 

@@ -24,7 +24,7 @@ fn play_out(page: &Page, player: &mut Player) -> Vec<Value> {
 }
 
 fn number(page: &Page, selector: &str) -> u64 {
-    page.browser.first(selector, "textContent").replace(',', "").parse().unwrap()
+    page.browser.first(selector, "textContent").replace([',', '≈'], "").trim().parse().unwrap()
 }
 
 /// `words` picks the one of two phrases that is in `lang`.
@@ -47,6 +47,8 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
     page.undo(words(["Merged white A1 into white B1", "把白色 A1 合并到白色 B1"]));
     assert_eq!(page.keeps_up_with(&player)["game"], before["game"]);
     play_out(page, &mut player);
+    // A game that has only nine steps when it is first seen may have begun earlier.
+    browser.shows("#total-score", "≈");
 
     // The same board again. A screenshot of it has something over one cell, which the player names.
     player.act("key r");
@@ -88,6 +90,7 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
     let hints = play_out(page, &mut player);
     assert!(hints.iter().all(|hint| hint["kept"] == true && hint["exact"] == true));
     assert_eq!(player.rest["score"], planned);
+    assert!(!browser.first("#total-score", "textContent").contains('≈'));
 
     browser.click("[data-tab=games]");
     browser.shows("#games-list h2", "2");

@@ -124,7 +124,10 @@ impl Advisor {
         let reads_otherwise = looks(&templates) != looks(self.templates());
         let old = std::mem::replace(self.tracker.reader.templates_mut(), templates.clone());
         let Some(mut game) = self.games.pop_if(|_| reads_otherwise) else {
-            return if reads_otherwise { self.tracker.reread(false, now) } else { () };
+            if reads_otherwise {
+                self.tracker.reread(false, now);
+            }
+            return;
         };
         for earlier in &mut self.games {
             earlier

@@ -145,6 +145,9 @@ impl Game {
         let (stored, length) = (new.kept(), log.entries.len());
         for picture in self.pictures.entries() {
             let Some(noted) = log.pictures.get_mut(&PictureId(picture.id)) else { continue };
+            if stored.get(picture.id).is_some_and(|it| it.cell != picture.cell) {
+                noted.renamed_at = length;
+            }
             if stored.get(picture.id).is_some() {
                 noted.same_as = None;
             } else if !is_builtin {

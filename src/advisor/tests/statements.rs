@@ -95,13 +95,28 @@ fn one_picture_is_renamed_alone_so_a_wrong_merge_can_be_split() {
 }
 
 #[test]
-fn two_kinds_under_one_name_are_told_apart_by_the_merges_that_make_them() {
-    let mut player = under_way(12);
-    let [from, to] = two(&player, Tier::Green);
-    tell(&mut player, Command::Tile { from, to, join: true });
-    player.show(player.table.frame(), 8000);
-    let board = player.rig.advisor.state().hint().expect("a hint").position.board();
-    assert!(board.same_cells(player.table.position().board()), "{board}");
+fn a_merge_of_two_kinds_stands_against_the_moves_before_it() {
+    for tier in [Tier::White, Tier::Green] {
+        let mut player = under_way(8);
+        let [from, to] = two(&player, tier);
+        tell(&mut player, Command::Tile { from, to, join: true });
+        player.show(player.table.frame(), 6000);
+        assert_eq!(player.rig.memory.templates.looks_of(to).count(), 2, "{tier:?}");
+    }
+}
+
+#[test]
+fn to_exchange_two_whites_early_in_a_game_costs_no_points() {
+    for (seed, moves) in [(0, 2), (1, 3), (2, 2), (2, 3)] {
+        let mut player = Player::usual(seed, 50);
+        go_on(&mut player, moves);
+        player.hint();
+        let [from, to] = two(&player, Tier::White);
+        tell(&mut player, Command::Tile { from, to, join: false });
+        player.show(player.table.frame(), 4000);
+        let hint = player.rig.advisor.state().hint().expect("a hint");
+        assert_eq!(hint.score, player.table.position().score(), "seed {seed}, {moves} moves");
+    }
 }
 
 #[test]

@@ -24,9 +24,37 @@ impl Beam {
             && seen().all(|it| it.preview.is_empty());
         let theory = Theory::told(told);
         let theory = theory.with_cycle(theory.cycle.filter(|_| !is_battle), told);
-        let mut beam = Beam::new(theory, kinds, Arc::new(Shape::new(log.last_rest().size.0)));
-        beam.catch_up(inputs);
-        beam
+        let explained = |kinds| {
+            let mut beam = Beam::new(theory, kinds, Arc::new(Shape::new(log.last_rest().size.0)));
+            beam.catch_up(inputs);
+            beam
+        };
+        let beam = explained(kinds);
+        // To exchange two whites' names parts them from their greens. Long cascades are then lost at no cost,
+        // so nothing else would suspect the links.
+        let is_renamed = log.pictures.values().any(|it| it.renamed_at > 0);
+        if !is_renamed
+            || beam.kinds.doubts_names()
+            || beam.lost_moves() == 0
+            || beam.was_merged_after(0, inputs)
+        {
+            return beam;
+        }
+        let relinked = explained(Kinds::of(log, library, Some(Default::default())));
+        if relinked.lost_moves() == 0 && relinked.best().cost <= beam.best().cost { relinked } else { beam }
+    }
+
+    fn lost_moves(&self) -> usize {
+        self.best()
+            .steps()
+            .filter(|step| step.cause.is_some_and(|it| it != Cause::Move) && step.turns.is_empty())
+            .count()
+    }
+
+    /// Whether the player has made two kinds one since this entry.
+    fn was_merged_after(&self, entry: usize, inputs: &Inputs) -> bool {
+        let shared = self.kinds.sharing_a_name(&inputs.library).into_iter().flatten();
+        shared.filter_map(|id| inputs.log.pictures.get(&id)).any(|it| it.renamed_at > entry)
     }
 
     /// Takes in the entry that has been added to the log.
@@ -137,7 +165,10 @@ impl Beam {
                 unprejudiced.again(self.theory, self.kinds.clone(), inputs, limit)
             });
         }
-        if !fits_as_it_is && inputs.library.stored().next().is_some() {
+        if !fits_as_it_is
+            && inputs.library.stored().next().is_some()
+            && !self.was_merged_after(step.entry, inputs)
+        {
             let earlier = self.kinds.misnamed();
             let apart =
                 self.kinds.sharing_a_name(&inputs.library).into_iter().chain([self.contradicted(inputs)]);
