@@ -104,6 +104,16 @@ impl Guesser<'_> {
                     pairs.filter(|&(part, home)| certain.may_join(waiting[part], families[home], lettered));
                 let scored =
                     pairs.map(|(part, home)| (self.affinity(waiting[part], families[home]), part, home));
+                // A guess whose white is not in play keeps its letter, or one correction would rename other tiles.
+                let has_a_place = |part: KindSet| {
+                    self.called(part)
+                        .is_some_and(|it| families.iter().all(|&home| self.called(home) != Some(it)))
+                };
+                let scored = scored.filter(|&(affinity, part, home)| {
+                    affinity >= BY_A_MOVE
+                        || !has_a_place(waiting[part])
+                        || self.called(families[home]).is_none()
+                });
                 let Some((_, part, home)) = scored.min_by(|a, b| b.0.total_cmp(&a.0)) else { break };
                 families[home] = families[home] | waiting.remove(part);
             }

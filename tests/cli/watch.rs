@@ -53,8 +53,7 @@ fn edits_to_the_config_and_the_templates_apply_live_and_a_broken_one_is_survived
     assert_eq!((&as_boss["grid"], as_boss["drops"].as_array().unwrap().len() < 12), (&first["grid"], true));
 
     fs::rename(scratch.path("tiles/A1.png"), scratch.path("tiles/K1.png")).unwrap();
-    // The tiers that were guessed to come from that white go with it.
-    assert_eq!(watch.next_event("hint")["grid"].to_string(), first["grid"].to_string().replace('A', "K"));
+    assert_eq!(watch.next_event("hint")["grid"].to_string(), first["grid"].to_string().replace("A1", "K1"));
 }
 
 #[cfg(unix)]

@@ -24,7 +24,7 @@ fn play_out(page: &Page, player: &mut Player) -> Vec<Value> {
 }
 
 fn number(page: &Page, selector: &str) -> u64 {
-    page.browser.first(selector, "textContent").replace([',', '≈'], "").trim().parse().unwrap()
+    page.browser.first(selector, "textContent").replace(',', "").parse().unwrap()
 }
 
 /// `words` picks the one of two phrases that is in `lang`.
@@ -32,6 +32,11 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
     let scratch = Scratch::new();
     let mut player = practice(&scratch, &GAME);
     let page = Page::open(&player.desktop, &scratch, &["--lang", lang]);
+    // A game that has only nine steps when it is first seen may have begun earlier, so the player says that it has not.
+    page.keeps_up_with(&player);
+    page.browser.click("#estimated button");
+    page.browser.press(&format!("0{}", key::ENTER));
+    page.browser.until("!document.querySelector('#estimated')");
     let before = page.learn_the_cycle(&mut player);
 
     page.browser.click("[data-tab=tiles]");
@@ -47,8 +52,6 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
     page.undo(words(["Merged white A1 into white B1", "把白色 A1 合并到白色 B1"]));
     assert_eq!(page.keeps_up_with(&player)["game"], before["game"]);
     play_out(page, &mut player);
-    // A game that has only nine steps when it is first seen may have begun earlier.
-    browser.shows("#total-score", "≈");
 
     // The same board again. A screenshot of it has something over one cell, which the player names.
     player.act("key r");
@@ -90,7 +93,6 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
     let hints = play_out(page, &mut player);
     assert!(hints.iter().all(|hint| hint["kept"] == true && hint["exact"] == true));
     assert_eq!(player.rest["score"], planned);
-    assert!(!browser.first("#total-score", "textContent").contains('≈'));
 
     browser.click("[data-tab=games]");
     browser.shows("#games-list h2", "2");

@@ -32,7 +32,7 @@ fn a_new_player_gets_a_hint_in_two_clicks_corrects_a_tile_and_reviews_the_game()
     let mut player = Player::start(&scratch, &["--seed", "2", "--skin", "9", "--steps", "3", "--speed", "4"]);
     // Under a title that is not looked for, so that the player has to choose it.
     player.desktop.xdotool(&format!("set_window --name 我的游戏 {}", player.window));
-    let (mut watch, site, browser) = open(&player.desktop, &scratch, &[]);
+    let (mut watch, site, browser) = open(&player.desktop, &scratch, &["--steps", "3"]);
     browser.click("#verdict .primary");
     browser.click("[data-source='window:我的游戏']");
     browser.first(MOVE, "dataset.move");
