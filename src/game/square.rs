@@ -12,6 +12,9 @@ pub struct Square {
 }
 
 impl Square {
+    /// The steps, down and to the right, along which a run can lie.
+    pub(crate) const LINES: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
     pub const fn new(row: usize, col: usize) -> Square {
         Square { row, col }
     }

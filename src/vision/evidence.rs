@@ -9,6 +9,9 @@ const NEARLY_EXACT: f32 = 0.4 * SAME;
 /// Two creatures of one artist seldom share this much of their detail.
 const MOSTLY_SHOWN: f32 = 0.6;
 
+/// The points in which two poses of a creature may differ. Those in the real screenshot differ in about 9.
+const SLIGHT_POSE: usize = 24;
+
 /// How like each tile a cell is, and what lies on it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Evidence {
@@ -60,6 +63,8 @@ impl Evidence {
                 likenesses.push((found.name, found.support));
             }
         }
+        // Another creature in the same colours can pass for a pose, but not for a slight one.
+        let is_a_slight_pose = |it: &Match| it.is_another_pose && it.hidden.count() <= SLIGHT_POSE;
         Evidence {
             likenesses,
             template: matches.certain().map(|found| found.template),
@@ -70,7 +75,7 @@ impl Evidence {
                 .is_some_and(|it| may_be_own_part(it) && it.support < MOSTLY_SHOWN),
             differs_on_the_sprite: matches
                 .certain()
-                .is_some_and(|it| !it.is_another_pose && differs_on_the_sprite(it)),
+                .is_some_and(|it| !is_a_slight_pose(it) && differs_on_the_sprite(it)),
             is_nearly_exact: matches
                 .claims()
                 .any(|found| found.is_clear() && found.difference <= NEARLY_EXACT),

@@ -44,7 +44,5 @@ pub use orientation::Orientation;
 pub use reader::{Reader, Reading, Unread};
 pub use recent::{Recent, moved_share, same_pixels};
 pub use resample::{bounds, cut};
-pub use teaching::{
-    Against, Contradiction, LabelsError, NewKind, Survey, Trust, teach_labels, with_look_alikes_doubted,
-};
+pub use teaching::{Against, Contradiction, LabelsError, NewKind, Survey, Trust, look_alikes, teach_labels};
 pub use templates::{Template, Templates, cell_named_by};

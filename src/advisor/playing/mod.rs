@@ -2,6 +2,7 @@
 
 mod game;
 mod judge;
+mod patience;
 
 pub use game::Game;
 pub use judge::{Believed, Verdict, judge};

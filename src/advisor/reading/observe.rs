@@ -10,7 +10,7 @@ use crate::follow::{
 use crate::game::{Cell, Square, Tier, Tile};
 use crate::vision::{
     Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Survey, Template, Templates,
-    with_look_alikes_doubted,
+    look_alikes,
 };
 
 /// With this many pictures on probation, those that may be only covers are no longer worth matching.
@@ -57,7 +57,6 @@ impl Screen<'_> {
         earlier: &Templates,
     ) -> Observed {
         let known = reader.templates().reading(reading.is_builtin);
-        let reading = &with_look_alikes_doubted(reading.clone(), known);
         let needs_survey = !made.is_empty()
             || reading
                 .board
@@ -65,6 +64,11 @@ impl Screen<'_> {
                 .any(|(at, cell)| cell == Cell::Unknown || reading.evidence_at(at).may_be_another)
             || !crate::game::regions(&reading.board).is_empty();
         let survey = needs_survey.then(|| Survey::of(self.picture, reading, known));
+        if let Some(spoilt) = survey.as_ref().and_then(Survey::spoilt_picture) {
+            let mut without = reader.clone();
+            without.templates_mut().remove(&spoilt.file);
+            return self.observe(&without, &self.read(&without), families, made, earlier);
+        }
         let mut new = survey.as_ref().map_or(Vec::new(), |survey| survey.new_kinds(families));
         new.retain(|kind| kind.squares.iter().any(|square| !self.restless.contains(square)));
         let mut second_looks: Vec<(PictureId, Template)> = Vec::new();
@@ -98,7 +102,7 @@ impl Screen<'_> {
         new.retain(|kind| !reading.is_builtin && (has_room || !kind.is_doubtful));
 
         let (mut templates, mut pictures) = (reader.templates().clone(), BTreeMap::new());
-        let (doubtful, sure): (Vec<NewKind>, Vec<NewKind>) =
+        let (mut doubtful, sure): (Vec<NewKind>, Vec<NewKind>) =
             new.into_iter().partition(|kind| kind.is_doubtful);
         // The matcher tells kinds apart by their names, so each new one has a letter of its own for now.
         for (kind, family) in sure.iter().zip(reader.templates().unused_families()) {
@@ -123,8 +127,7 @@ impl Screen<'_> {
         let reading = if sure.is_empty() && second_looks.is_empty() {
             reading.clone()
         } else {
-            let again = self.read(&Reader::new(templates.clone(), reader.layout().clone()));
-            with_look_alikes_doubted(again, templates.entries())
+            self.read(&Reader::new(templates.clone(), reader.layout().clone()))
         };
         let (in_use, size) = (templates.reading(reading.is_builtin), reading.board.size());
         let card = |square| survey.as_ref().and_then(|survey| survey.card(square));
@@ -142,6 +145,15 @@ impl Screen<'_> {
         for &id in cells.iter().flat_map(Sighting::pictures).chain(preview.iter().flatten()) {
             let named = in_use.iter().find(|it| it.id == id.0 && it.cell != Cell::Unknown);
             named.into_iter().for_each(|it| _ = pictures.entry(id).or_insert(Picture::of(it.cell)));
+        }
+        let is_new = |it: &Template| reader.templates().get(it.id).is_none();
+        for mut kind in look_alikes(self.picture, &reading, in_use, is_new).into_iter().filter(|_| has_room) {
+            // What is known to lie on a cell accounts for its look.
+            let is_covered = |at: &Square| self.covers.get(size.index(*at)).is_some_and(|it| it.count() > 0);
+            let is_doubted =
+                |at: &Square| doubtful.iter().any(|it| it.is_a_look_alike && it.squares.contains(at));
+            kind.squares.retain(|at| !is_covered(at) && !is_doubted(at));
+            doubtful.push(kind);
         }
         for kind in doubtful {
             let is_open = |at: &Square| {

@@ -108,13 +108,13 @@ impl Beam {
         (is_whole && self.explanations.iter().all(is_rotation)).then_some(drops)
     }
 
-    /// Explains the log's next entry.
-    pub(super) fn advance(&mut self, inputs: &Inputs) {
+    /// Explains the log's next entry. If it `is_hurried`, a tangled move is left for hindsight.
+    pub(super) fn advance(&mut self, inputs: &Inputs, is_hurried: bool) {
         let entry = self.explained;
         self.explained += 1;
         match &*inputs.log.entries[entry] {
             Entry::Rest(_) if entry == 0 => self.begin_at(entry, inputs),
-            Entry::Rest(rest) => self.go_on(rest, inputs),
+            Entry::Rest(rest) => self.go_on(rest, inputs, is_hurried),
             Entry::Precedent(precedent) => self.recall(precedent, inputs),
             Entry::Statement(Statement::Steps(_)) => {}
             Entry::Statement(statement @ (Statement::Score(_) | Statement::Estimate(_))) => {
@@ -213,9 +213,9 @@ impl Beam {
         with(Change { theory, kinds, shape, before: (before, &then), rest, seen: &seen, entry, is_confirmed })
     }
 
-    fn go_on(&mut self, rest: &Rest, inputs: &Inputs) {
-        let next =
-            self.with_change(self.explained - 1, inputs, |it| it.explain(&self.explanations, &self.behind));
+    fn go_on(&mut self, rest: &Rest, inputs: &Inputs, is_hurried: bool) {
+        let explain = |it: Change| it.explain(&self.explanations, &self.behind, is_hurried);
+        let next = self.with_change(self.explained - 1, inputs, explain);
         let (knew_cycle, before) =
             (self.whole_cycle().is_some(), std::mem::replace(&mut self.explanations, next.into()));
         let Explanation { last, cost, .. } = self.best().clone();

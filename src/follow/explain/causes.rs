@@ -18,7 +18,7 @@ const BUDGETS: Budgets = Budgets { cycle: 120_000, unread: 15_000, move_only: 5_
 struct Budgets {
     /// To learn a cycle.
     cycle: usize,
-    /// The same with cells unread. They leave so much open that more would seldom finish either.
+    /// The same in a hurry, or with cells unread. They leave so much open that more would seldom finish either.
     unread: usize,
     /// Where drops never repeat, and teach nothing but the score.
     move_only: usize,
@@ -43,10 +43,10 @@ type Successors = Vec<Explanation>;
 
 impl Change<'_> {
     /// `behind` are explanations that took the last rest for a stale or spoilt picture.
-    pub fn explain(&self, beam: &[Explanation], behind: &[Explanation]) -> Successors {
+    pub fn explain(&self, beam: &[Explanation], behind: &[Explanation], is_hurried: bool) -> Successors {
         let cycle = self.theory.cycle;
-        let mut next = self.plainly(beam, true);
-        next.extend(self.plainly(behind, false));
+        let mut next = self.plainly(beam, true, is_hurried);
+        next.extend(self.plainly(behind, false, is_hurried));
         let few = if beam.len() > MOST_TRIED { &[consensus(beam, cycle)] } else { beam };
         let missed = if self.spent(&beam[0]).is_some_and(|spent| spent > 1) { 0 } else { COSTS.missed_rest };
         type OddCause<'a> = &'a dyn Fn(&Explanation, &mut MoveSearch) -> Successors;
@@ -80,7 +80,7 @@ impl Change<'_> {
     }
 
     /// No change, or one move, with nothing misread. If `may_cut`, a search that is cut short counts too.
-    fn plainly(&self, beam: &[Explanation], may_cut: bool) -> Successors {
+    fn plainly(&self, beam: &[Explanation], may_cut: bool, is_hurried: bool) -> Successors {
         let (mut next, mut moving) = (Vec::new(), Vec::new());
         for from in beam {
             let same = self.unchanged(from);
@@ -90,7 +90,7 @@ impl Change<'_> {
         let cycle = self.theory.cycle;
         let target = self.target(None);
         let mut search = self.search(match cycle {
-            Some(_) if target.is_whole() => BUDGETS.cycle,
+            Some(_) if target.is_whole() && !is_hurried => BUDGETS.cycle,
             Some(_) => BUDGETS.unread,
             None => BUDGETS.move_only,
         });

@@ -13,6 +13,8 @@ use crate::game::Preset;
 
 /// A battle is explained again as 消除王 after this many entries. A cycle is confirmed within them.
 const TRIED_AS_KING: [usize; 3] = [6, 12, 24];
+/// With this many entries still to come, the cycle will be learnt from them, and hindsight does the rest.
+const ENOUGH_FOR_HINDSIGHT: usize = 24;
 
 impl Beam {
     pub fn of(inputs: &Inputs) -> Beam {
@@ -94,7 +96,8 @@ impl Beam {
                 self.take(theory.and_then(|it| self.again(it, self.kinds.clone(), inputs, Cost::MAX)));
             }
             let before = self.clone();
-            self.advance(inputs);
+            let to_come = inputs.log.entries.len() - self.explained;
+            self.advance(inputs, self.hindsight.is_none() && to_come > ENOUGH_FOR_HINDSIGHT);
             if before.explained > 0 && matches!(**entry, Entry::Rest(_)) {
                 self.take(self.better_assumptions(&before, inputs));
                 self.take(self.as_king(inputs));
@@ -113,7 +116,7 @@ impl Beam {
         beam.hindsight = self.hindsight.clone().filter(|_| theory == self.theory);
         beam.trusts_hearsay = self.trusts_hearsay;
         while beam.explained < self.explained {
-            beam.advance(inputs);
+            beam.advance(inputs, false);
             if beam.best().cost > limit {
                 return None;
             }

@@ -19,8 +19,7 @@ impl Shape {
                 [0, 1, 2].map(|n| start.step((n * down, n * right)).filter(|&at| size.contains(at)));
             Some([a?, b?, c?].map(|square| size.index(square)))
         };
-        let directions = [(0, 1), (1, 0), (1, 1), (1, -1)];
-        let lines = size.squares().flat_map(|start| directions.map(|direction| line(start, direction)));
+        let lines = size.squares().flat_map(|start| Square::LINES.map(|direction| line(start, direction)));
         let column = |col| (0..size.rows()).rev().map(|row| row * size.cols() + col).collect();
         Shape { size, lines: lines.flatten().collect(), columns: (0..size.cols()).map(column).collect() }
     }

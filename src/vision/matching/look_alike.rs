@@ -22,17 +22,17 @@ const SAME_COLOUR: f32 = 45.0;
 
 /// Whether what disagrees could be part of another creature.
 pub fn may_be_own_part(found: &Match) -> bool {
-    !found.is_from_outside
+    found.backing == Backing::Card
+        && !found.is_from_outside
         && !found.is_another_pose
         && found.hidden.count() >= SMALLEST_HAT
         && differs_on_the_sprite(found)
 }
 
-/// The same for a sprite that may reach its card's edge, or differ in no more than its face.
+/// The same for a sprite that may fill its card, or differ in no more than its face.
 pub fn differs_on_the_sprite(found: &Match) -> bool {
     let ((x, y), [left, right, top, bottom]) = (found.hidden.centre(), found.hidden.edges());
-    found.backing == Backing::Card
-        && found.veiled.count() < found.hidden.count()
+    found.veiled.count() < found.hidden.count()
         && !(x.abs() > CORNER && y.abs() > CORNER)
         && !(left && right || top && bottom)
 }

@@ -2,26 +2,46 @@
 
 use std::collections::BTreeSet;
 
-use crate::game::{Tier, Tile};
+use image::RgbImage;
+
+use super::kind::Kind;
+use super::survey::NewKind;
+use crate::game::{Square, Tier, Tile};
+use crate::vision::look::Look;
 use crate::vision::reader::Reading;
 use crate::vision::templates::Template;
 
-/// With more cells than this to doubt, it is the screen that has something on it.
-pub(super) const MOST_DOUBTED: usize = 4;
+/// With more looks than this to doubt, it is the screen that has something on it.
+pub(super) const MOST_DOUBTED: usize = 6;
 
-/// Notes that such a cell may be another creature, while its tier lacks a kind for some family in play.
-pub fn with_look_alikes_doubted(mut reading: Reading, templates: &[Template]) -> Reading {
+/// The named cells that may show another creature, in groups of equals. They are doubted while their tier lacks a
+/// kind for some family in play, and where they are named by a white that `is_new`, since no game has yet shown
+/// how many families there are.
+pub fn look_alikes(
+    screenshot: &RgbImage,
+    reading: &Reading,
+    templates: &[Template],
+    is_new: impl Fn(&Template) -> bool,
+) -> Vec<NewKind> {
     let families = reading.board.families();
     let known = templates.iter().filter_map(|it| it.cell.tile());
     let known: BTreeSet<Tile> = known.filter(|it| families.contains(&it.family)).collect();
     let counts = Tier::ALL.map(|tier| known.iter().filter(|it| it.tier == tier).count());
     let lacks_one = |tier: Tier| counts.iter().any(|&count| count > counts[tier.index()]);
-    let doubted = reading.board.tiles().filter(|&(square, tile)| {
-        !reading.is_builtin && reading.evidence_at(square).differs_on_the_sprite && lacks_one(tile.tier)
-    });
-    let doubted: Vec<usize> = doubted.map(|(square, _)| reading.board.size().index(square)).collect();
-    if doubted.len() <= MOST_DOUBTED {
-        doubted.into_iter().for_each(|cell| reading.evidence[cell].may_be_another = true);
-    }
-    reading
+    let is_doubted = |&(square, tile): &(Square, Tile)| {
+        let evidence = reading.evidence_at(square);
+        let is_a_new_white =
+            tile.tier == Tier::White && evidence.template.is_some_and(|it| is_new(&templates[it]));
+        !reading.is_builtin && evidence.differs_on_the_sprite && (lacks_one(tile.tier) || is_a_new_white)
+    };
+    let cut = |(square, _)| (square, Look::cut(screenshot, reading.lattice.cell(square)));
+    let kinds = Kind::group(reading.board.tiles().filter(is_doubted).map(cut));
+    let doubted = |kind: &Kind| NewKind {
+        looks: vec![kind.look().clone()],
+        squares: kind.squares().collect(),
+        tier: reading.board[kind.square()].tile().map(|tile| tile.tier),
+        is_doubtful: true,
+        is_a_look_alike: true,
+    };
+    kinds.iter().filter(|_| kinds.len() <= MOST_DOUBTED).map(doubted).collect()
 }

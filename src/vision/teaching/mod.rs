@@ -7,5 +7,5 @@ mod shades;
 mod survey;
 
 pub use labelled::{Against, Contradiction, LabelsError, Trust, teach_labels};
-pub use look_alikes::with_look_alikes_doubted;
+pub use look_alikes::look_alikes;
 pub use survey::{NewKind, Survey};

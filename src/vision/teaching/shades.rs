@@ -17,6 +17,8 @@ const NEAR_USUAL: (f32, f32) = (55.0, 85.0);
 const SAME_SHADE: f32 = 30.0;
 /// The share of its rim in which a cell must show a card's colour to have that card under whatever lies on it.
 const SHOWS: f32 = 0.2;
+/// The share of its rim that no large sprite leaves in one colour.
+const BARE: f32 = 0.6;
 
 pub struct Shades([Colour; 5]);
 
@@ -44,7 +46,11 @@ impl Shades {
         // A high tier's sprite leaves little of its card, and its own colours may be the commonest on the rim.
         let under_a_large_sprite =
             || self.glimpsed(look).filter(|&tier| tier >= Tier::Purple && !card.is_flat);
-        card.tier.filter(is_its_shade).or(card.filled_tier).or_else(under_a_large_sprite)
+        // A sprite that leaves a green or blue rim bare does not fill its card, whatever specks it has.
+        let filled = card
+            .filled_tier
+            .filter(|_| !matches!(card.tier, Some(Tier::Green | Tier::Blue)) || card.rim.0 < BARE);
+        card.tier.filter(is_its_shade).or(filled).or_else(under_a_large_sprite)
     }
 
     /// The tier of which most shows at a cell's edge, if any does.

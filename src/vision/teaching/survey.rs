@@ -75,6 +75,19 @@ impl<'a> Survey<'a> {
             .filter(|_| self.has_cards)
     }
 
+    /// A picture with no name that shows no card, and yet reads a cell that plainly does. It was taken in a
+    /// passing light, and stands in the way of a better one.
+    pub fn spoilt_picture(&self) -> Option<&Template> {
+        self.reading.board.unknown().into_iter().find_map(|square| {
+            let (template, look) =
+                (&self.templates[self.reading.evidence_at(square).template?], self.look(square));
+            let is_a_card =
+                self.has_cards && look.card_tier().is_some() && self.shades.card(look) == look.card_tier();
+            (is_a_card && template.on_probation && self.shades.card(&Look::of(&template.picture)).is_none())
+                .then_some(template)
+        })
+    }
+
     fn tier(&self, kind: &Kind) -> Option<Tier> {
         let tiers = kind.0.iter().map(|(_, look)| self.shades.card(look));
         let count = |tier: &Option<Tier>| (tiers.clone().filter(|other| other == tier).count(), *tier);
@@ -291,7 +304,9 @@ fn take_covered(kinds: &mut Vec<Kind>, taken: &mut Vec<Kind>, has_cards: bool) -
             under.iter().any(|(_, other, mark)| *other != base && has_same_on_it(found, mark));
         // Poses that are near enough to be one creature's have been grouped already.
         let is_own = may_be_own_part(found) || (found.is_another_pose && differs_on_the_sprite(found));
-        kinds[index].0.len() >= 2 && is_own && !is_on_another
+        // One mark can lie on two whites alike, and a white more is a family more.
+        let least = if kinds[index].tier() == Some(Tier::White) { RARE + 1 } else { RARE };
+        kinds[index].0.len() >= least && is_own && !is_on_another
     };
     let covered: Vec<_> = under.iter().filter(|entry| !is_look_alike(entry)).collect();
     for &&(index, base, Match { support, difference, accepted, .. }) in &covered {
