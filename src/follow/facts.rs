@@ -31,6 +31,8 @@ pub struct Facts {
     pub mode_taken: Option<ModeTaken>,
     /// Whether the drops repeat in a cycle that was given or has been borne out.
     pub is_cycle_confirmed: bool,
+    /// About how many more drops it would take to confirm it.
+    pub drops_wanted: usize,
     /// Whether every cell and every family is certain, and the drops rest on no cycle that is only supposed.
     pub is_certain: bool,
     /// The first board, with all that has been learnt since.
@@ -103,13 +105,8 @@ impl Facts {
         let has_guessed_points =
             mode_taken == Some(ModeTaken::KingByDefault) || (rules.is_weighted() && !names.unsure.is_empty());
         count.score_is_estimate |= has_guessed_points && count.score > 0;
-        let mut opening = vec![KindSet::ANY; beam.theory.cycle.unwrap_or(0)];
-        if let Some((drawn, cycle)) = agreed.drawn.zip(beam.theory.cycle) {
-            opening.clone_from(&agreed.drops);
-            opening.rotate_right(drawn % cycle);
-        }
         let first = match course.stages.iter().any(|stage| stage.step.cause.is_some()) {
-            true => setup(course.board(0), course.opening_steps, course.drops(&opening)),
+            true => setup(course.board(0), course.opening_steps, course.drops(&beam.opening())),
             false => setup_now.clone(),
         };
         let question = |(&kind, families): (&Kind, &Vec<Family>)| {
@@ -128,6 +125,7 @@ impl Facts {
             steps_are_assumed: !count.steps_are_sure && !inputs.told.steps_are_given,
             theory: beam.theory,
             is_cycle_confirmed: beam.is_confirmed() && setup_now.drops.fully_known(),
+            drops_wanted: beam.drops_wanted(),
             moves: course.stages.iter().flat_map(|stage| &stage.step.turns).map(|turn| turn.played).collect(),
             last: LastChange {
                 record: course.record(last),

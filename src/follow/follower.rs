@@ -11,7 +11,7 @@ use super::library::Library;
 use super::log::{Entry, Log, Picture, PictureId, Precedent, Rest, Spelt, Statement};
 use super::names::Names;
 use super::settings::GameSettings;
-use super::theory::Theory;
+use super::theory::{ModeTaken, Theory};
 use crate::game::{Board, Drops, Setup, Tier};
 
 /// Cheap to clone.
@@ -64,6 +64,20 @@ impl Follower {
         let mut log = self.inputs.log.clone();
         change(&mut log);
         *self = Follower::new(log, library, told);
+    }
+
+    /// This game with its cycle looked for across gaps of several moves, if following it has not shown the cycle from
+    /// its first drop. It takes seconds. `library` has none of what following it has concluded.
+    pub fn scouted(&self, library: Library) -> Follower {
+        let Facts { is_cycle_confirmed, first, mode_taken, .. } = &*self.facts;
+        let is_wanted = !(*is_cycle_confirmed && first.drops.fully_known())
+            && first.rules.refill
+            && *mode_taken != Some(ModeTaken::BossBySteps);
+        let inputs = Inputs { library, ..self.inputs.clone() };
+        match is_wanted.then(|| Beam::scouted(&inputs)).flatten() {
+            Some(beam) => Follower { facts: Arc::new(Facts::of(&beam, &inputs)), inputs, beam },
+            None => self.clone(),
+        }
     }
 
     /// This game with one more rest, which must be of its size. `library` has the pictures that are new in it.

@@ -39,7 +39,7 @@ impl Theory {
             (None, Landing::Highest) => Preset::Boss,
             (None, Landing::StackOrder) => Preset::Sequel,
         };
-        Theory { rules: Rules { landing, fill, stones, ..preset.rules() }, cycle }
+        Theory { rules: Rules { landing, fill, stones, ..told.rules.in_mode(Some(preset)).rules() }, cycle }
     }
 
     /// Every theory that the user has left open, this one included, the nearest first.

@@ -20,7 +20,7 @@ impl Say for Cause {
             ),
             Cause::Surprise => text!(
                 "The board changed in a way that the rules do not predict; going on from the screen.",
-                "棋盘的变化不符合已知规则；以画面为准继续。"
+                "沙盘的变化不符合已知规则；以画面为准继续。"
             ),
         }
     }
@@ -30,21 +30,27 @@ impl Say for ModeTaken {
     fn say(&self) -> Text {
         let (mode, reason) = match self {
             ModeTaken::KingByDefault => {
-                ("king", text!("nothing shows another yet", "暂时没有其他模式的迹象"))
+                (text!("king", "消除王"), text!("nothing shows another yet", "暂时没有其他模式的迹象"))
             }
-            ModeTaken::KingByPreview => ("king", text!("the drops are previewed", "画面上有掉落预览")),
-            ModeTaken::KingByCycle => ("king", text!("the drops repeat", "掉落在循环")),
-            ModeTaken::BossBySteps => {
-                ("boss", text!("there are over 50 steps and no preview", "步数超过 50 且没有掉落预览"))
+            ModeTaken::KingByPreview => {
+                (text!("king", "消除王"), text!("the drops are previewed", "画面上有掉落预览"))
             }
-            ModeTaken::BossByDrops => ("boss", text!("the drops do not repeat", "掉落不循环")),
+            ModeTaken::KingByCycle => (text!("king", "消除王"), text!("the drops repeat", "掉落在循环")),
+            ModeTaken::BossBySteps => (
+                text!("boss", "魔王等战斗"),
+                text!("there are over 50 steps and no preview", "步数超过 50 且没有掉落预览"),
+            ),
+            ModeTaken::BossByDrops => {
+                (text!("boss", "魔王等战斗"), text!("the drops do not repeat", "掉落不循环"))
+            }
             ModeTaken::SequelByLanding => {
-                ("sequel", text!("merges land as in the second game", "合成落点与二代相同"))
+                (text!("sequel", "二代"), text!("merges land as in the second game", "合成落点与二代相同"))
             }
         };
         text!(
-            "Taking the mode for {mode}, since {reason}; choose another on the page, or with --rules.",
-            "按 {mode} 模式计算，因为{reason}；可在页面上或用 --rules 另行指定。",
+            "Taking the mode for {mode}, since {reason}; if that is wrong, choose the mode.",
+            "按“{mode}”计算，因为{reason}；如果不对，请手动选择游戏模式。",
+            mode = mode,
             reason = reason
         )
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::change::Change;
+use super::change::{Change, Pace};
 use super::explanation::{Cause, Explanation, Step, consensus, likeliest};
 use crate::follow::costs::COSTS;
 use crate::follow::kind::{Kind, KindSet};
@@ -18,7 +18,7 @@ use crate::game::{Cell, Tile};
 
 /// Any twelve drops make a cycle. It is confirmed once this many more have kept to it, which random
 /// drops of three families do once in 6,000 times.
-const CONFIRMING_DROPS: usize = 8;
+pub(super) const CONFIRMING_DROPS: usize = 8;
 
 /// All that a game is explained from.
 #[derive(Clone, Debug)]
@@ -94,6 +94,24 @@ impl Beam {
         self.was_confirmed() && !self.best().doubts_cycle()
     }
 
+    /// About how many more drops must be seen before the cycle is confirmed.
+    pub fn drops_wanted(&self) -> usize {
+        let open = self.agreed().drops.iter().filter(|drop| drop.len() != 1).count();
+        if self.is_confirmed() { 0 } else { open + CONFIRMING_DROPS.saturating_sub(self.borne_out).max(1) }
+    }
+
+    /// The cycle from the first drop of the game, as far as the explanations agree on it.
+    pub fn opening(&self) -> Vec<KindSet> {
+        let cycle = self.theory.cycle.unwrap_or(0);
+        let drop = |index: usize| {
+            let drop = |it: &Explanation| {
+                it.drawn.map_or(KindSet::ANY, |drawn| it.drops[(index + cycle - drawn % cycle) % cycle])
+            };
+            self.explanations.iter().map(drop).collect()
+        };
+        (0..cycle).map(drop).collect()
+    }
+
     fn was_confirmed(&self) -> bool {
         self.theory.cycle.is_some() && self.borne_out >= CONFIRMING_DROPS
     }
@@ -108,13 +126,13 @@ impl Beam {
         (is_whole && self.explanations.iter().all(is_rotation)).then_some(drops)
     }
 
-    /// Explains the log's next entry. If it `is_hurried`, a tangled move is left for hindsight.
-    pub(super) fn advance(&mut self, inputs: &Inputs, is_hurried: bool) {
+    /// Explains the log's next entry.
+    pub(super) fn advance(&mut self, inputs: &Inputs, pace: Pace) {
         let entry = self.explained;
         self.explained += 1;
         match &*inputs.log.entries[entry] {
             Entry::Rest(_) if entry == 0 => self.begin_at(entry, inputs),
-            Entry::Rest(rest) => self.go_on(rest, inputs, is_hurried),
+            Entry::Rest(rest) => self.go_on(rest, inputs, pace),
             Entry::Precedent(precedent) => self.recall(precedent, inputs),
             Entry::Statement(Statement::Steps(_)) => {}
             Entry::Statement(statement @ (Statement::Score(_) | Statement::Estimate(_))) => {
@@ -210,11 +228,21 @@ impl Beam {
         let [before, rest] = [self.best().last.entry, entry].map(|entry| inputs.rest_at(entry));
         let [then, seen] = [before, rest].map(|rest| self.kinds.seen_in(rest, inputs.places()));
         let (Beam { theory, kinds, shape, .. }, is_confirmed) = (self, self.was_confirmed());
-        with(Change { theory, kinds, shape, before: (before, &then), rest, seen: &seen, entry, is_confirmed })
+        with(Change {
+            theory,
+            kinds,
+            shape,
+            before: (before, &then),
+            rest,
+            seen: &seen,
+            entry,
+            is_confirmed,
+            pace: Pace::Live,
+        })
     }
 
-    fn go_on(&mut self, rest: &Rest, inputs: &Inputs, is_hurried: bool) {
-        let explain = |it: Change| it.explain(&self.explanations, &self.behind, is_hurried);
+    fn go_on(&mut self, rest: &Rest, inputs: &Inputs, pace: Pace) {
+        let explain = |it: Change| Change { pace, ..it }.explain(&self.explanations, &self.behind);
         let next = self.with_change(self.explained - 1, inputs, explain);
         let (knew_cycle, before) =
             (self.whole_cycle().is_some(), std::mem::replace(&mut self.explanations, next.into()));
@@ -270,6 +298,8 @@ impl Beam {
             };
             let is_proved = match shown.kind.tier() {
                 Some(tier) => shown.has_moved || (is_made && tier > crate::game::Tier::White),
+                // Several moves in one do not tell which tile fell where.
+                None if best.cause == Some(Cause::Skipped) => !best.holes.has(cell) && shown.is_borne_out(),
                 None => {
                     !best.holes.has(cell)
                         && best.drawn.len() > 1

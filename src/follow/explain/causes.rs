@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::change::{Change, UNHINTED};
+use super::change::{Change, Pace, UNHINTED};
 use super::explanation::{Cause, Explanation, Step, consensus, likeliest};
 use crate::follow::costs::{COSTS, Cost};
 use crate::follow::kind::{Cells, Kind, KindSet};
@@ -43,15 +43,17 @@ type Successors = Vec<Explanation>;
 
 impl Change<'_> {
     /// `behind` are explanations that took the last rest for a stale or spoilt picture.
-    pub fn explain(&self, beam: &[Explanation], behind: &[Explanation], is_hurried: bool) -> Successors {
+    pub fn explain(&self, beam: &[Explanation], behind: &[Explanation]) -> Successors {
         let cycle = self.theory.cycle;
-        let mut next = self.plainly(beam, true, is_hurried);
-        next.extend(self.plainly(behind, false, is_hurried));
+        let mut next = self.plainly(beam, true);
+        next.extend(self.plainly(behind, false));
         let few = if beam.len() > MOST_TRIED { &[consensus(beam, cycle)] } else { beam };
         let missed = if self.spent(&beam[0]).is_some_and(|spent| spent > 1) { 0 } else { COSTS.missed_rest };
+        if next.iter().all(|best| few[0].cost + missed <= best.cost + COSTS.margin) {
+            next.extend(self.missed_moves(few, missed));
+        }
         type OddCause<'a> = &'a dyn Fn(&Explanation, &mut MoveSearch) -> Successors;
-        let causes: [(Cost, OddCause); 7] = [
-            (missed, &|from, _| self.missed_moves(from, missed)),
+        let causes: [(Cost, OddCause); 6] = [
             (COSTS.line_up, &|from, _| Vec::from_iter(self.new_line_up(from))),
             (COSTS.panel, &|from, search| self.miscounted(from, search)),
             (COSTS.covered, &|from, search| self.misread(from, search)),
@@ -80,7 +82,7 @@ impl Change<'_> {
     }
 
     /// No change, or one move, with nothing misread. If `may_cut`, a search that is cut short counts too.
-    fn plainly(&self, beam: &[Explanation], may_cut: bool, is_hurried: bool) -> Successors {
+    fn plainly(&self, beam: &[Explanation], may_cut: bool) -> Successors {
         let (mut next, mut moving) = (Vec::new(), Vec::new());
         for from in beam {
             let same = self.unchanged(from);
@@ -90,7 +92,7 @@ impl Change<'_> {
         let cycle = self.theory.cycle;
         let target = self.target(None);
         let mut search = self.search(match cycle {
-            Some(_) if target.is_whole() && !is_hurried => BUDGETS.cycle,
+            Some(_) if target.is_whole() && self.pace != Pace::Hurried => BUDGETS.cycle,
             Some(_) => BUDGETS.unread,
             None => BUDGETS.move_only,
         });

@@ -13,6 +13,17 @@ use crate::follow::theory::Theory;
 /// A move that was not the hint counts as this many more tiles supposed.
 pub const UNHINTED: u32 = 3;
 
+/// How long the searches may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// A tangled move is left for hindsight.
+    Hurried,
+    /// A player is waiting for a hint.
+    Live,
+    /// The game is over, and nobody waits for a hint.
+    Patient,
+}
+
 #[derive(Clone, Copy)]
 pub struct Change<'a> {
     pub theory: &'a Theory,
@@ -25,6 +36,7 @@ pub struct Change<'a> {
     pub entry: usize,
     /// Whether the cycle has been borne out.
     pub is_confirmed: bool,
+    pub pace: Pace,
 }
 
 impl Change<'_> {
@@ -35,7 +47,8 @@ impl Change<'_> {
         account: Account,
         cause: Cause,
     ) -> Explanation {
-        let Account { turn, before, after, sources, holes, links, drawn, drops, cost, supposed } = account;
+        let Account { turn, before, after, sources, holes, links, drawn, drops, cost, supposed, .. } =
+            account;
         let hint = self.rest.advised.as_ref().and_then(|advised| advised.moves.first());
         let unhinted =
             if hint.is_some_and(|hint| hint.0.ordered() == turn.played.ordered()) { 0 } else { UNHINTED };

@@ -6,7 +6,9 @@ mod causes;
 mod change;
 mod explanation;
 mod missed;
+mod path;
 mod revise;
+mod scout;
 
 pub use beam::{Beam, Inputs};
 pub use explanation::{Cause, Explanation, Step};

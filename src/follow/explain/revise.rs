@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::beam::{Beam, Inputs};
+use super::change::Pace;
 use super::explanation::{Cause, Explanation};
 use crate::follow::costs::{COSTS, Cost};
 use crate::follow::kinds::Kinds;
@@ -46,7 +47,7 @@ impl Beam {
         if relinked.lost_moves() == 0 && relinked.best().cost <= beam.best().cost { relinked } else { beam }
     }
 
-    fn lost_moves(&self) -> usize {
+    pub(super) fn lost_moves(&self) -> usize {
         self.best()
             .steps()
             .filter(|step| step.cause.is_some_and(|it| it != Cause::Move) && step.turns.is_empty())
@@ -97,7 +98,8 @@ impl Beam {
             }
             let before = self.clone();
             let to_come = inputs.log.entries.len() - self.explained;
-            self.advance(inputs, self.hindsight.is_none() && to_come > ENOUGH_FOR_HINDSIGHT);
+            let is_hurried = self.hindsight.is_none() && to_come > ENOUGH_FOR_HINDSIGHT;
+            self.advance(inputs, if is_hurried { Pace::Hurried } else { Pace::Live });
             if before.explained > 0 && matches!(**entry, Entry::Rest(_)) {
                 self.take(self.better_assumptions(&before, inputs));
                 self.take(self.as_king(inputs));
@@ -116,7 +118,7 @@ impl Beam {
         beam.hindsight = self.hindsight.clone().filter(|_| theory == self.theory);
         beam.trusts_hearsay = self.trusts_hearsay;
         while beam.explained < self.explained {
-            beam.advance(inputs, false);
+            beam.advance(inputs, Pace::Live);
             if beam.best().cost > limit {
                 return None;
             }

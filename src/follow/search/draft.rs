@@ -47,6 +47,8 @@ pub struct Draft {
     /// The cell that a drag has left empty, until the board has fallen.
     pub gap: Option<usize>,
     pub waves: usize,
+    /// Whether an account has been given in which the move ends here, so that only a further wave is of interest.
+    pub has_ended: bool,
     /// How many unknowns were decided so that they could merge.
     pub supposed: u32,
     pub cost: Cost,
@@ -126,6 +128,6 @@ impl Draft {
             }
             self.drawn.push(self.pieces[cell].unknown);
         }
-        self.waves += 1;
+        (self.waves, self.has_ended) = (self.waves + 1, false);
     }
 }

@@ -10,7 +10,7 @@ use crate::follow::costs::{COSTS, Cost};
 use crate::follow::kind::{Cells, Kind, KindSet};
 use crate::follow::kinds::Kinds;
 use crate::follow::links::Links;
-use crate::game::{Move, Rules, Tier};
+use crate::game::{Move, Rules, Square, Tier};
 
 /// Some cycles cascade for ever. No real move has this many waves.
 const MOST_WAVES: usize = 100;
@@ -37,6 +37,9 @@ pub struct Account {
     pub after: Vec<KindSet>,
     /// For each cell after, the cell before that its tile came from.
     pub sources: Vec<Option<u8>>,
+    /// The cells after that hold a drop which is still undecided, each with its place among those `drawn`.
+    pub undecided: Vec<(usize, usize)>,
+    pub badges: Vec<u32>,
     pub holes: Cells,
     pub links: Arc<Links>,
     pub drawn: Vec<KindSet>,
@@ -109,6 +112,15 @@ impl<'a> MoveSearch<'a> {
         moves
     }
 
+    /// As [`MoveSearch::moves`], with every swap.
+    pub fn all_moves(&self, board: &[KindSet]) -> Vec<Move> {
+        let tiles = || (0..board.len()).filter(|&cell| board[cell].meets(KindSet::TILES));
+        let pairs = tiles().flat_map(|a| tiles().map(move |b| (a, b)));
+        let pairs = pairs.filter(|&(a, b)| a < b && (board[a] | board[b]).len() > 1);
+        let drags = tiles().filter(|_| self.rules.drag).map(|cell| Move::Drag(self.shape.square(cell)));
+        pairs.map(|(a, b)| Move::Swap(self.shape.square(a), self.shape.square(b))).chain(drags).collect()
+    }
+
     /// At most `most` accounts, each by one of `moves` that is free or not as `may_be` allows.
     pub fn accounts(
         &mut self,
@@ -165,14 +177,26 @@ impl Run<'_, '_> {
             ladder: Arc::new(Ladder { links: links.clone(), products: links.products(self.search.kinds) }),
             gap: None,
             waves: 0,
+            has_ended: false,
             supposed: 0,
             cost: 0,
             merging: KindSet::TILES,
         };
+        // A swap leaves all columns but two as they are.
+        let MoveSearch { shape, rules, .. } = *self.search;
+        let misfits =
+            self.target.and_then(|it| Some(it.misfits(&first, board, shape, rules)?.1.collect::<Vec<_>>()));
+        let spare = self.target.map(Target::spare_columns);
+        let may_fit = |a: Square, b: Square| match (&misfits, spare) {
+            (Some(misfits), Some(spare)) => {
+                misfits.iter().filter(|&&col| col != a.col && col != b.col).count() <= spare
+            }
+            _ => spare.is_none(),
+        };
         for &played in moves.iter().filter(|it| it.squares().iter().all(|&square| size.contains(square))) {
             let draft = || Draft { turn: Played { played, ..first.turn.clone() }, ..first.clone() };
             match played {
-                Move::Swap(a, b) if may_be(false) => {
+                Move::Swap(a, b) if may_be(false) && may_fit(a, b) => {
                     let (mut draft, [a, b]) = (draft(), [a, b].map(|square| size.index(square)));
                     for (one, other) in [(a, b), (b, a)] {
                         let twin = board[other].only().map_or(KindSet::NONE, Kind::set);
@@ -233,6 +257,20 @@ impl Run<'_, '_> {
     /// Takes a draft one step on, and gives its account if that ends the move.
     fn advance(&mut self, mut draft: Draft, mut board: Vec<KindSet>) -> Option<Account> {
         let (shape, rules) = (self.search.shape, self.search.rules);
+        // With no board to decide them, the ways in which drops can fail to match would be many accounts of one move.
+        let is_run = |&line: &[usize; 3]| {
+            !Shape::common(&board, line).is_empty() && line.iter().all(|&cell| board[cell].len() == 1)
+        };
+        if self.target.is_some_and(|it| !it.is_next())
+            && !draft.has_ended
+            && draft.gap.is_none()
+            && !shape.lines.iter().any(is_run)
+        {
+            if shape.lines.iter().any(|&line| Shape::common(&board, line).meets(draft.merging)) {
+                self.push(Draft { has_ended: true, ..draft.clone() });
+            }
+            return self.finish(draft);
+        }
         let mut regions: Vec<(Kind, Cells)> = Vec::new();
         let in_use: KindSet = draft.ladder.products.iter().map(|(kind, _)| kind.set()).collect();
         for &line in if draft.gap.is_none() { &shape.lines[..] } else { &[] } {
@@ -264,7 +302,7 @@ impl Run<'_, '_> {
             }
         }
         if regions.is_empty() && draft.gap.is_none() {
-            return self.finish(draft);
+            return if draft.has_ended { None } else { self.finish(draft) };
         }
         // Whether a cell above a gap falls depends on whether it is a tile.
         let cells =
@@ -320,15 +358,15 @@ impl Run<'_, '_> {
         let (area, queue) = (self.start.board.len(), self.start.queue);
         let source = |piece: &Piece| (usize::from(piece.unknown) < area).then_some(piece.unknown as u8);
         let sources: Vec<Option<u8>> = draft.pieces[..area].iter().map(source).collect();
-        let mut misread = Vec::new();
-        for (cell, &shown) in self.target.iter().flat_map(|target| target.cells.iter().enumerate()) {
+        let (target, mut misread) = (self.target.filter(|it| it.is_next()), Vec::new());
+        for (cell, &shown) in target.iter().flat_map(|target| target.cells.iter().enumerate()) {
             match draft.at(cell).meets(shown) {
                 true => draft.narrow(cell, shown),
                 false => misread.push(cell),
             }
         }
         let mut after = draft.board(area);
-        if let Some(target) = self.target {
+        if let Some(target) = target {
             // A swap with a misread cell would account for any one changed cell, and so shows nothing.
             let is_swapped = |&cell: &usize| {
                 draft.waves == 0 && draft.turn.played.squares().contains(&self.search.shape.square(cell))
@@ -357,7 +395,13 @@ impl Run<'_, '_> {
         if queue.repeats {
             drops.rotate_left(draft.drawn.len() % queue.drops.len());
         }
+        let drawn_as = |cell: usize| draft.drawn.iter().rposition(|&it| it == draft.pieces[cell].unknown);
         Some(Account {
+            undecided: (0..area)
+                .filter(|&cell| after[cell].len() > 1)
+                .filter_map(|cell| Some((cell, drawn_as(cell)?)))
+                .collect(),
+            badges: draft.pieces[..area].iter().map(|piece| piece.badge.into()).collect(),
             before: draft.unknowns[..area].to_vec(),
             drawn: draft.drawn.iter().map(|&unknown| draft.unknowns[usize::from(unknown)]).collect(),
             links: draft.ladder.links.clone(),

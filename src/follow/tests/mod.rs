@@ -1,6 +1,7 @@
 //! Games with no pixels: the follower is shown what a reader would see.
 
 mod certainty;
+mod screenshots;
 
 use fastrand::Rng;
 
