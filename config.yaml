@@ -1,13 +1,13 @@
 # zhaohe settings. Every line is optional; remove the # in front of one to use it.
 # A flag beats the board file or the screen, which beats this file. `watch` applies changes as you save.
 # zhaohe 的设置。每一项都可以不写；去掉行首的 # 即可启用。
-# 优先级：命令行参数 > 棋盘文件或画面 > 本文件。watch 运行时，保存即生效。
+# 优先级：命令行参数 > 沙盘文件或画面 > 本文件。watch 运行时，保存即生效。
 
 # The game mode: king (我是消除王), boss (the first game's battles) or sequel (the second game).
-# By default the screen and the play decide.
+# By default, and with auto, the screen and the play decide.
 # A map overrides single rules: {preset: king, landing: stack-order, drag: false}
 # To value some families and the +N badges more: {preset: boss, weights: {A: 4, B: 0.5}, per_bonus: 0.25}
-# 游戏模式：king（我是消除王）、boss（一代的魔王等战斗）、sequel（二代）。默认根据画面和对局自动判断。
+# 游戏模式：king（我是消除王）、boss（一代的魔王等战斗）、sequel（二代）。默认（auto）根据画面和对局自动判断。
 #rules: king
 
 # The steps of a game whose counter cannot be read.
@@ -39,18 +39,18 @@ steps: 50
 #overlay: true
 
 # Where the board is, in pixels as [x, y, w, h], and its rows by columns. By default both are found.
-# 棋盘的位置（像素：[左, 上, 宽, 高]）和行数x列数。默认自动识别。
+# 沙盘的位置（像素：[左, 上, 宽, 高]）和行数x列数。默认自动识别。
 #rect: [574, 59, 754, 750]
 #size: 6x6
 
 # The page adds these when you mark the board: the whole frame that it was marked on, and its source.
-# 在网页上标记棋盘时会自动写入这两项：标记时整个画面的范围，以及画面来源。
+# 在网页上标记沙盘时会自动写入这两项：标记时整个画面的范围，以及画面来源。
 #marked_frame: [0, 0, 1920, 1080]
 #marked_source: window:MuMu
 
 # Where the steps counter and the drop preview are, as [x, y, w, h] from the board's top left
 # corner, in board widths and heights.
-# 剩余步数和掉落预览的位置：从棋盘左上角量起，以棋盘的宽和高为单位。
+# 剩余步数和掉落预览的位置：从沙盘左上角量起，以沙盘的宽和高为单位。
 #counter: [1.52, 0.018, 0.235, 0.09]
 #preview: [1.16, 0.24, 0.56, 0.14]
 

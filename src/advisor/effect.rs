@@ -85,6 +85,8 @@ pub struct Journal {
 pub struct Effects {
     gathered: Vec<Effect>,
     searches: u64,
+    /// The notices of the present game.
+    said: Vec<Notice>,
 }
 
 impl Effects {
@@ -101,7 +103,13 @@ impl Effects {
     }
 
     pub fn notify(&mut self, notice: Notice) {
-        self.say(Event::Notice(notice));
+        if matches!(notice, Notice::NewGame { .. }) {
+            self.said.clear();
+        }
+        if !self.said.iter().any(|earlier| notice.repeats(earlier)) {
+            self.said.push(notice.clone());
+            self.say(Event::Notice(notice));
+        }
     }
 
     pub fn save(&mut self, save: Save) {

@@ -1,5 +1,6 @@
 //! What the advisor has to say.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::hint::Hint;
@@ -68,6 +69,19 @@ pub enum Notice {
     Slip(Slip),
     GoalReached,
     GoalOutOfReach,
+}
+
+impl Notice {
+    /// Whether it only says again what `earlier` has said in this game, and a player can do nothing about.
+    pub fn repeats(&self, earlier: &Notice) -> bool {
+        match self {
+            Notice::Guessed(_) | Notice::Withdrawn(_) => discriminant(self) == discriminant(earlier),
+            Notice::Unforeseen(_) | Notice::Switched { .. } | Notice::Learnt(_) | Notice::PlanSetAside => {
+                self == earlier
+            }
+            _ => false,
+        }
+    }
 }
 
 /// What a game and a kept plan disagree on.

@@ -3,6 +3,7 @@
 //! It has no file, thread, channel or clock, so the same inputs at the same times give the same effects.
 //! A frame goes through `watching` (is the board at rest?), `reading` (what does it show?), `playing` (which
 //! game is it, and is it to be believed?) and `planning` (what to advise). `machine` holds them together.
+//! `whole_game` runs it over a game that is over.
 
 mod command;
 mod effect;
@@ -19,6 +20,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod watching;
+mod whole_game;
 mod wording;
 
 pub use command::{Command, CommandError, cell_in, learnable};
@@ -33,3 +35,4 @@ pub use reading::{Named, Naming, RecordedRest, Rests, name_board, places};
 pub use settings::{AdvisorSettings, Overrides};
 pub use state::{State, Waiting};
 pub use watching::{Doubt, View};
+pub use whole_game::{GameReader, Missing, WholeGame};

@@ -21,4 +21,6 @@ pub struct AdvisorSettings {
 pub struct Overrides {
     pub counter: bool,
     pub preview: bool,
+    /// Whether every board is of one game, however unlike the last it is.
+    pub one_game: bool,
 }

@@ -4,6 +4,7 @@ use super::command::{Command, CommandError};
 use super::event::{Misfit, Notice, Slip};
 use super::state::Waiting;
 use super::watching::Doubt;
+use super::whole_game::Missing;
 use crate::follow::Theory;
 use crate::game::{Cell, Fill, Landing, Stones, Tile};
 use crate::lang::{Say, Text, text};
@@ -18,7 +19,7 @@ impl Say for Waiting {
             ),
             Waiting::SourceLost(cause) => cause.clone(),
             Waiting::NoBoard(error) => error.say(),
-            Waiting::Moving => text!("the board is moving", "棋盘正在变化"),
+            Waiting::Moving => text!("the board is moving", "沙盘正在变化"),
             Waiting::Unread(unread) => unread.say(),
             Waiting::Unplayable(error) => error.say(),
             Waiting::Unsolvable(error) => error.say(),
@@ -26,7 +27,7 @@ impl Say for Waiting {
                 "the search failed, and is being started again; if this lasts, send a report (from the page, or `zhaohe report`)",
                 "搜索出错，正在重试；如果一直如此，请发送问题报告（在页面上保存，或用 zhaohe report）"
             ),
-            Waiting::NoMove => text!("no move can be made on this board", "这个棋盘上无棋可走"),
+            Waiting::NoMove => text!("no move can be made on this board", "这个沙盘上无棋可走"),
             Waiting::GameOver { score } => {
                 text!("the game is over, with {score} points", "本局结束，得分 {score}")
             }
@@ -40,7 +41,7 @@ impl Say for Notice {
         match self {
             Notice::NewGame { remembered: false } => text!("A new game.", "新的一局。"),
             Notice::NewGame { remembered: true } => {
-                text!("A board played before, so its drop cycle is known.", "这个棋盘玩过，掉落周期已知。")
+                text!("A board played before, so its drop cycle is known.", "这个沙盘玩过，掉落循环已知。")
             }
             Notice::SameGame { score } => {
                 text!(
@@ -49,11 +50,11 @@ impl Say for Notice {
                 )
             }
             Notice::PlanTakenUp => {
-                text!("The hints follow this board's kept plan.", "这个棋盘有已保存的方案，提示将按它进行。")
+                text!("The hints follow this board's kept plan.", "这个沙盘有已保存的方案，提示将按它进行。")
             }
             Notice::PlanNotUsed(misfit) => text!(
                 "A plan is kept for this board, but this game has {other}, so it is not used.",
-                "这个棋盘有已保存的方案，但本局的{other}与它不同，因此不使用。",
+                "这个沙盘有已保存的方案，但本局的{other}与它不同，因此不使用。",
                 other = misfit
             ),
             Notice::PlanDropped(misfit) => text!(
@@ -63,7 +64,7 @@ impl Say for Notice {
             ),
             Notice::PlanSetAside => text!(
                 "This game has shown that the plan kept for its board is wrong, so that plan is set aside.",
-                "本局表明这个棋盘已保存的方案有误，该方案已移开。"
+                "本局表明这个沙盘已保存的方案有误，该方案已移开。"
             ),
             Notice::Slip(slip) => {
                 text!(
@@ -85,7 +86,7 @@ impl Say for Notice {
             Notice::Unforeseen(cause) => cause.say(),
             Notice::CycleKnown(drops) => {
                 let drops = drops.tokens().join(" ");
-                text!("The drop cycle is known: {drops}.", "掉落周期已确定：{drops}。")
+                text!("The drop cycle is known: {drops}.", "掉落循环已确定：{drops}。")
             }
             Notice::Mode(mode) => mode.say(),
             Notice::CounterFound => text!("Found the steps counter.", "已找到剩余步数的位置。"),
@@ -174,7 +175,7 @@ impl Say for CommandError {
     fn say(&self) -> Text {
         match self {
             CommandError::NoBoard => {
-                text!("no such place is in view; show the board first", "画面中没有这个位置；请先显示棋盘")
+                text!("no such place is in view; show the board first", "画面中没有这个位置；请先显示沙盘")
             }
             CommandError::NoGame => {
                 text!("no game is being followed yet; wait for a hint", "还没有开始跟踪对局；请等到出现提示")
@@ -185,15 +186,15 @@ impl Say for CommandError {
             ),
             CommandError::NothingToLearn => text!(
                 "these cells make no playable board; uncover the board, or check its corners",
-                "这些格子构不成可玩的棋盘；请移开遮挡，或检查棋盘四角"
+                "这些格子构不成可玩的沙盘；请移开遮挡，或检查沙盘四角"
             ),
             CommandError::Misplaced => text!(
                 "the grid is misplaced: its lines cut through the tiles; mark the board again, or have it found",
-                "网格位置不对，格线切在了棋子上；请重新标记棋盘，或改为自动识别"
+                "网格位置不对，格线切在了棋子上；请重新标记沙盘，或改为自动识别"
             ),
             CommandError::TooManyKinds(kinds) => text!(
                 "these cells would be {kinds} kinds of tile, more than a board has, so the grid is misplaced or covered; uncover the board, or mark it again",
-                "这些格子会被当成 {kinds} 种棋子，一个棋盘不会有这么多，说明网格位置不对或有遮挡；请移开遮挡，或重新标记棋盘"
+                "这些格子会被当成 {kinds} 种棋子，一个沙盘不会有这么多，说明网格位置不对或有遮挡；请移开遮挡，或重新标记沙盘"
             ),
         }
     }
@@ -242,10 +243,10 @@ impl Command {
             },
             Command::Learn => text!("learnt the unread cells as tiles", "把未识别的格子学成了棋子"),
             Command::Name(family, Some(name)) => {
-                text!("named the family {family} “{name}”", "把 {family} 系命名为“{name}”")
+                text!("named the family {family} “{name}”", "把 {family} 家族命名为“{name}”")
             }
             Command::Name(family, None) => {
-                text!("took the name off the family {family}", "去掉了 {family} 系的名字")
+                text!("took the name off the family {family}", "去掉了 {family} 家族的名字")
             }
             Command::Restore(_) => text!("put the tiles back", "恢复了棋子"),
         }
@@ -317,6 +318,49 @@ impl Say for Slip {
             Slip::Moves { now: None, .. } => {
                 text!("No plan is known that still reaches the goal.", "目前没有找到仍能达成目标的方案。")
             }
+        }
+    }
+}
+
+impl Say for Missing {
+    fn say(&self) -> Text {
+        match self {
+            Missing::Cells(squares) => text!(
+                "{squares} of the first board could not be read; fill that in, or start with a picture in which nothing covers it",
+                "起始沙盘的{squares}未能识别；请手动填写，或从没有遮挡的画面开始",
+                squares = Text::list(squares)
+            ),
+            Missing::Moves(1) => {
+                text!(
+                    "the drop cycle is not certain yet; play one more move",
+                    "掉落循环还不确定；请再多走 1 手"
+                )
+            }
+            Missing::Moves(moves) => text!(
+                "the drop cycle is not certain yet; play about {moves} more moves",
+                "掉落循环还不确定；请再多走大约 {moves} 手"
+            ),
+            Missing::BoardsBetween => text!(
+                "the moves between the boards could not be worked out, so the drop cycle is not known; record a video, or take a screenshot after each of the first ten moves",
+                "推算不出沙盘之间的走法，因此不知道掉落循环；请录屏，或在前十手每走一手截一张图"
+            ),
+            Missing::FirstMoves => text!(
+                "the first moves could not be worked out, so it is not known which drop comes first; play again, and show the board before the first move and after it",
+                "推算不出开头的走法，因此不知道掉落循环从哪里开始；请再玩一次，并录下或截下第一手之前和之后的沙盘"
+            ),
+            Missing::Repetition => text!(
+                "the drops of this game do not repeat, so no plan can be exact; only King of Clearing has a drop cycle",
+                "这一局的掉落不循环，所以没有精确的方案；只有消除王有掉落循环"
+            ),
+            Missing::Families(kinds) => text!(
+                "no merge has shown the families of {kinds}; say which they are, or play on until each has been made once",
+                "还没有合成能说明 {kinds} 属于哪个家族；请自己指定，或继续玩到每种都合成过一次",
+                kinds = Text::list(kinds.iter().map(Text::verbatim))
+            ),
+            Missing::Counter => text!(
+                "the steps counter was not read, so the steps are assumed; check them",
+                "没有读到剩余步数，步数是假定的；请核对"
+            ),
         }
     }
 }

@@ -37,7 +37,7 @@ fn played(game: Position, preview: usize, options: &Options) -> SimulatedGame {
 pub fn learning(deals: Deals, width: usize, progress: Progress) -> Table {
     let title = text!(
         "Learning the cycle and the rules: whole king games, played at width {width}",
-        "学习掉落循环与规则：完整的 king 对局，搜索宽度 {width}"
+        "学习掉落循环与规则：完整的消除王对局，搜索宽度 {width}"
     );
     let columns = [
         ("game", text!("game", "对局")),
@@ -91,7 +91,7 @@ pub fn learning(deals: Deals, width: usize, progress: Progress) -> Table {
 pub fn scoring(deals: Deals, options: &Options, progress: Progress) -> Table {
     let title = text!(
         "Whole king games from the preview alone, beside the article's solver with the cycle (a move: {effort})",
-        "只凭预览下完整的 king 对局，与已知循环的文章算法对比（每步：{effort}）",
+        "只凭预览下完整的消除王对局，与已知循环的文章算法对比（每步：{effort}）",
         effort = effort(options),
     );
     let columns = [

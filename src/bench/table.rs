@@ -105,10 +105,10 @@ mod tests {
     fn columns_line_up_and_json_holds_the_same_figures() {
         let columns = [("name", Text::verbatim("name")), ("ratio", Text::verbatim("×"))];
         let mut table = Table::new("trial", Text::verbatim("Trial"), columns);
-        table.push([Figure::Label(Text::verbatim("三个种类")), Figure::Decimal(1.987, 2)]);
+        table.push([Figure::Label(Text::verbatim("三个家族")), Figure::Decimal(1.987, 2)]);
         table.push([Figure::Count(7), Figure::Blank]);
-        assert_eq!(table.to_string(), "Trial\n  name         ×\n  三个种类  1.99\n  7            -\n");
+        assert_eq!(table.to_string(), "Trial\n  name         ×\n  三个家族  1.99\n  7            -\n");
         let first = Value::Object(table.json().next().unwrap());
-        assert_eq!(first, serde_json::json!({"suite": "trial", "name": "三个种类", "ratio": 1.99}));
+        assert_eq!(first, serde_json::json!({"suite": "trial", "name": "三个家族", "ratio": 1.99}));
     }
 }

@@ -147,13 +147,13 @@ impl Say for AdbError {
     fn say(&self) -> Text {
         match self {
             AdbError::NotInstalled(program) => text!(
-                "the program {program} was not found; start the emulator, install Android's platform tools, or give adb's path with --adb",
-                "找不到程序 {program}；请启动模拟器、安装 Android platform-tools，或用 --adb 指定 adb 的路径",
+                "the program {program} was not found; start the emulator, install Android's platform tools, or give adb's path as `adb` in the config",
+                "找不到程序 {program}；请启动模拟器、安装 Android platform-tools，或在设置文件的 adb 一项写上它的路径",
                 program = program
             ),
             AdbError::WillNotStart(program, cause) => text!(
-                "{program} will not start ({cause}); give the path of the adb program itself with --adb",
-                "无法启动 {program}（{cause}）；请用 --adb 指定 adb 程序本身的路径",
+                "{program} will not start ({cause}); give the path of the adb program itself as `adb` in the config",
+                "无法启动 {program}（{cause}）；请在设置文件的 adb 一项写上 adb 程序本身的路径",
                 program = program
             ),
             AdbError::NoAnswer => text!(
@@ -161,8 +161,8 @@ impl Say for AdbError {
                 "adb 没有响应；若一直如此，请重新插拔手机或重启模拟器"
             ),
             AdbError::VersionClash => text!(
-                "two versions of adb keep stopping each other; close other phone tools, or give the emulator's own adb with --adb",
-                "两个不同版本的 adb 在互相关闭；请退出其他手机助手，或用 --adb 指定模拟器自带的 adb"
+                "two versions of adb keep stopping each other; close other phone tools, or give the emulator's own adb as `adb` in the config",
+                "两个不同版本的 adb 在互相关闭；请退出其他手机助手，或在设置文件的 adb 一项写上模拟器自带的 adb"
             ),
             AdbError::NoDevice(None) => text!(
                 "adb sees no device; plug in a phone with USB debugging on, or turn on adb in the emulator's settings",
@@ -185,8 +185,8 @@ impl Say for AdbError {
                 "MuMu 的“后台保活”会让 adb 看不到游戏；请在设置中关闭它并重启 MuMu，或改用 mumu、window 来源"
             ),
             AdbError::Failed(said) if said.is_empty() => text!(
-                "adb's answer could not be read; check that --adb names adb, or use the window source",
-                "无法识别 adb 的输出；请确认 --adb 指向的是 adb，或改用 window 来源"
+                "adb's answer could not be read; check that the program given for it is adb, or use the window source",
+                "无法识别 adb 的输出；请确认指定的程序确实是 adb，或改用窗口作为来源"
             ),
             AdbError::Failed(said) => text!(
                 "adb failed ({said}); replug the phone or restart the emulator",
@@ -237,15 +237,37 @@ impl Say for MuMuError {
 impl Say for Reason {
     fn say(&self) -> Text {
         match self {
-            Reason::Fastest => text!("it is the fastest way that shows a board", "它是能看到棋盘的最快方式"),
-            Reason::Likeliest => text!("no way shows a board yet", "暂时还没有哪种方式能看到棋盘"),
-            Reason::BeingPlayed => text!("its board is the one being played", "正在玩的是它上面的棋盘"),
+            Reason::Fastest => text!("it is the fastest way that shows a board", "它是能看到沙盘的最快方式"),
+            Reason::Likeliest => text!("no way shows a board yet", "暂时还没有哪种方式能看到沙盘"),
+            Reason::BeingPlayed => text!("its board is the one being played", "正在玩的是它上面的沙盘"),
             Reason::Replaces { way, cause: None } => {
-                text!("{way} shows no board", "{way}中看不到棋盘", way = way)
+                text!("{way} shows no board", "{way}中看不到沙盘", way = way)
             }
             Reason::Replaces { way, cause: Some(cause) } => {
                 text!("{way} failed: {cause}", "{way}不可用：{cause}", way = way, cause = cause)
             }
+        }
+    }
+}
+
+impl WayInUse {
+    /// For the page, which has a list to choose a source from.
+    pub fn briefly(&self) -> Text {
+        let WayInUse { spec, reason, also_showing } = self;
+        let taken = text!(
+            "Watching {spec}, because {reason}.",
+            "正在使用{spec}，因为{reason}。",
+            spec = spec,
+            reason = reason
+        );
+        match also_showing.is_empty() {
+            true => taken,
+            false => text!(
+                "{taken} A board is also shown by {others}.",
+                "{taken}{others}也显示着沙盘。",
+                taken = taken,
+                others = Text::list(also_showing)
+            ),
         }
     }
 }
@@ -265,7 +287,7 @@ impl Say for WayInUse {
         }
         text!(
             "{taken} A board also shows elsewhere; to follow that, play on it, choose it on the page, or give {others}.",
-            "{taken}别处也有棋盘；要跟踪它，直接在上面走一步、在网页中选择它，或使用 {others}。",
+            "{taken}别处也有沙盘；要跟踪它，直接在上面走一步、在网页中选择它，或使用 {others}。",
             taken = taken,
             others = Text::list(self.also_showing.iter().map(flag)),
         )

@@ -10,7 +10,7 @@ use crate::lang::{Lang, tr};
 #[derive(Parser)]
 #[command(name = "zhaohe", version, about = tr(
     "Reads the board of 召唤与合成 off your screen and shows the best move. With no command, starts the advisor and opens its page.",
-    "识别《召唤与合成》的棋盘，告诉你最佳走法。不带命令运行时，启动助手并打开网页。",
+    "识别《召唤与合成》的沙盘，告诉你最佳走法。不带命令运行时，启动助手并打开网页。",
 ))]
 pub struct Cli {
     #[command(subcommand)]
@@ -42,7 +42,7 @@ pub enum Command {
     #[command(about = tr("Read a screenshot and print the best move", "识别一张截图，给出最佳走法"))]
     Hint(hint::Args),
 
-    #[command(about = tr("Plan a whole game from a board file", "为棋盘文件规划整局走法"))]
+    #[command(about = tr("Plan a whole game from a board file", "为沙盘文件规划整局走法"))]
     Solve(solve::Args),
 
     #[command(about = tr("List, show, import and export the best plan kept for each game", "列出、查看、导入和导出每局已保存的最佳方案"))]
@@ -51,7 +51,7 @@ pub enum Command {
     #[command(about = tr("Advise a whole practice game, with no display or emulator", "演示：指导一整局练习赛，无需显示器或模拟器"))]
     Demo(demo::Args),
 
-    #[command(about = tr("Turn screenshots, or folders of them, into board files", "把截图（或整个文件夹的截图）转换为棋盘文件"))]
+    #[command(about = tr("Turn screenshots, or folders of them, into board files", "把截图（或整个文件夹的截图）转换为沙盘文件"))]
     Convert(convert::Args),
 
     #[command(about = tr("Learn a screenshot's tiles into the templates folder", "学习截图中的棋子，存入模板文件夹"))]

@@ -52,7 +52,7 @@ enum Suite {
     #[command(about = tr("What planning for weights and bonuses gains over ignoring them", "按权重和加成规划，比不考虑它们多得多少分"))]
     Weights {
         #[arg(long, value_name = "N", default_value = "30", value_parser = number(1..=MOST_GAMES),
-            help = tr("Boards to deal", "棋盘数"))]
+            help = tr("Boards to deal", "沙盘数"))]
         games: u64,
         #[command(flatten)]
         search: SearchFlags,
@@ -107,7 +107,7 @@ enum Suite {
         search: SearchFlags,
     },
 
-    #[command(about = tr("Boards found and cells read in a folder of labelled screenshots", "在带标注的截图文件夹中寻找棋盘、识别格子"))]
+    #[command(about = tr("Boards found and cells read in a folder of labelled screenshots", "在带标注的截图文件夹中寻找沙盘、识别格子"))]
     Screens(screens::ScreensArgs),
 
     #[command(about = tr("The reader's speed, and what it reads in worn copies of a screenshot", "识别速度，以及截图劣化后的识别率"))]
@@ -127,7 +127,7 @@ enum Suite {
 struct OnBoards {
     #[arg(long, value_name = "N", value_parser = number(1..=MOST_GAMES), help = tr(
         "Deal N boards each of 3, 4 and 5 families, instead of the 30 reference boards",
-        "随机生成 3、4、5 种棋子的棋盘各 N 个，代替 30 个基准棋盘",
+        "随机生成 3、4、5 种棋子的沙盘各 N 个，代替 30 个基准沙盘",
     ))]
     deal: Option<u64>,
 

@@ -6,7 +6,7 @@ use super::flags::Flags;
 use super::output::Failure;
 use crate::config::{Choices, Settings};
 use crate::files::BoardFile;
-use crate::game::{DropsError, Position, Setup};
+use crate::game::{DropsError, Position, Setup, SetupError};
 use crate::lang::{Lang, Say, text};
 
 /// The flags that every command has.
@@ -28,12 +28,22 @@ impl Context {
 
 /// The game that `file` describes. A refusal names `path`, and the line where there is one.
 pub fn position_of(file: BoardFile, path: &Path, settings: &Settings) -> Result<Position, Failure> {
+    game_of(file, path, settings, Position::new)
+}
+
+/// As [`position_of`], with another `check` of the game.
+pub fn game_of<T>(
+    file: BoardFile,
+    path: &Path,
+    settings: &Settings,
+    check: impl FnOnce(Setup) -> Result<T, SetupError>,
+) -> Result<T, Failure> {
     let is_from_file = settings.flags.game.drops.is_none() && file.game.drops.is_some();
     let setup = settings.game(&file.game).setup(file.board).map_err(|error| match is_from_file {
         true => error.say().in_file(path, file.lines.drops).into(),
         false => bad_drops(error, settings),
     })?;
-    Position::new(Setup { unsure: file.unsure, ..setup })
+    check(Setup { unsure: file.unsure, ..setup })
         .map_err(|error| error.say().in_file(path, file.lines.of(&error)).into())
 }
 

@@ -1,5 +1,6 @@
 //! `zhaohe convert`.
 
+mod game;
 mod job;
 mod recording;
 mod report;
@@ -11,12 +12,13 @@ use rayon::prelude::*;
 use self::job::{Job, Outcome, Progress, Seen};
 use self::report::Report;
 use super::flags::{Flags, GameFlags, ReadFlags, number};
+use super::folders::{no_screenshots, warn_of_videos};
 use super::{Context, Failure, output, warn};
 use crate::advisor::Naming;
 use crate::config::{Choices, limits};
 use crate::files::batch;
 use crate::files::{Existing, GameChoices};
-use crate::lang::{Say, Text, text, tr};
+use crate::lang::{Say, text, tr};
 use crate::store::{TemplateFolder, read_cycles};
 use crate::vision::Reader;
 
@@ -26,14 +28,20 @@ const ROUND: usize = 8;
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_name = "PATH", required = true, help = tr(
-        "Screenshots (PNG, JPEG, WebP, BMP), folders to search for them, or recording:PATH for each rest of a recording",
-        "截图（PNG、JPEG、WebP、BMP），包含截图的文件夹，或 recording:路径（录像中每个静止的棋盘）",
+        "Screenshots (PNG, JPEG, WebP, BMP), folders to search for them, recording:PATH for each rest of a recording, or with --game a video",
+        "截图（PNG、JPEG、WebP、BMP），包含截图的文件夹，recording:路径（录像中每个静止的沙盘），或视频（需加 --game）",
     ))]
     paths: Vec<PathBuf>,
 
+    #[arg(long = "game", conflicts_with = "annotate", help = tr(
+        "Read a video, a recording or screenshots as one game, and give its first board with the drop cycle",
+        "把视频、录像或一组截图当作一局来识别，给出起始沙盘和掉落循环",
+    ))]
+    is_one_game: bool,
+
     #[arg(long, value_name = "DIR", help = tr(
         "Write the board files here, in the inputs' folder tree; by default they are printed",
-        "把棋盘文件按原有目录结构写到这里；默认直接输出",
+        "把沙盘文件按原有目录结构写到这里；默认直接输出",
     ))]
     out: Option<PathBuf>,
 
@@ -63,7 +71,7 @@ pub struct Args {
 pub(super) fn guess_help() -> &'static str {
     tr(
         "Work out the unknown tiles of a partly known board too; nothing is stored",
-        "棋盘上有部分棋子不认识时，也自动推测它们；不会保存任何模板",
+        "沙盘上有部分棋子不认识时，也自动推测它们；不会保存任何模板",
     )
 }
 
@@ -77,6 +85,15 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let settings = context.settings(&[&args, &args.read, &args.game])?;
     let (folder, templates) = TemplateFolder::for_reading(&settings)?;
     folder.skipped().iter().for_each(warn);
+    if args.is_one_game {
+        return game::convert(
+            &args.paths,
+            (args.out.as_deref(), Existing::replace_if(args.force)),
+            &settings,
+            (folder, templates),
+            context.json,
+        );
+    }
     let reader = Reader::new(templates, settings.layout());
 
     let templates = settings.templates_folder();
@@ -85,6 +102,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let paths: Vec<PathBuf> =
         args.paths.iter().filter(|path| recording::named_by(path).is_none()).cloned().collect();
     let (screenshots, unlisted) = batch::screenshots(&paths, &avoid);
+    warn_of_videos(&paths);
     if screenshots.is_empty() && unlisted.is_empty() && recordings.is_empty() {
         return Err(no_screenshots(&args.paths));
     }
@@ -132,12 +150,4 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     bar.finish_and_clear();
     recordings.iter().try_for_each(|path| recording::convert(path, &job, args.guess, &mut report))?;
     report.close()
-}
-
-pub(super) fn no_screenshots(paths: &[PathBuf]) -> Failure {
-    Failure::Input(text!(
-        "{paths}: no PNG, JPEG, WebP or BMP picture is in there; name a folder of screenshots",
-        "{paths}：其中没有 PNG、JPEG、WebP 或 BMP 图片；请指定存放截图的文件夹",
-        paths = Text::list(paths)
-    ))
 }

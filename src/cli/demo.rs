@@ -32,7 +32,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(long, value_name = "RxC", value_parser = super::flags::localized(str::parse::<Size>),
-        help = tr("The board's rows by columns; 6x6 by default", "棋盘的行数x列数；默认 6x6"))]
+        help = tr("The board's rows by columns; 6x6 by default", "沙盘的行数x列数；默认 6x6"))]
     size: Option<Size>,
 
     #[command(flatten)]

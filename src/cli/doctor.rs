@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::flags::{ReadFlags, SourceFlags};
 use super::{Context, Failure, print, print_json};
+use crate::advisor::name_board;
 use crate::capture::{self, CaptureError, Frame, Inventory};
 use crate::config::Settings;
 use crate::files::{Existing, encode_png, write_whole};
@@ -158,7 +159,7 @@ impl Report {
             (found.lattice.size, found.lattice.rect.rounded(), millis(start.elapsed()));
         let message = text!(
             "found a {size} board at {x},{y},{w},{h} in {took} ms",
-            "在 {x},{y},{w},{h} 找到 {size} 的棋盘，用时 {took} 毫秒"
+            "在 {x},{y},{w},{h} 找到 {size} 的沙盘，用时 {took} 毫秒"
         );
         self.add("board", Verdict::Passed, message);
 
@@ -170,13 +171,23 @@ impl Report {
                 let message = text!("read every cell in {took} ms", "所有格子均已识别，用时 {took} 毫秒");
                 self.add("cells", Verdict::Passed, message);
             }
+            Some(_)
+                if name_board(&frame.image, &found, reader, &reading, true).reading.unread().is_none() =>
+            {
+                let message = text!(
+                    "some tiles have not been learnt yet; that happens by itself in the first game",
+                    "有些棋子还没有学习；玩第一局时会自动学会"
+                );
+                self.add("cells", Verdict::Note, message);
+            }
             Some(unread) => {
                 let message = text!(
                     "{unread} (--out saves it; `zhaohe watch` also learns tiles by itself)",
                     "{unread}（可用 --out 保存截图；zhaohe watch 也会自动学习棋子）",
                     unread = unread
                 );
-                self.add("cells", Verdict::Failed, message);
+                let is_fresh = reader.templates().entries().is_empty() && !reading.is_builtin;
+                self.add("cells", if is_fresh { Verdict::Note } else { Verdict::Failed }, message);
             }
         }
         match reading.steps {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::output::{Failure, note, print, print_json};
-use crate::advisor::{Event, Waiting};
+use crate::advisor::{Event, Notice, Waiting};
 use crate::daemon::{Handle, News, Snapshot};
 use crate::game::FamilyNames;
 use crate::lang::{Say, Text, text};
@@ -32,6 +32,31 @@ pub struct Occasion {
     score_is_estimate: bool,
 }
 
+/// The board moves at every move, and to say so each time would push the hints out of sight.
+#[derive(Default)]
+struct Repeats {
+    has_said_moving: bool,
+    /// Whether the last thing printed of the hints is that one is withdrawn.
+    is_waiting: bool,
+}
+
+impl Repeats {
+    fn include(&mut self, news: &News) -> bool {
+        let News::Advisor(event) = news else { return false };
+        match event {
+            Event::Notice(Notice::NewGame { .. }) => self.has_said_moving = false,
+            Event::Notice(_) => {}
+            Event::Waiting(Waiting::Moving) if std::mem::replace(&mut self.has_said_moving, true) => {
+                return true;
+            }
+            Event::Waiting(_) => self.is_waiting = true,
+            Event::Resumed => return !std::mem::take(&mut self.is_waiting),
+            Event::Hint(_) => self.is_waiting = false,
+        }
+        false
+    }
+}
+
 /// How the printing went, once the printer has been dropped.
 pub struct Printing(Receiver<Result<(), Failure>>);
 
@@ -51,8 +76,11 @@ impl EventPrinter {
             false => drop(stderr.write_all(format!("{words}\n").as_bytes())),
         };
         std::thread::spawn(move || {
-            let printed =
-                news.iter().try_for_each(|(news, occasion)| print_news(&news, &occasion, json, &mut tell));
+            let mut repeats = Repeats::default();
+            let printed = news
+                .iter()
+                .filter(|(news, _)| json || !repeats.include(news))
+                .try_for_each(|(news, occasion)| print_news(&news, &occasion, json, &mut tell));
             daemon.quit();
             done.send(printed)
         });
@@ -121,4 +149,28 @@ pub fn print_news(
         News::Advisor(Event::Resumed) => tell(text!("The last hint stands.", "上一条提示仍然有效。")),
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn that_the_board_moves_is_said_once_a_game() {
+        let (moving, new_game) =
+            (Event::Waiting(Waiting::Moving), Event::Notice(Notice::NewGame { remembered: false }));
+        let events = [
+            &moving,
+            &Event::Resumed,
+            &moving,
+            &Event::Resumed,
+            &Event::Waiting(Waiting::Paused),
+            &Event::Resumed,
+            &new_game,
+            &moving,
+        ];
+        let mut repeats = Repeats::default();
+        let printed = events.map(|event| !repeats.include(&News::Advisor(event.clone())));
+        assert_eq!(printed, [true, true, false, false, true, true, true, true]);
+    }
 }

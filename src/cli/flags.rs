@@ -55,9 +55,9 @@ type DropList = Vec<Option<Tile>>;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct GameFlags {
-    #[arg(long, value_name = "NAME", value_parser = one_of(Preset::ALL, Preset::name), help = tr(
+    #[arg(long, value_name = "NAME", value_parser = localized(value::preset), help = tr(
         "Game mode: king (the default), boss or sequel",
-        "游戏模式：king（消除王，默认）、boss（魔王等战斗）、sequel（二代）",
+        "游戏模式：消除王（默认）、魔王（一代的各种战斗）或二代",
     ))]
     rules: Option<Preset>,
 
@@ -92,11 +92,11 @@ pub struct ReadFlags {
     templates: Option<PathBuf>,
 
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = localized(|typed| value::rect(typed).map(Rect::from)),
-        help = tr("Where the board is, in pixels; by default it is found", "棋盘的位置（像素：左,上,宽,高）；默认自动识别"))]
+        help = tr("Where the board is, in pixels; by default it is found", "沙盘的位置（像素：左,上,宽,高）；默认自动识别"))]
     rect: Option<Rect>,
 
     #[arg(long, value_name = "RxC", value_parser = localized(str::parse::<Size>),
-        help = tr("The board's rows by columns; by default they are found", "棋盘的行数x列数；默认自动识别"))]
+        help = tr("The board's rows by columns; by default they are found", "沙盘的行数x列数；默认自动识别"))]
     size: Option<Size>,
 }
 

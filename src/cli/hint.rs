@@ -158,8 +158,8 @@ fn advise(
         Some(hint) => {
             let is_builtin = reading.as_ref().is_some_and(|reading| reading.is_builtin);
             let names = Some(naming.taught().templates().names.clone()).filter(|_| !is_builtin);
-            print(terminal::hint(&hint, &names.unwrap_or_default()))?;
-            answer.what_if().iter().try_for_each(|what_if| print(plan::comparison(&position, what_if)))
+            answer.what_if().iter().try_for_each(|what_if| print(plan::comparison(&position, what_if)))?;
+            print(terminal::hint(&hint, &names.unwrap_or_default()))
         }
         None => print(advice::no_move(&position)),
     }

@@ -8,6 +8,7 @@ mod demo;
 mod doctor;
 mod event_printer;
 mod flags;
+mod folders;
 mod hint;
 mod interrupt;
 mod logging;
@@ -27,7 +28,7 @@ mod watch;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use context::{Context, bad_drops, position_of};
+use context::{Context, bad_drops, game_of, position_of};
 use output::{Failure, note, print, print_json, warn};
 
 /// Runs the `zhaohe` command with this process's arguments.

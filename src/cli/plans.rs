@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::output::error;
-use super::plan_out::PlanOut;
+use super::plan_out::OutFlags;
 use super::{Context, Failure, note, print, print_json, warn};
-use crate::files::{BoardFile, rules_entry};
-use crate::game::Plan;
+use crate::files::{BoardFile, rules_entry, value};
+use crate::game::{Plan, Rules};
 use crate::lang::{Say, Text, text, tr};
 use crate::show::plan::{collected_json, goal_json, goal_left, moves_json};
 use crate::show::terminal;
@@ -23,7 +23,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    #[command(about = tr("List the kept plans with their boards (the default)", "列出已保存的方案及其棋盘（默认）"))]
+    #[command(about = tr("List the kept plans with their boards (the default)", "列出已保存的方案及其沙盘（默认）"))]
     List,
 
     #[command(about = tr("Print a kept plan move by move", "逐手显示一个已保存的方案"))]
@@ -39,13 +39,8 @@ enum Action {
     Export {
         #[command(flatten)]
         named: Named,
-        #[arg(long, value_name = "FILE", help = tr(
-            "A plan file for .yaml, .yml or .txt, a sheet to print for .png, else a GIF",
-            ".yaml、.yml、.txt 为方案文件，.png 为可打印的步骤图，其他为 GIF 动图",
-        ))]
-        out: Option<PathBuf>,
-        #[arg(long, help = tr("Replace the --out file if it exists", "--out 文件已存在时覆盖它"))]
-        force: bool,
+        #[command(flatten)]
+        out: OutFlags,
     },
 }
 
@@ -59,24 +54,25 @@ struct Named {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
-    let plans = KeptPlans::in_folder(context.settings(&[])?.plans_folder());
+    let settings = context.settings(&[])?;
+    let plans = KeptPlans::in_folder(settings.plans_folder());
     match args.action.unwrap_or(Action::List) {
         Action::List => list(&plans, context.json),
         Action::Import { files } => import(&plans, &files, context.json),
-        Action::Show(named) | Action::Export { named, out: None, .. } if context.json => {
+        Action::Export { named, out } if let Some(mut out) = out.open(&settings)? => {
+            out.write(&named.among(&plans)?.plan)?;
+            note(text!("Wrote {out}", "已写入 {out}", out = out.path()));
+            Ok(())
+        }
+        Action::Show(named) | Action::Export { named, .. } if context.json => {
             print_json(&plan_json(&named.among(&plans)?))
         }
         Action::Show(named) => {
             let KeptPlan { plan, .. } = named.among(&plans)?;
             print(terminal::plan(plan.start(), &Advice::of_plan(&plan)))
         }
-        Action::Export { named, out: None, .. } => {
+        Action::Export { named, .. } => {
             print(BoardFile::of_plan(&named.among(&plans)?.plan).to_string().trim_end())
-        }
-        Action::Export { named, out: Some(out), force } => {
-            PlanOut::new(&out, force)?.write(&named.among(&plans)?.plan)?;
-            note(text!("Wrote {out}", "已写入 {out}", out = out));
-            Ok(())
         }
     }
 }
@@ -126,10 +122,11 @@ fn list(plans: &KeptPlans, json: bool) -> Result<(), Failure> {
     }
     for KeptPlan { id, plan } in &kept {
         let (start, score, moves) = (plan.start(), plan.score(), plan.moves().len());
-        let (rules, steps) = (rules_entry::write(&(*start.rules()).into()), start.steps());
+        let (rules, steps) = (rules_in_words(start.rules()), start.steps());
         let mut heading = text!(
             "{id}  score {score}, moves {moves}, steps {steps}, rules {rules}",
-            "{id}  得分 {score}，共 {moves} 手，步数 {steps}，规则 {rules}"
+            "{id}  得分 {score}，共 {moves} 手，步数 {steps}，规则 {rules}",
+            rules = rules
         );
         if let Some(goal) = start.goal() {
             heading = text!(
@@ -146,6 +143,12 @@ fn list(plans: &KeptPlans, json: bool) -> Result<(), Failure> {
         false => text!("They are kept in {folder}", "方案保存在 {folder}", folder = plans.folder()),
     });
     Ok(())
+}
+
+/// As a file has them. In Chinese the mode has the name that players give it.
+fn rules_in_words(rules: &Rules) -> Text {
+    let (en, [name, chinese]) = (rules_entry::write(&(*rules).into()), value::mode_names(Some(rules.preset)));
+    Text { zh: en.replacen(name, chinese, 1), en }
 }
 
 fn plan_json(KeptPlan { id, plan }: &KeptPlan) -> Value {

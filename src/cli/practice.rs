@@ -30,7 +30,7 @@ const PICKED_SEEDS: u64 = 100_000;
 pub struct Args {
     #[arg(value_name = "BOARD", help = tr(
         "A board file, or a plan file to rehearse (- for standard input); without one, a board is dealt",
-        "棋盘文件，或要演练的方案文件（- 表示标准输入）；不填则随机发一盘",
+        "沙盘文件，或要演练的方案文件（- 表示标准输入）；不填则随机发一盘",
     ))]
     board: Option<PathBuf>,
 
@@ -44,11 +44,11 @@ pub struct Args {
     game: GameFlags,
 
     #[arg(long, value_name = "RxC", conflicts_with = "board", value_parser = localized(str::parse::<Size>),
-        help = tr("Rows by columns to deal; 6x6 by default", "棋盘的行数x列数；默认 6x6"))]
+        help = tr("Rows by columns to deal; 6x6 by default", "沙盘的行数x列数；默认 6x6"))]
     size: Option<Size>,
 
     #[arg(long, value_name = "N", conflicts_with = "board", value_parser = number(1..=MAX_FAMILIES as u64),
-        help = tr("Families to deal; 4 by default", "棋子的种类数；默认 4"))]
+        help = tr("Families to deal; 4 by default", "棋子的家族数；默认 4"))]
     families: Option<u64>,
 
     #[arg(long, value_name = "N", conflicts_with = "board", value_parser = number(0..=Size::MAX_SIDE.pow(2) as u64),
@@ -67,7 +67,7 @@ pub struct Args {
 
     #[arg(long, value_name = "SEED", conflicts_with = "skin", value_parser = number(limits::SEED), help = tr(
         "As --skin, but families look alike and the tiers of a family do not",
-        "同 --skin，但不同种类的棋子长得相似，同一种类的各级却互不相似",
+        "同 --skin，但不同家族的棋子长得相似，同一家族的各级却互不相似",
     ))]
     hard_skin: Option<u64>,
 
@@ -93,7 +93,7 @@ fn controls() -> Text {
     text!(
         "To swap, drag a card onto another, or click two cards. To drag out, let a card go off the board.\n\
          Keys: U undo, R restart, N new game, Esc put the card back, Q quit.",
-        "交换：把棋子拖到另一个上，或依次点击两个棋子。拖出：把棋子拖到棋盘外松开。\n\
+        "交换：把棋子拖到另一个上，或依次点击两个棋子。拖出：把棋子拖到沙盘外松开。\n\
          按键：U 撤销，R 重来，N 新一局，Esc 放回棋子，Q 退出。"
     )
 }
@@ -181,7 +181,7 @@ impl Games {
         if stones >= size.area() {
             return Err(Failure::Usage(text!(
                 "--stones: {stones} stones leave no room for a card on a {size} board",
-                "--stones：{size} 的棋盘放了 {stones} 块石头就没有位置放棋子了"
+                "--stones：{size} 的沙盘放了 {stones} 块石头就没有位置放棋子了"
             )));
         }
         // Checked as a board file's drops are, so that a contradiction is reported the same way.

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::flags::localized;
 use super::output::progress_bar;
 use super::{Failure, note};
+use crate::files::WrittenMove;
 use crate::game::{Move, Plan, Position};
 use crate::lang::{Text, text, tr};
 use crate::solver::{Advice, Aids, Options, SolveError, WhatIf, solve, what_if};
@@ -20,11 +21,11 @@ const PROGRESS_TICKS: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct FirstFlag {
-    #[arg(long, value_name = "MOVE", value_parser = localized(str::parse::<Move>), help = tr(
+    #[arg(long, value_name = "MOVE", value_parser = localized(str::parse::<WrittenMove>), help = tr(
         "What if I play this? The best plan that starts with a move such as \"swap r2c5 r6c1\", beside the best of all",
-        "如果先走这一手会怎样：给出以它开头的最佳方案（如 \"swap r2c5 r6c1\"），并与最佳方案比较",
+        "如果先走这一手会怎样：给出以它开头的最佳方案（如 交换2-5与6-1），并与最佳方案比较",
     ))]
-    first: Option<Move>,
+    first: Option<WrittenMove>,
 }
 
 impl FirstFlag {
@@ -45,7 +46,7 @@ impl FirstFlag {
                 .into()
             })
         };
-        self.first.map(opening).transpose()
+        self.first.map(|first| opening(first.on(position.board()))).transpose()
     }
 }
 

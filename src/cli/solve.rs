@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::{GameFlags, SearchFlags};
-use super::plan_out::PlanOut;
+use super::plan_out::{OutFlags, PlanOut};
 use super::search::{Answer, FirstFlag, Search};
 use super::{Context, Failure, note, position_of, print, print_json, warn};
 use crate::files::{BoardFile, FileError};
@@ -16,18 +16,12 @@ use crate::store::{Keeping, KeptPlans};
 pub struct Args {
     #[arg(value_name = "BOARD", help = tr(
         "A board file, or a plan file to improve on; - for standard input",
-        "棋盘文件，或要继续改进的方案文件；- 表示标准输入",
+        "沙盘文件，或要继续改进的方案文件；- 表示标准输入",
     ))]
     board: PathBuf,
 
-    #[arg(long, value_name = "FILE", help = tr(
-        "Write the plan too: a plan file for .yaml, .yml or .txt, a sheet to print for .png, else a GIF",
-        "同时保存方案：.yaml、.yml、.txt 为方案文件，.png 为可打印的步骤图，其他为 GIF 动图",
-    ))]
-    out: Option<PathBuf>,
-
-    #[arg(long, help = tr("Replace the --out file if it exists", "--out 文件已存在时覆盖它"))]
-    force: bool,
+    #[command(flatten)]
+    out: OutFlags,
 
     #[arg(long, help = tr(
         "Start from this game's kept plan, and keep a better one for `watch` and `hint` to follow",
@@ -51,7 +45,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let (given, unsure_line) = (file.plan.take(), file.lines.unsure);
     let position = position_of(file, &args.board, &settings)?;
     let opening = args.first.opening(&position)?;
-    let mut out = args.out.as_deref().map(|path| PlanOut::new(path, args.force)).transpose()?;
+    let mut out = args.out.open(&settings)?;
     let kept_plans = args.keep.then(|| KeptPlans::in_folder(settings.plans_folder()));
     let unknown = position.board().unknown();
     if !unknown.is_empty() {
@@ -64,7 +58,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     if !position.unsure().is_empty() {
         let guesses = text!(
             "the families of {kinds} are guesses, so the score is an estimate; correct their letters where they are wrong, and delete the `unsure` line",
-            "{kinds} 的种类只是猜测，所以得分只是估计；请改正其中写错的字母，再删掉 unsure 这一行",
+            "{kinds} 的家族只是猜测，所以得分只是估计；请改正其中写错的字母，再删掉 unsure 这一行",
             kinds = Text::list(position.unsure().iter().map(Text::verbatim))
         );
         warn(guesses.in_file(&args.board, unsure_line));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use image::RgbImage;
 
-use super::convert::no_screenshots;
 use super::flags::ReadFlags;
+use super::folders::no_screenshots;
 use super::{Context, Failure, note, output, print, print_json, warn};
 use crate::advisor::{Named, name_board};
 use crate::files::batch::{self, Screenshot};
@@ -23,12 +23,12 @@ use crate::vision::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "IMAGE", required = true, help = tr("Screenshots of a board at rest, or folders of them", "棋盘静止时的截图，或包含截图的文件夹"))]
+    #[arg(value_name = "IMAGE", required = true, help = tr("Screenshots of a board at rest, or folders of them", "沙盘静止时的截图，或包含截图的文件夹"))]
     images: Vec<PathBuf>,
 
     #[arg(long, value_name = "BOARD", help = tr(
         "A board file that names the cells; without it the names are worked out",
-        "标注每个格子的棋盘文件；不提供则自动推测",
+        "标注每个格子的沙盘文件；不提供则自动推测",
     ))]
     labels: Option<PathBuf>,
 
@@ -40,7 +40,7 @@ pub struct Args {
 
     #[arg(long, value_name = "DIR", help = tr(
         "Where the contact sheet and the board file go; by default review/ in the templates folder",
-        "模板总览图和棋盘文件的保存位置；默认是模板文件夹中的 review/",
+        "模板总览图和沙盘文件的保存位置；默认是模板文件夹中的 review/",
     ))]
     out: Option<PathBuf>,
 
@@ -68,6 +68,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 
     let avoid: Vec<&Path> = args.out.as_deref().into_iter().chain([folder.path()]).collect();
     let (screenshots, unlisted) = batch::screenshots(&args.images, &avoid);
+    super::folders::warn_of_videos(&args.images);
     if screenshots.is_empty() && unlisted.is_empty() {
         return Err(no_screenshots(&args.images));
     }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use clap::builder::StyledStr;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
@@ -21,12 +22,19 @@ pub fn parse() -> Result<Option<Cli>, Failure> {
     match command().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => Ok(Some(cli)),
         Err(error) if error.use_stderr() => Err(Failure::Usage(complaint(&error))),
-        Err(shown) => print(shown.render().ansi().to_string().trim_end()).map(|()| None),
+        Err(shown) => print_help(&shown.render()).map(|()| None),
     }
 }
 
 pub fn help() -> Result<(), Failure> {
-    print(command().render_help().ansi().to_string().trim_end())
+    print_help(&command().render_help())
+}
+
+fn print_help(help: &StyledStr) -> Result<(), Failure> {
+    let help = help.ansi().to_string();
+    // These words of clap's have no setting.
+    let words = [("[OPTIONS]", tr("[OPTIONS]", "[选项]")), ("[default: ", tr("[default: ", "[默认："))];
+    print(words.iter().fold(help, |help, (clap, ours)| help.replace(clap, ours)).trim_end())
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
@@ -70,18 +78,54 @@ fn command() -> clap::Command {
             let mut command = with_chinese_headings(command);
             // Only building it adds `help`.
             command.build();
-            command.mut_subcommand("help", |help| help.about("显示某个命令的帮助"))
+            with_chinese_help_command(command)
         }
     }
 }
+
+fn with_chinese_help_command(command: clap::Command) -> clap::Command {
+    command.mut_subcommands(|it| match it.get_name() {
+        "help" => it.about("显示某个命令的帮助"),
+        _ => with_chinese_help_command(it),
+    })
+}
+
+/// What stands for each kind of value in Chinese help.
+const VALUE_NAMES: &[(&str, &str)] = &[
+    ("BOARD", "沙盘文件"),
+    ("DIR", "文件夹"),
+    ("FACTOR", "倍数"),
+    ("FILE", "文件"),
+    ("FILE.zip", "文件.zip"),
+    ("ID", "编号"),
+    ("IMAGE", "截图"),
+    ("MOVE", "走法"),
+    ("N", "数字"),
+    ("NAME", "名称"),
+    ("NAME,…", "名称,…"),
+    ("PATH", "路径"),
+    ("PLAN", "方案文件"),
+    ("RxC", "行x列"),
+    ("SEED", "种子"),
+    ("SHELL", "命令行名称"),
+    ("SOURCE", "来源"),
+    ("TIME", "时间"),
+    ("TWIST,…", "变化,…"),
+    ("X,Y,W,H", "左,上,宽,高"),
+];
 
 fn with_chinese_headings(command: clap::Command) -> clap::Command {
     command
         .help_template("{about-with-newline}\n用法：{usage}\n\n{all-args}")
         .subcommand_help_heading("命令")
+        .subcommand_value_name("命令")
         .mut_args(|arg| {
             let heading = if arg.is_positional() { "参数" } else { "选项" };
-            arg.help_heading(heading)
+            let name = arg.get_value_names().and_then(<[_]>::first);
+            match VALUE_NAMES.iter().find(|it| name.is_some_and(|name| name == it.0)) {
+                Some((_, name)) => arg.help_heading(heading).value_name(*name),
+                None => arg.help_heading(heading),
+            }
         })
         .mut_subcommands(with_chinese_headings)
 }

@@ -75,7 +75,9 @@ impl Settings {
         let chosen = self.flags.game.or(stated).or(&self.config.game);
         let rules = chosen.rules.unwrap_or(Preset::King.into());
         GameSettings {
-            mode_is_open: chosen.rules.is_none() && chosen.cycle.is_none() && chosen.drops.is_none(),
+            mode_is_open: chosen.rules.is_none_or(|it| it.is_automatic)
+                && chosen.cycle.is_none()
+                && chosen.drops.is_none(),
             steps_are_given: self.flags.game.steps.is_some(),
             rules,
             steps: chosen.steps.unwrap_or(DEFAULT_STEPS),

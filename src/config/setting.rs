@@ -7,7 +7,8 @@ use super::choices::{Choices, KEYS, LITERAL_KEYS};
 use crate::capture::SourceSpec;
 use crate::files::yaml::{Editor, NewValue};
 use crate::files::{
-    Existing, Fault, FaultKind, GameChoices, MAX_TEXT_BYTES, TextError, TextFile, rules_entry, write_whole,
+    Existing, Fault, FaultKind, GameChoices, MAX_TEXT_BYTES, TextError, TextFile, rules_entry, value,
+    write_whole,
 };
 use crate::game::{Goal, Preset, RuleChoice, Rules};
 use crate::lang::{Lang, Say, Text, text};
@@ -21,7 +22,7 @@ const COMMENTED_CONFIG: &str = include_str!("../../config.yaml");
 pub enum Setting {
     Source(Option<SourceSpec>),
     /// The other keys of a rules map stay.
-    Mode(Preset),
+    Mode(Option<Preset>),
     /// What the hints play for. With no `rules`, the config's stay.
     PlayFor {
         goal: Option<Goal>,
@@ -48,13 +49,16 @@ impl Say for Setting {
                 text!("chose {spec} as the source", "把画面来源改为{spec}", spec = spec)
             }
             Setting::Source(None) => text!("left the source to be found", "把画面来源改为自动识别"),
-            Setting::Mode(mode) => text!("set the mode to “{mode}”", "把游戏模式改为“{mode}”", mode = mode),
+            Setting::Mode(None) => text!("left the mode to be found", "把游戏模式改为自动识别"),
+            Setting::Mode(Some(mode)) => {
+                text!("set the mode to “{mode}”", "把游戏模式改为“{mode}”", mode = mode)
+            }
             Setting::PlayFor { .. } => text!("changed what the hints play for", "更改了提示的目标和权重"),
             Setting::Overlay(true) => text!("turned the overlay on", "开启了在游戏上画走法"),
             Setting::Overlay(false) => text!("turned the overlay off", "关闭了在游戏上画走法"),
             Setting::Lang(_) => text!("changed the language", "切换了语言"),
-            Setting::Board(Some(_)) => text!("marked the board", "标记了棋盘"),
-            Setting::Board(None) => text!("removed the board’s mark", "去掉了棋盘的标记"),
+            Setting::Board(Some(_)) => text!("marked the board", "标记了沙盘"),
+            Setting::Board(None) => text!("removed the board’s mark", "去掉了沙盘的标记"),
             Setting::Counter(Some(_)) => text!("marked the counter", "标记了剩余步数"),
             Setting::Counter(None) => text!("removed the counter’s mark", "去掉了剩余步数的标记"),
             Setting::Preview(Some(_)) => text!("marked the preview", "标记了掉落预览"),
@@ -64,13 +68,15 @@ impl Say for Setting {
 }
 
 impl Settings {
-    /// The setting that has the hints play for `goal`, with the mode, the weights and the refills of `rules`.
+    /// The setting that has the hints play for `goal`, with the weights and the refills of `rules`, and with its mode
+    /// if one has been chosen.
     pub fn playing_for(&self, goal: Option<Goal>, rules: Rules) -> Setting {
         let told = self.game(&GameChoices::default());
         let RuleChoice { preset, weights, per_bonus, refill, .. } = rules.into();
-        let wanted = RuleChoice { preset, weights, per_bonus, refill, ..told.rules };
-        // A mode that nobody has chosen stays open if it can.
-        let unchanged = if told.mode_is_open { preset.into() } else { told.rules };
+        // To choose what to play for is not to choose a mode, which later games would be stuck with.
+        let mode = Some(preset).filter(|_| !told.mode_is_open);
+        let wanted = RuleChoice { weights, per_bonus, refill, ..told.rules }.in_mode(mode);
+        let unchanged = if told.mode_is_open { told.rules.in_mode(None) } else { told.rules };
         Setting::PlayFor { goal, rules: Some(wanted).filter(|wanted| *wanted != unchanged) }
     }
 
@@ -104,15 +110,15 @@ impl Setting {
             let Some(value) = value else { continue };
             wanted.read(&format!("{key}: {}", value.yaml()), folder)?;
         }
-        if let (Setting::Mode(preset), Some(rules)) = (self, old.game.rules) {
-            wanted.game.rules = Some(RuleChoice { preset: *preset, ..rules });
+        if let (Setting::Mode(mode), Some(rules)) = (self, old.game.rules) {
+            wanted.game.rules = Some(rules.in_mode(*mode));
         }
         if wanted == old {
             return Ok(old);
         }
 
         match (self, old.game.rules) {
-            (Setting::Mode(preset), Some(rules)) => change_preset(file, rules.preset, *preset)?,
+            (Setting::Mode(mode), Some(rules)) => change_mode(file, rules, *mode)?,
             _ => {
                 for (key, value) in &fields {
                     match value {
@@ -137,7 +143,7 @@ impl Setting {
             Setting::Source(spec) => {
                 vec![("source", spec.as_ref().map(|spec| NewValue::Literal(spec.to_string())))]
             }
-            Setting::Mode(preset) => vec![("rules", word(preset.name()))],
+            Setting::Mode(mode) => vec![("rules", mode.and_then(|preset| word(preset.name())))],
             Setting::PlayFor { goal, rules } => {
                 let rules = rules.map(|rules| ("rules", Some(NewValue::Flow(rules_entry::write(&rules)))));
                 [("goal", goal.map(|goal| NewValue::Flow(goal.to_string())))]
@@ -185,11 +191,16 @@ fn editor(file: &mut TextFile) -> Result<Editor<'_>, Fault> {
     Editor::new(file, KEYS, LITERAL_KEYS)
 }
 
-/// No rule has a preset's name in its key or its values, so that word is the preset wherever it stands.
-fn change_preset(file: &mut TextFile, old: Preset, new: Preset) -> Result<(), Fault> {
-    if !editor(file)?.replace_word("rules", old.name(), new.name()) {
-        editor(file)?.add_to_map("rules", "preset", &NewValue::Word(new.name().to_owned()));
+/// No rule has a mode's name in its key or its values, so that word is the mode wherever it stands.
+fn change_mode(file: &mut TextFile, rules: RuleChoice, mode: Option<Preset>) -> Result<(), Fault> {
+    let new = rules.in_mode(mode).mode_name();
+    let old = value::mode_names(Some(rules.preset).filter(|_| !rules.is_automatic));
+    for old in old {
+        if editor(file)?.replace_word("rules", old, new) {
+            return Ok(());
+        }
     }
+    editor(file)?.add_to_map("rules", "preset", &NewValue::Word(new.to_owned()));
     Ok(())
 }
 

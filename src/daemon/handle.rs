@@ -9,8 +9,10 @@ use image::RgbImage;
 use super::message::{Command, Message};
 use super::screenshot::{ScreenshotAdvice, advise_screenshot};
 use super::snapshot::Snapshot;
-use crate::advisor::{Naming, Search};
+use super::whole_game::game_reader;
+use crate::advisor::{GameReader, Naming, Search};
 use crate::capture::{self, Candidate, SourceSpec};
+use crate::config::Settings;
 use crate::lang::Text;
 use crate::solver::solve;
 use crate::vision::Reader;
@@ -69,17 +71,26 @@ impl Handle {
         })
     }
 
+    pub fn game_reader(&self) -> GameReader {
+        game_reader(&self.settings_for_uploads(), self.snapshot().templates.kept())
+    }
+
     pub fn advise_screenshot(&self, image: RgbImage) -> ScreenshotAdvice {
-        let snapshot = self.snapshot();
-        let mut settings = (*snapshot.settings).clone();
+        let settings = self.settings_for_uploads();
+        let search = |search: &Search| solve(&search.position, &search.options, &search.aids());
+        let mut naming =
+            Naming::new(&Reader::new(self.snapshot().templates.clone(), settings.layout()), false);
+        advise_screenshot(&image, &settings, &mut naming, search)
+    }
+
+    fn settings_for_uploads(&self) -> Settings {
+        let mut settings = (*self.snapshot().settings).clone();
         // Corners marked on the live frame, and the count that its game began with, say nothing of this picture.
         for layer in [&mut settings.flags, &mut settings.config] {
             (layer.rect, layer.size) = (None, None);
         }
         settings.config.game = settings.flags.game.or(&settings.config.game);
         settings.flags.game = Default::default();
-        let search = |search: &Search| solve(&search.position, &search.options, &search.aids());
-        let mut naming = Naming::new(&Reader::new(snapshot.templates.clone(), settings.layout()), false);
-        advise_screenshot(&image, &settings, &mut naming, search)
+        settings
     }
 }

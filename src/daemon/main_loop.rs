@@ -366,6 +366,7 @@ impl Daemon {
         let snapshot = Arc::new(Snapshot {
             news: std::mem::take(&mut self.news),
             notices: self.notices.clone(),
+            unsaved: self.store.failures().to_vec(),
             undoable: self.undo.listed(),
             at: self.is_playback().then(|| self.now()),
             ..Snapshot::of(&self.advisor, &self.settings, &self.screen)

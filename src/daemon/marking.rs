@@ -54,7 +54,7 @@ impl Snapshot {
                 let (found, fit) = self.find_marked(lattice)?;
                 let no_grid = text!(
                     "no grid of tiles fills this box; put its corners on the board’s, and check the rows and columns",
-                    "框内不是一片整齐的棋子；请把四角对准棋盘的四角，并核对行数和列数"
+                    "框内不是一片整齐的棋子；请把四角对准沙盘的四角，并核对行数和列数"
                 );
                 let reader = reader(Layout::default());
                 let read = reader.read(picture, &found).board;
@@ -92,7 +92,7 @@ impl Snapshot {
         let (found, fit) = reader.find_marked(self.marked_picture()?, Mark { lattice, frame: None });
         let too_small = text!(
             "this box is too small for a board, or lies off the picture; draw it around the whole board",
-            "这个框太小，或超出了画面；请框住整个棋盘"
+            "这个框太小，或超出了画面；请框住整个沙盘"
         );
         Ok((found.map_err(|_| too_small)?, fit))
     }

@@ -21,6 +21,7 @@ mod snapshot;
 mod tests;
 mod undo;
 mod watcher;
+mod whole_game;
 
 pub use capture_worker::{Origin, board_finder};
 pub use handle::Handle;
@@ -30,3 +31,4 @@ pub use message::Command;
 pub use screenshot::{ScreenshotAdvice, advise_screenshot};
 pub use side_search::{Finding, SideSearch};
 pub use snapshot::{GameSummary, News, Snapshot};
+pub use whole_game::{LeftOut, game_reader, read_into};

@@ -65,8 +65,8 @@ impl Say for Notice {
                 path = path
             ),
             Notice::RecordingFull => text!(
-                "The recording has reached its size (--record-mb), so its oldest frames are giving way.",
-                "录像已达到大小上限（--record-mb），最早的画面将被删除。"
+                "The recording has reached its size limit, so its oldest frames are giving way.",
+                "录像已达到大小上限，最早的画面将被删除。"
             ),
             Notice::RecordingNeedsRestart => text!(
                 "zhaohe cannot change to or from a recording while it runs; start it again with that source",

@@ -22,7 +22,11 @@ pub fn for_watching(settings: &Settings, source: Option<&SourceSpec>) -> Advisor
 pub fn for_screenshot(settings: &Settings) -> AdvisorSettings {
     let flags = &settings.flags.game;
     AdvisorSettings {
-        overrides: Overrides { counter: flags.steps.is_some(), preview: flags.drops.is_some() },
+        overrides: Overrides {
+            counter: flags.steps.is_some(),
+            preview: flags.drops.is_some(),
+            one_game: false,
+        },
         hidden_drops_time: settings.options().time,
         layout: settings.layout(),
         ..for_watching(settings, None)

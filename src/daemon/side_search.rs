@@ -53,7 +53,7 @@ impl Handle {
                     Ok(answer) => answer.map_err(|error| error.say()),
                     Err(_) => Err(text!(
                         "the search failed; try again, and if this lasts, send the board file with a report",
-                        "搜索出错；请重试，如果一直如此，请把棋盘文件和问题报告一起发给我们"
+                        "搜索出错；请重试，如果一直如此，请把沙盘文件和问题报告一起发给我们"
                     )),
                 },
             ));

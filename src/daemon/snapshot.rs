@@ -43,6 +43,8 @@ pub struct Snapshot {
     pub news: Vec<News>,
     /// The latest notices, newest first.
     pub notices: Vec<Text>,
+    /// Why something could not be saved, for as long as it has not been.
+    pub unsaved: Vec<Text>,
     /// The time on the recording's clock, if the source is one.
     pub at: Option<Duration>,
 }
@@ -74,6 +76,7 @@ impl Snapshot {
             undoable: Vec::new(),
             news: Vec::new(),
             notices: Vec::new(),
+            unsaved: Vec::new(),
             at: None,
         }
     }
@@ -112,7 +115,7 @@ impl News {
             News::Advisor(Event::Notice(notice)) => Some(names.applied_to(&notice.say())),
             News::Advisor(_) => None,
             News::Daemon(words) => Some(words.clone()),
-            News::Way(way) => Some(way.say()),
+            News::Way(way) => Some(way.briefly()),
         }
     }
 }

@@ -1,12 +1,14 @@
-//! A bold stroke font: digits, capitals and a little punctuation.
+//! A bold stroke font: digits, capitals, a little punctuation, and a few Chinese characters.
 
 use tiny_skia::{Pixmap, Transform};
 
-use super::{Colour, Pen, Shape, blank};
+use super::{Colour, Pen, Shape, blank, hanzi};
 
 /// Glyphs are centre lines from y = 0 to y = 10, stroked this wide.
 const WEIGHT: f32 = 2.3;
 const HEIGHT: f32 = 10.0 + WEIGHT;
+/// Chinese characters have more lines, and so thinner ones.
+const HANZI_WEIGHT: f32 = 1.15;
 /// The clear space between two glyphs.
 const SPACING: f32 = 1.5;
 /// An outline's thickness, as a share of the text's height.
@@ -56,16 +58,25 @@ impl Pen<'_> {
     /// Writes one line of text around `centre`.
     pub fn write(&mut self, text: &str, centre: (f32, f32), lettering: Lettering) {
         let mut left = (WEIGHT - text_width(text, HEIGHT)) / 2.0;
-        let mut line = Shape(None);
-        for (width, strokes) in text.chars().map(glyph) {
-            line = line.and(&Shape::traced(strokes).moved(Transform::from_translate(left, -5.0)));
+        let mut lines = [(Shape(None), WEIGHT), (Shape(None), HANZI_WEIGHT)];
+        for letter in text.chars() {
+            let ((width, strokes), is_hanzi) = (glyph(letter), hanzi::strokes(letter).is_some());
+            let (x, y) = if is_hanzi {
+                (left - (hanzi::SIDE - width) / 2.0, -hanzi::SIDE / 2.0)
+            } else {
+                (left, -5.0)
+            };
+            let (line, _) = &mut lines[usize::from(is_hanzi)];
+            *line = line.and(&Shape::traced(strokes).moved(Transform::from_translate(x, y)));
             left += width + WEIGHT + SPACING;
         }
         let mut pen = self.at(centre, lettering.height / HEIGHT);
-        if let Some(outline) = lettering.outline {
-            pen.stroke(&line, outline, WEIGHT + 2.0 * OUTLINE * HEIGHT);
+        for (line, weight) in lines {
+            if let Some(outline) = lettering.outline {
+                pen.stroke(&line, outline, weight + 2.0 * OUTLINE * HEIGHT);
+            }
+            pen.stroke(&line, lettering.colour, weight);
         }
-        pen.stroke(&line, lettering.colour, WEIGHT);
     }
 }
 
@@ -128,6 +139,7 @@ fn glyph(letter: char) -> (f32, &'static str) {
         '<' => (5.0, "M 5 2 L 0 5.4 L 5 8.8"),
         '>' => (5.0, "M 0 2 L 5 5.4 L 0 8.8"),
         '~' => (6.6, "M 0 6.2 C 2.2 1.6 4.4 9.2 6.6 4.6"),
+        _ if let Some(strokes) = hanzi::strokes(letter) => (hanzi::SIDE + HANZI_WEIGHT - WEIGHT, strokes),
         _ => (5.0, "M 0 0 L 5 0 L 5 10 L 0 10 Z"),
     }
 }
@@ -141,7 +153,9 @@ mod tests {
     #[test]
     fn every_character_looks_like_no_other_and_fits_its_label() {
         let mut seen = HashSet::new();
-        for letter in "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ +-_=.,:!?%/()<>~白".chars() {
+        for letter in
+            "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ +-_=.,:!?%/()<>~白交换拖出行列消除王魔二代步手分完".chars()
+        {
             let label = Lettering::new(24.0, Colour::WHITE).outlined(Colour::INK).label(&letter.to_string());
             let (right, bottom) = (label.width() - 1, label.height() - 1);
             let sides = (0..=bottom).flat_map(|y| [(0, y), (right, y)]);

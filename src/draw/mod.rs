@@ -2,6 +2,7 @@
 
 mod colour;
 mod font;
+mod hanzi;
 mod pen;
 mod raster;
 mod shape;

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use glob::MatchOptions;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{FileError, has_picture_extension, holds_picture};
+use super::{FileError, has_picture_extension, has_video_extension, holds_picture};
 
 /// How the name of an annotated copy ends. Such a file in a folder is no screenshot.
 pub const ANNOTATED: &str = ".seen.png";
@@ -50,6 +50,35 @@ pub fn expand_wildcards(paths: &[PathBuf]) -> Vec<PathBuf> {
 /// Each file that is named, and each picture under a folder that is named, once and in order; and
 /// the folders that could not be listed. Hidden files and the folders in `avoid` are passed over.
 pub fn screenshots(paths: &[PathBuf], avoid: &[&Path]) -> (Vec<Screenshot>, Vec<FileError>) {
+    files(paths, avoid, is_screenshot)
+}
+
+/// The videos under those of `paths` that are folders.
+pub fn videos_under(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let folders: Vec<PathBuf> = expand_wildcards(paths).into_iter().filter(|path| path.is_dir()).collect();
+    let is_video = |entry: &DirEntry| entry.file_type().is_file() && has_video_extension(entry.path());
+    files(&folders, &[], is_video).0.into_iter().map(|video| video.path).collect()
+}
+
+/// Orders paths as people number them: `IMG_99` before `IMG_100`, and `a.png` before `a (2).png`.
+pub fn natural_key(path: &Path) -> impl Ord + use<> {
+    let name = path.with_extension("").to_string_lossy().to_lowercase();
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let key = |run: &[u8]| match run[0].is_ascii_digit() {
+        true => {
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            (Some(digits.len()), digits.to_vec())
+        }
+        false => (None, run.to_vec()),
+    };
+    runs.map(key).collect::<Vec<_>>()
+}
+
+fn files(
+    paths: &[PathBuf],
+    avoid: &[&Path],
+    is_taken: fn(&DirEntry) -> bool,
+) -> (Vec<Screenshot>, Vec<FileError>) {
     let avoid: Vec<PathBuf> = avoid.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
     let is_wanted = |entry: &DirEntry| {
         let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
@@ -73,7 +102,7 @@ pub fn screenshots(paths: &[PathBuf], avoid: &[&Path]) -> (Vec<Screenshot>, Vec<
             WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
         {
             match entry {
-                Ok(entry) if is_screenshot(&entry) => {
+                Ok(entry) if is_taken(&entry) => {
                     let below = entry.path().strip_prefix(path).unwrap_or(entry.path());
                     found.push((entry.path().to_owned(), home.join(below)));
                 }

@@ -292,17 +292,19 @@ impl fmt::Display for BoardFile {
 
 /// Plays from `start` the moves in a file: a list of them, a plan file, or whatever `solve` printed.
 pub fn replay_moves_file(path: &Path, start: Position) -> Result<Plan, TextError> {
-    load_text(path, MAX_MOVES_BYTES, |text| {
-        let has_key = |key: &str| text.lines().filter_map(yaml::split_key).any(|(found, _)| found == key);
-        if !has_key("moves") || text.contains("\"moves\"") {
-            return plan_file::replay(start, &moves_text::parse(text)?);
-        }
-        let mut stated = StatedPlan::default();
-        for field in yaml::fields(text, KEYS)?.iter().filter(|field| field.key == "moves") {
-            stated.take(field)?;
-        }
-        stated.check(start)
-    })
+    load_text(path, MAX_MOVES_BYTES, |text| replay_moves(text, start))
+}
+
+pub fn replay_moves(text: &str, start: Position) -> Result<Plan, Fault> {
+    let has_key = |key: &str| text.lines().filter_map(yaml::split_key).any(|(found, _)| found == key);
+    if !has_key("moves") || text.contains("\"moves\"") {
+        return plan_file::replay(start, &moves_text::parse(text)?);
+    }
+    let mut stated = StatedPlan::default();
+    for field in yaml::fields(text, KEYS)?.iter().filter(|field| field.key == "moves") {
+        stated.take(field)?;
+    }
+    stated.check(start)
 }
 
 #[cfg(test)]

@@ -18,11 +18,12 @@ pub mod yaml;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use board_file::{BoardFile, GameChoices, replay_moves_file};
+pub use board_file::{BoardFile, GameChoices, replay_moves, replay_moves_file};
 pub use fault::{Fault, FaultKind, Wanted};
+pub use moves_text::WrittenMove;
 pub use picture::{
     MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension,
-    has_unsupported_extension, holds_picture, load_picture,
+    has_unsupported_extension, has_video_extension, holds_picture, load_picture,
 };
 #[cfg(test)]
 pub use text::tests::ENCODINGS;

@@ -17,6 +17,7 @@ const MAX_DECODER_BYTES: u64 = MAX_MEGAPIXELS * 1_000_000 * 10;
 const EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "jpe", "jfif", "webp", "bmp", "gif"];
 /// What phones and HDR screenshots come in, and which no decoder in plain Rust is at hand for.
 const UNSUPPORTED_EXTENSIONS: [&str; 8] = ["heic", "heif", "hif", "avif", "jxr", "wdp", "hdp", "jxl"];
+const VIDEO_EXTENSIONS: [&str; 8] = ["mp4", "mov", "m4v", "3gp", "mkv", "webm", "avi", "flv"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnsupportedFormat {
@@ -50,6 +51,7 @@ pub enum PictureError {
     File(FileError),
     Empty,
     NotAPicture,
+    Video,
     Unsupported(UnsupportedFormat),
     TooLarge {
         width: u32,
@@ -68,6 +70,18 @@ pub fn has_picture_extension(path: &Path) -> bool {
 
 pub fn has_unsupported_extension(path: &Path) -> bool {
     has_extension(path, &UNSUPPORTED_EXTENSIONS)
+}
+
+pub fn has_video_extension(path: &Path) -> bool {
+    has_extension(path, &VIDEO_EXTENSIONS)
+}
+
+/// MP4 and QuickTime, Matroska and WebM, AVI, and Flash.
+fn starts_a_video(head: &[u8]) -> bool {
+    matches!(head.get(4..8), Some(b"ftyp" | b"moov" | b"mdat" | b"wide"))
+        || head.starts_with(&[0x1a, 0x45, 0xdf, 0xa3])
+        || head.get(8..12) == Some(b"AVI ")
+        || head.starts_with(b"FLV\x01")
 }
 
 fn has_extension(path: &Path, known: &[&str]) -> bool {
@@ -118,7 +132,9 @@ fn format_of(head: &[u8]) -> Result<ImageFormat, PictureError> {
     match image::guess_format(head) {
         Ok(format @ (Png | Jpeg | WebP | Bmp | Gif)) => Ok(format),
         _ if head.is_empty() => Err(PictureError::Empty),
-        _ => Err(UnsupportedFormat::of(head).map_or(PictureError::NotAPicture, PictureError::Unsupported)),
+        _ if let Some(format) = UnsupportedFormat::of(head) => Err(PictureError::Unsupported(format)),
+        _ if starts_a_video(head) => Err(PictureError::Video),
+        _ => Err(PictureError::NotAPicture),
     }
 }
 
@@ -241,7 +257,7 @@ mod tests {
         ] {
             match decode_picture(head) {
                 Err(PictureError::Unsupported(named)) => assert_eq!(Some(named), format),
-                other => assert!(format.is_none() && matches!(other, Err(PictureError::NotAPicture))),
+                other => assert!(format.is_none() && matches!(other, Err(PictureError::Video))),
             }
         }
     }

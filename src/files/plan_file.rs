@@ -58,7 +58,7 @@ impl StatedPlan {
 
 /// Refuses an illegal move with its line.
 pub fn replay(start: Position, numbered: &[NumberedMove]) -> Result<Plan, Fault> {
-    let moves: Vec<_> = numbered.iter().map(|&(_, played)| played).collect();
+    let moves: Vec<_> = numbered.iter().map(|(_, written)| written.on(start.board())).collect();
     Plan::new(start, &moves)
         .map_err(|(index, illegal)| FaultKind::Illegal(moves[index], illegal).at(numbered[index].0))
 }

@@ -21,10 +21,10 @@ const KEYS: &[&str] = &[
 ];
 
 pub fn read(field: &Field) -> Result<RuleChoice, Fault> {
-    let Node::Map(pairs) = field.node()? else {
-        return field.read(|typed| value::one_of(typed, Preset::ALL, Preset::name)).map(RuleChoice::from);
-    };
     let mut choice = RuleChoice::from(Preset::King);
+    let Node::Map(pairs) = field.node()? else {
+        return field.read(value::mode).map(|mode| choice.in_mode(mode));
+    };
     for (index, (key, node)) in pairs.iter().enumerate() {
         let (key, typed, line) = (key.clone(), node.flat(), field.line_of(key));
         if pairs[..index].iter().any(|(earlier, _)| *earlier == key) {
@@ -43,7 +43,7 @@ pub fn read(field: &Field) -> Result<RuleChoice, Fault> {
 fn set(choice: &mut RuleChoice, key: &str, node: &Node) -> Result<bool, Wanted> {
     let typed = &node.flat();
     match key {
-        "preset" => choice.preset = value::one_of(typed, Preset::ALL, Preset::name)?,
+        "preset" => *choice = choice.in_mode(value::mode(typed)?),
         "landing" => choice.landing = Some(value::one_of(typed, Landing::ALL, Landing::name)?),
         "scoring" => choice.scoring = Some(value::one_of(typed, Scoring::ALL, Scoring::name)?),
         "fill" => choice.fill = Some(value::one_of(typed, Fill::ALL, Fill::name)?),
@@ -97,7 +97,7 @@ pub fn write(choice: &RuleChoice) -> String {
     ];
     let overrides: Vec<String> = overrides.into_iter().flatten().collect();
     match overrides.is_empty() {
-        true => choice.preset.name().to_owned(),
-        false => format!("{{preset: {}, {}}}", choice.preset.name(), overrides.join(", ")),
+        true => choice.mode_name().to_owned(),
+        false => format!("{{preset: {}, {}}}", choice.mode_name(), overrides.join(", ")),
     }
 }

@@ -179,11 +179,11 @@ pub mod tests {
                     text.replace('\n', line_end)
                 ))
             };
-            let mut file = TextFile::new(saved("＃ 棋盘\nsteps: 5\n"));
-            assert_eq!(file.text(), "＃ 棋盘\nsteps: 5\n");
+            let mut file = TextFile::new(saved("＃ 沙盘\nsteps: 5\n"));
+            assert_eq!(file.text(), "＃ 沙盘\nsteps: 5\n");
             file.replace(18..19, "6 # 步\ncycle: 0");
             file.replace(0..3, "#");
-            assert_eq!(file.bytes(), saved("# 棋盘\nsteps: 6 # 步\ncycle: 0\n"));
+            assert_eq!(file.bytes(), saved("# 沙盘\nsteps: 6 # 步\ncycle: 0\n"));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Wanted;
-use crate::game::{fold, tokens};
+use crate::game::{Preset, RuleChoice, fold, tokens};
 
 pub fn number(typed: &str, range: RangeInclusive<u64>) -> Result<u64, Wanted> {
     let folded = fold(typed);
@@ -21,6 +21,25 @@ pub fn one_of<T: Copy>(typed: &str, all: &[T], name: impl Fn(T) -> &'static str)
     let word = fold(typed).trim().to_ascii_lowercase().replace(['_', ' '], "-");
     let found = all.iter().copied().find(|&value| name(value) == word);
     found.ok_or_else(|| Wanted::OneOf(all.iter().copied().map(name).collect()))
+}
+
+/// A mode's name, and what players call it. `None` leaves it to the game to show.
+pub fn mode_names(mode: Option<Preset>) -> [&'static str; 2] {
+    match mode {
+        None => [RuleChoice::AUTOMATIC, "自动"],
+        Some(it @ Preset::King) => [it.name(), "消除王"],
+        Some(it @ Preset::Boss) => [it.name(), "魔王"],
+        Some(it @ Preset::Sequel) => [it.name(), "二代"],
+    }
+}
+
+pub fn preset(typed: &str) -> Result<Preset, Wanted> {
+    one_of(typed, Preset::ALL, |it| mode_names(Some(it))[1])
+        .or_else(|_| one_of(typed, Preset::ALL, Preset::name))
+}
+
+pub fn mode(typed: &str) -> Result<Option<Preset>, Wanted> {
+    one_of(typed, &mode_names(None), |name| name).map_or_else(|_| preset(typed).map(Some), |_| Ok(None))
 }
 
 pub fn switch(typed: &str) -> Result<bool, Wanted> {

@@ -71,7 +71,7 @@ impl Say for FaultKind {
             ),
             FaultKind::Stray(typed) => text!(
                 "{typed:?} belongs to no key; write `key: value`, put rows under `grid: |`, or start it with # to make it a comment",
-                "{typed:?} 不属于任何设置项；请写成“名称: 值”，棋盘写在 grid: | 之下，注释以 # 开头"
+                "{typed:?} 不属于任何设置项；请写成“名称: 值”，沙盘写在 grid: | 之下，注释以 # 开头"
             ),
             FaultKind::UnknownKey { key, known } => text!(
                 "unknown key {key:?}; the keys here are {known}",
@@ -90,7 +90,7 @@ impl Say for FaultKind {
             }
             FaultKind::NoGrid => text!(
                 "there is no grid; write `grid: |` and under it the rows, such as `A1 B1 C2`",
-                "没有棋盘；请写 grid: |，并在下面逐行写出棋子，例如 A1 B1 C2"
+                "没有沙盘；请写 grid: |，并在下面逐行写出棋子，例如 A1 B1 C2"
             ),
             FaultKind::Notation(error) => error.say(),
             FaultKind::Drops(error) => error.say(),
@@ -113,7 +113,7 @@ impl Say for FaultKind {
             ),
             FaultKind::NoMoves => text!(
                 "this board file has no `moves`; `zhaohe solve --out plan.yaml` makes a plan file of it",
-                "这个棋盘文件没有 moves；可用 zhaohe solve --out plan.yaml 生成方案文件"
+                "这个沙盘文件没有 moves；可用 zhaohe solve --out plan.yaml 生成方案文件"
             ),
             FaultKind::NotSolveJson => text!(
                 "this JSON is cut short or has no `moves`; give the whole line that `zhaohe solve --json` printed",
@@ -151,7 +151,7 @@ impl Say for Wanted {
                 let (families, most) = (Weights::MAX_LISTED, Factor::MAX);
                 text!(
                     "give up to {families} families a number from 0 to {most}, each once, such as {{A: 4, B: 0.5}}",
-                    "请为最多 {families} 个种类各写一个 0 到 {most} 之间的数，不要重复，例如 {{A: 4, B: 0.5}}"
+                    "请为最多 {families} 个家族各写一个 0 到 {most} 之间的数，不要重复，例如 {{A: 4, B: 0.5}}"
                 )
             }
             Wanted::Goal => {
@@ -167,7 +167,7 @@ impl Say for Wanted {
             ),
             Wanted::Kinds => text!(
                 "list the tiles whose family is a guess, such as A2 B2, or delete the line",
-                "请列出种类只是猜测的棋子，例如 A2 B2，或删掉这一行"
+                "请列出家族只是猜测的棋子，例如 A2 B2，或删掉这一行"
             ),
             Wanted::OneLine => text!("write its value on one line", "请把它的值写在一行内"),
         }
@@ -182,6 +182,10 @@ impl Say for PictureError {
             PictureError::NotAPicture => text!(
                 "it is not a PNG, JPEG, WebP or BMP picture; save it as one of those",
                 "不是 PNG、JPEG、WebP 或 BMP 图片；请另存为其中一种格式"
+            ),
+            PictureError::Video => text!(
+                "it is a video; drop it on the page's Planner, or run `zhaohe convert --game VIDEO` for its first board and its drops, or `zhaohe watch --source recording:VIDEO` for a hint at each move",
+                "这是视频；请把它拖进网页的“规划”页，或用 zhaohe convert --game 视频 得到起始沙盘和掉落循环，或用 zhaohe watch --source recording:视频 查看每一手的提示"
             ),
             PictureError::Unsupported(format) => format.say(),
             PictureError::TooLarge { width, height } => text!(

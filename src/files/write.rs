@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn a_file_is_replaced_only_on_request_and_no_draft_stays() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("棋盘/a.yaml");
+        let path = folder.path().join("沙盘/a.yaml");
         write_whole(&path, b"first", Existing::Keep).unwrap();
         let refusal = write_whole(&path, b"second", Existing::Keep).unwrap_err();
         assert_eq!(refusal.cause.kind(), io::ErrorKind::AlreadyExists);

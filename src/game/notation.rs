@@ -63,13 +63,14 @@ pub(crate) fn tokens(text: &str) -> Vec<String> {
 /// The words of a move in their plain form, without what `solve` prints around them:
 /// `交换 第1行第2列（白色 A1）和 …` gives `SWAP`, `R1C2`, and so on.
 pub(crate) fn move_words(text: &str) -> Vec<String> {
-    const PLAIN: [(&str, &str); 7] = [
+    const PLAIN: [(&str, &str); 8] = [
         ("交换", " SWAP "),
         ("拖出", " DRAG "),
         ("行第", "C"),
         ("第", " R"),
         ("列", " "),
         ("和", " "),
+        ("与", " "),
         ("OFF THE BOARD", " "),
     ];
     let folded = fold(text).to_ascii_uppercase();

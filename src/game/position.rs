@@ -83,6 +83,15 @@ impl Position {
         }
     }
 
+    /// The position that `setup` comes to by itself if it holds a match, and the waves that take it there.
+    pub(crate) fn settled(setup: Setup) -> Result<(Position, Vec<Wave>), SetupError> {
+        let mut moving = Position { setup, score: 0, dropped: 0 };
+        let waves = moving.cascade(Vec::new());
+        let (score, dropped) =
+            (waves.iter().map(Wave::points).sum(), waves.iter().flat_map(Wave::drops).count());
+        Ok((Position { score, dropped, ..Position::new(moving.setup)? }, waves))
+    }
+
     pub fn board(&self) -> &Board {
         &self.setup.board
     }
@@ -215,7 +224,18 @@ impl Position {
             }
         }
 
-        while turn.waves.len() < MAX_WAVES {
+        turn.waves = self.cascade(swapped);
+        self.setup.steps -= u32::from(!turn.free);
+        self.score += turn.points();
+        self.dropped += turn.drops().count();
+        self.setup.goal = self.setup.goal.map(|goal| goal.after(&turn));
+        Ok(turn)
+    }
+
+    /// Merges, drops and refills until nothing matches. The first merges land on the `swapped` cells.
+    fn cascade(&mut self, mut swapped: Vec<Square>) -> Vec<Wave> {
+        let (rules, mut waves) = (self.setup.rules, Vec::new());
+        while waves.len() < MAX_WAVES {
             let before = self.setup.board.clone();
             let merges = self.setup.board.merge(&rules, &std::mem::take(&mut swapped));
             if merges.is_empty() {
@@ -223,13 +243,8 @@ impl Position {
             }
             let falls =
                 self.setup.board.fall(&rules, &Merge::emptied(&merges), || self.setup.drops.draw().into());
-            turn.waves.push(Wave { before, merges, falls });
+            waves.push(Wave { before, merges, falls });
         }
-
-        self.setup.steps -= u32::from(!turn.free);
-        self.score += turn.points();
-        self.dropped += turn.drops().count();
-        self.setup.goal = self.setup.goal.map(|goal| goal.after(&turn));
-        Ok(turn)
+        waves
     }
 }

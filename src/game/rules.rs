@@ -189,6 +189,8 @@ impl Rules {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RuleChoice {
     pub preset: Preset,
+    /// Whether the game itself is to show its mode. `preset` holds until it does.
+    pub is_automatic: bool,
     pub landing: Option<Landing>,
     pub scoring: Option<Scoring>,
     pub fill: Option<Fill>,
@@ -202,6 +204,17 @@ pub(crate) struct RuleChoice {
 }
 
 impl RuleChoice {
+    pub const AUTOMATIC: &str = "auto";
+
+    /// The same rules by name, on `mode`, or on whichever the game shows.
+    pub fn in_mode(self, mode: Option<Preset>) -> RuleChoice {
+        RuleChoice { preset: mode.unwrap_or(Preset::King), is_automatic: mode.is_none(), ..self }
+    }
+
+    pub fn mode_name(&self) -> &'static str {
+        if self.is_automatic { RuleChoice::AUTOMATIC } else { self.preset.name() }
+    }
+
     pub fn rules(&self) -> Rules {
         let base = self.preset.rules();
         Rules {
@@ -224,6 +237,7 @@ impl From<Preset> for RuleChoice {
     fn from(preset: Preset) -> RuleChoice {
         RuleChoice {
             preset,
+            is_automatic: false,
             landing: None,
             scoring: None,
             fill: None,
@@ -247,6 +261,7 @@ impl From<Rules> for RuleChoice {
         let usual = rules.preset.rules();
         RuleChoice {
             preset: rules.preset,
+            is_automatic: false,
             landing: changed(rules.landing, usual.landing),
             scoring: changed(rules.scoring, usual.scoring),
             fill: changed(rules.fill, usual.fill),

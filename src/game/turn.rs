@@ -68,6 +68,10 @@ impl Turn {
 }
 
 impl Wave {
+    pub fn drops(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.falls.iter().filter(|fall| fall.from.is_none()).map(|fall| fall.cell)
+    }
+
     pub fn points(&self) -> u64 {
         self.merges.iter().map(|merge| merge.points).sum()
     }

@@ -57,7 +57,7 @@ impl Say for Move {
 impl Say for Preset {
     fn say(&self) -> Text {
         match self {
-            Preset::King => text!("King of Clearing", "我是消除王"),
+            Preset::King => text!("King of Clearing", "消除王"),
             Preset::Boss => text!("Boss battle", "魔王等战斗"),
             Preset::Sequel => text!("The second game", "召唤与合成2"),
         }
@@ -69,7 +69,7 @@ impl Say for NotationError {
         match self {
             NotationError::Cell(typed) => text!(
                 "{typed:?} is not a cell; write a family and a tier from 1 to 5 (A1, C2+3), XX for a stone, .. for a hole or ?? for unknown",
-                "{typed:?} 不是有效的格子；请写种类字母加 1 到 5 的等级（A1、C2+3），石头写 XX，空位写 ..，未知写 ??"
+                "{typed:?} 不是有效的格子；请写家族字母加 1 到 5 的等级（A1、C2+3），石头写 XX，空位写 ..，未知写 ??"
             ),
             NotationError::Drop(typed) => text!(
                 "{typed:?} is not a drop; write a tile such as A1, or ?? for unknown",
@@ -96,7 +96,7 @@ impl Say for NotationError {
             }
             NotationError::Shape { rows, cols } => text!(
                 "the board is {rows}x{cols}; it needs 3 to 10 rows and 3 to 10 columns",
-                "棋盘是 {rows} 行 {cols} 列；行数和列数都须在 3 到 10 之间"
+                "沙盘是 {rows} 行 {cols} 列；行数和列数都须在 3 到 10 之间"
             ),
         }
     }
@@ -107,7 +107,7 @@ impl Say for DropsError {
         match self {
             DropsError::CycleTooLong(cycle) => text!(
                 "a cycle of {cycle} is too long; the most is {MAX_CYCLE}, and 0 means that drops never repeat",
-                "掉落周期 {cycle} 太长；最大为 {MAX_CYCLE}，0 表示不循环"
+                "掉落循环 {cycle} 太长；最大为 {MAX_CYCLE}，0 表示不循环"
             ),
             DropsError::Contradiction { cycle, first: (i, first), second: (j, second) } => text!(
                 "drops repeat every {cycle}, but drop {i} is {first} and drop {j} is {second}; correct one, or change `cycle` (0 for never)",
@@ -122,7 +122,7 @@ impl Say for SetupError {
         match self {
             SetupError::HoldsMatch { tile, squares } => text!(
                 "the board already holds a match of {tile} at {squares}; the game would have merged it, so check those cells or wait for the board to rest",
-                "棋盘上已有可合成的 {tile}：{squares}；游戏会自动合成它们，请检查这些格子，或等棋盘静止",
+                "沙盘上已有可合成的 {tile}：{squares}；游戏会自动合成它们，请检查这些格子，或等沙盘静止",
                 squares = Text::list(squares)
             ),
             SetupError::TooManySteps(steps) => text!(
@@ -142,7 +142,7 @@ impl Say for IllegalMove {
             ),
             IllegalMove::OffBoard(square) => text!(
                 "{square} is off the board; rows count from the top and columns from the left, both from 1",
-                "{square}不在棋盘上；行从上数、列从左数，都从 1 开始",
+                "{square}不在沙盘上；行从上数、列从左数，都从 1 开始",
                 square = square
             ),
             IllegalMove::Immovable(square, cell) => text!(
@@ -153,7 +153,7 @@ impl Say for IllegalMove {
             ),
             IllegalMove::SameTiles(tile) => text!(
                 "both cells hold {tile}; swap tiles that differ in family or tier",
-                "两格都是 {tile}；只能交换种类或等级不同的棋子"
+                "两格都是 {tile}；只能交换家族或等级不同的棋子"
             ),
             IllegalMove::NoDrag => text!(
                 "these rules have no drag; swap instead, or set `drag: true` in the rules",

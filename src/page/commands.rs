@@ -9,7 +9,7 @@ use crate::capture::SourceSpec;
 use crate::config::Setting;
 use crate::daemon::{Command, Handle, Marked, Snapshot};
 use crate::files::{GameChoices, value};
-use crate::game::{Cell, Family, FamilyNames, MAX_STEPS, Preset, Size, parse_row};
+use crate::game::{Cell, Family, FamilyNames, MAX_STEPS, Size, parse_row};
 use crate::lang::{Lang, Say, Text, text};
 use crate::vision::{Lattice, Rect};
 
@@ -81,7 +81,7 @@ fn checked(asked: Asked, clicked: &ClickedCells) -> Result<Wish, Text> {
         Asked::Source(spec) => {
             set(Setting::Source(said(spec.as_deref().map(SourceSpec::pasted).transpose())?))
         }
-        Asked::Mode(mode) => set(Setting::Mode(said(value::one_of(&mode, Preset::ALL, Preset::name))?)),
+        Asked::Mode(mode) => set(Setting::Mode(said(value::mode(&mode))?)),
         Asked::Points(()) => Wish::Points,
         Asked::Overlay(shown) => set(Setting::Overlay(shown)),
         Asked::Lang(lang) => set(Setting::Lang(said(value::one_of(&lang, Lang::ALL, Lang::name))?)),
@@ -143,7 +143,7 @@ fn size(typed: &str) -> Result<Size, Text> {
     typed.parse().map_err(|_| {
         text!(
             "give the board’s rows and its columns, each from {least} to {most}",
-            "请填写棋盘的行数和列数，都须在 {least} 到 {most} 之间"
+            "请填写沙盘的行数和列数，都须在 {least} 到 {most} 之间"
         )
     })
 }
@@ -154,7 +154,7 @@ fn cell(typed: &str) -> Result<Cell, Text> {
         Ok(&[(cell, _)]) if cell != Cell::Unknown => Ok(cell),
         _ => Err(text!(
             "{typed:?} is not a tile; write a family’s letter and a tier from 1 to 5, such as B3, or XX for a stone",
-            "{typed:?} 不是有效的棋子；请写种类字母加 1 到 5 的等级（如 B3），石头写 XX"
+            "{typed:?} 不是有效的棋子；请写家族字母加 1 到 5 的等级（如 B3），石头写 XX"
         )),
     }
 }

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use image::RgbImage;
 use serde_json::{Value, json};
 
 use super::cast::Cast;
 use super::http::{Response, not_found, unprocessable};
 use super::state::{grid, of_move};
 use crate::daemon::Snapshot;
+use crate::files::load_picture;
 use crate::follow::Cause;
-use crate::game::Move;
+use crate::game::{Cell, Move};
 use crate::lang::Say;
 use crate::show::review::{self, Judgement, Verdict};
 use crate::store::journal::{self, JournalEntry, Summary};
@@ -20,7 +22,7 @@ pub fn answer(route: &[&str], snapshot: &Snapshot) -> Result<Response, Response>
         ["journals"] => journal::list(folder).iter().map(|path| of_summary(path, snapshot)).collect(),
         ["pictures", id] => {
             let path = journal::picture_path(folder, u64::from_str_radix(id, 16).map_err(|_| not_found())?);
-            return Ok(Response::of("image/png", std::fs::read(path).map_err(|_| not_found())?));
+            return Ok(Response::tile(&load_picture(&path).map_err(|_| not_found())?));
         }
         ["games", id] => {
             let entries = load(folder, id)?;
@@ -46,9 +48,13 @@ pub fn load(folder: &Path, id: &str) -> Result<Vec<JournalEntry>, Response> {
     Ok(journal::load(&find(folder, id)?).map_err(unprocessable)?.changes)
 }
 
-pub fn cast(id: &str, snapshot: &Snapshot) -> Result<Cast, Response> {
-    let summary = journal::summarize(&find(&snapshot.settings.journals_folder(), id)?);
-    Ok(Cast::of_game(&summary.map_err(unprocessable)?.pictures, snapshot))
+/// The pictures that a game was played with, and what their families are called.
+pub fn cast(id: &str, snapshot: &Snapshot) -> Result<(Vec<(Cell, RgbImage)>, Cast), Response> {
+    let folder = snapshot.settings.journals_folder();
+    let fingerprints = journal::summarize(&find(&folder, id)?).map_err(unprocessable)?.pictures;
+    let load =
+        |(&cell, &id): (&Cell, &u64)| Some((cell, load_picture(&journal::picture_path(&folder, id)).ok()?));
+    Ok((fingerprints.iter().filter_map(load).collect(), Cast::of_game(&fingerprints, snapshot)))
 }
 
 /// A journal's name as an address carries it.

@@ -5,10 +5,13 @@ use std::cell::Cell;
 
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Body, Bytes, Incoming};
+use image::RgbImage;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::files::encode_png;
 use crate::lang::{Say, text};
+use crate::vision::without_badge;
 
 pub const MAX_UPLOAD_BYTES: u64 = 32 << 20;
 const MAX_JSON_BYTES: u64 = 16 * 1024;
@@ -17,7 +20,7 @@ const MAX_JSON_BYTES: u64 = 16 * 1024;
 const GUARD_HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
-        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "default-src 'self'; img-src 'self' blob:; media-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     ),
     ("cross-origin-resource-policy", "same-origin"),
     ("referrer-policy", "same-origin"),
@@ -87,6 +90,11 @@ pub struct Response {
 impl Response {
     pub fn of(content_type: &'static str, body: impl Into<Cow<'static, [u8]>>) -> Response {
         Response { status: Status::Ok, content_type, body: body.into(), afterwards: None }
+    }
+
+    /// The picture of one cell, for a board that writes each cell's own badge on it.
+    pub fn tile(picture: &RgbImage) -> Response {
+        Response::of("image/png", encode_png(&without_badge(picture)))
     }
 
     pub fn json(value: &impl Serialize) -> Response {

@@ -53,6 +53,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "settings.js",
     "undo.js",
     "upload.js",
+    "video.js",
     "games.js",
     "games-list.js",
     "games-review.js",
@@ -62,7 +63,9 @@ const ASSETS: &[(&str, &str)] = assets![
     "planner-draft.js",
     "planner-picker.js",
     "planner-plan.js",
+    "planner-reading.js",
     "planner-start.js",
+    "planner-share.js",
     "planner-state.js",
     "planner-thinking.js",
     "planner-words.js",
@@ -101,7 +104,7 @@ impl Site {
             ("GET", ["api", "tiles", id]) => {
                 let mut templates = snapshot.looks().iter().chain(snapshot.editable.entries());
                 let template = templates.find(|entry| state::tile_id(entry) == *id);
-                Ok(Response::of("image/png", encode_png(&template.ok_or_else(not_found)?.picture)))
+                Ok(Response::tile(&template.ok_or_else(not_found)?.picture))
             }
             ("POST", ["api", "looks"]) => self.hold_cell(request.json()?, &snapshot),
             ("GET", ["api", "looks", id]) => {

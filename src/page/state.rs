@@ -44,6 +44,8 @@ pub fn of(snapshot: &Snapshot) -> Value {
             "why": snapshot.way.as_ref().map(|way| way.reason.say()),
         })),
         "mode": snapshot.game.as_ref().map_or(told.rules.preset, |game| game.mode).name(),
+        "mode_is_open": told.mode_is_open,
+        "unsaved": snapshot.unsaved,
         "goal": told.goal.map(goal_left),
         "weighting": weighting(&told.rules.rules()),
         "overlay": settings.overlay(),
@@ -121,7 +123,7 @@ fn status(snapshot: &Snapshot) -> (&'static str, Text) {
         _ if state.hint().is_some() => ("hint", Text::default()),
         _ if state.is_advising() => ("busy", text!("Thinking…", "思考中…")),
         None | Some(Waiting::Moving) => {
-            ("busy", text!("Waiting for the board to come to rest…", "等待棋盘静止…"))
+            ("busy", text!("Waiting for the board to come to rest…", "等待沙盘静止…"))
         }
         Some(Waiting::NoSource) => (
             "source",
@@ -135,28 +137,28 @@ fn status(snapshot: &Snapshot) -> (&'static str, Text) {
             "board",
             text!(
                 "No board is in view. Start a battle in the game, or mark the board’s corners.",
-                "画面中没有棋盘。请在游戏里开始一局，或手动标出棋盘四角。"
+                "画面中没有沙盘。请在游戏里开始一局，或手动标出沙盘四角。"
             ),
         ),
         Some(Waiting::NoBoard(FindError::CutOff(_))) => (
             "board",
             text!(
                 "The picture’s edge cuts the board. Bring all of it into view, or mark the board.",
-                "棋盘被画面边缘截断了。请让棋盘完整显示，或手动标记棋盘。"
+                "沙盘被画面边缘截断了。请让沙盘完整显示，或手动标记沙盘。"
             ),
         ),
         Some(Waiting::NoBoard(FindError::TooLarge(_) | FindError::CellsTooSmall)) => (
             "board",
             text!(
                 "The grid in view has too many cells, or too small ones. Make the game larger, or mark the board.",
-                "画面中的格子太多或太小。请放大游戏窗口，或手动标记棋盘。"
+                "画面中的格子太多或太小。请放大游戏窗口，或手动标记沙盘。"
             ),
         ),
         Some(Waiting::NoBoard(_)) => (
             "board",
             text!(
                 "The board is not where it was marked. Mark it again, or have it found.",
-                "标记的位置没有棋盘。请重新标记，或改为自动识别。"
+                "标记的位置没有沙盘。请重新标记，或改为自动识别。"
             ),
         ),
         Some(Waiting::Unread(unread)) => {
@@ -219,6 +221,7 @@ pub fn of_hint(hint: &Hint) -> Value {
     json!({
         "move": of_move(position, hint.turn.played),
         "gain": gain(&hint.turn),
+        "unread": position.board().unknown().iter().map(|square| (square.row, square.col)).collect::<Vec<_>>(),
         "reasons": reasons(&hint.turn),
         "projected": hint.projected(),
         "exact": hint.projection_is_exact(),

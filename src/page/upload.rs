@@ -1,18 +1,19 @@
 //! A hint for an uploaded screenshot. It leaves the game being followed, and the templates, alone.
 
+use image::RgbImage;
 use serde_json::{Value, json};
 
 use super::state;
 use crate::advisor::{Hint, Waiting};
 use crate::daemon::{Handle, ScreenshotAdvice};
-use crate::files::{BoardFile, decode_picture};
+use crate::files::{BoardFile, PictureError, decode_picture};
 use crate::game::Size;
 use crate::lang::{Say, Text, text};
 use crate::show::advice;
 use crate::vision::{FindError, Orientation, Reading};
 
 pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
-    let screenshot = decode_picture(bytes).map_err(|error| error.say())?;
+    let screenshot = picture(bytes)?;
     let size = screenshot.dimensions();
     let advice = daemon.advise_screenshot(screenshot);
     let reading = reading_of(&advice)?.clone();
@@ -37,29 +38,52 @@ pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     }))
 }
 
-/// What was read, or why no board was found. The usual words for that speak of flags.
 pub fn reading_of(advice: &ScreenshotAdvice) -> Result<&Reading, Text> {
-    advice.reading.as_ref().ok_or_else(|| match advice.outcome {
-        Err(Waiting::NoBoard(FindError::CutOff(_))) => text!(
-            "the board is cut off at the edge of this picture; use one that shows all of it",
-            "这张图片里的棋盘被截断了；请使用包含完整棋盘的截图"
+    advice.reading.as_ref().ok_or_else(|| no_board(advice.outcome.as_ref().err().unwrap_or(&Waiting::Moving)))
+}
+
+/// Why a picture gave no board. The usual words for that speak of flags.
+pub fn no_board(reason: &Waiting) -> Text {
+    match reason {
+        Waiting::NoBoard(FindError::CutOff(_)) => text!(
+            "the board is cut off at the edge of the picture; use one that shows all of it",
+            "画面里的沙盘被截断了；请使用包含完整沙盘的画面"
         ),
-        Err(Waiting::NoBoard(FindError::CellsTooSmall)) => {
+        Waiting::NoBoard(FindError::CellsTooSmall) => {
             text!(
                 "the board's cells are too small to read; use a larger picture",
-                "棋盘的格子太小，无法识别；请使用更大的图片"
+                "沙盘的格子太小，无法识别；请使用更大的画面"
             )
         }
-        Err(Waiting::NoBoard(FindError::TooLarge(_))) => {
+        Waiting::NoBoard(FindError::TooLarge(_)) => {
             let most = Size::MAX_SIDE;
             text!(
                 "the board has more than {most} rows or columns; crop the picture to a part of it",
-                "棋盘的行数或列数超过了 {most}；请把图片裁剪到其中一部分"
+                "沙盘的行数或列数超过了 {most}；请把图片裁剪到其中一部分"
             )
         }
+        Waiting::Unread(_) | Waiting::Unplayable(_) => text!(
+            "the board is covered or in mid-move; use a picture in which it is at rest",
+            "沙盘被遮挡，或正在变化；请使用沙盘静止时的画面"
+        ),
         _ => text!(
             "no board was found in this picture; use one that shows the whole board",
-            "这张图片里没有找到棋盘；请使用包含完整棋盘的截图"
+            "这个画面里没有找到沙盘；请使用包含完整沙盘的画面"
         ),
-    })
+    }
+}
+
+pub fn picture(bytes: &[u8]) -> Result<RgbImage, Text> {
+    decode_picture(bytes).map_err(|error| refusal(&error))
+}
+
+/// Videos are decoded by the browser, so one that comes as a picture has been given another name.
+pub fn refusal(error: &PictureError) -> Text {
+    match error {
+        PictureError::Video => text!(
+            "it is a video; give it a name that ends in .mp4, and drop it on the Planner",
+            "这是视频；请把文件名改为以 .mp4 结尾，再拖进“规划”页"
+        ),
+        _ => error.say(),
+    }
 }

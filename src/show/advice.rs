@@ -78,7 +78,7 @@ pub fn caption(projected: u64, exact: bool) -> String {
 pub fn no_move(position: &Position) -> Text {
     match position.steps() {
         0 => text!("No steps are left, so there is no move to make.", "剩余步数为 0，没有可走的棋。"),
-        _ => text!("No move can be made on this board.", "这个棋盘上无棋可走。"),
+        _ => text!("No move can be made on this board.", "这个沙盘上无棋可走。"),
     }
 }
 
@@ -86,7 +86,7 @@ pub fn no_move(position: &Position) -> Text {
 pub fn guessed() -> Text {
     text!(
         "These tiles were never taught, so which are of one family is a guess. `zhaohe teach` keeps or corrects the names.",
-        "这些棋子没有学习过，种类之间的对应关系是推测的。可用 `zhaohe teach` 保存或更正名称。"
+        "这些棋子没有学习过，家族之间的对应关系是推测的。可用 `zhaohe teach` 保存或更正名称。"
     )
 }
 

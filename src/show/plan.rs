@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::game::{Aim, Goal, Move, Plan, Position, Tile};
+use crate::game::{Aim, Cell, Goal, Merge, Move, Plan, Position, Square, Tile, Turn, Wave};
 use crate::lang::{Text, text};
 use crate::solver::{Advice, GoalOutcome, WhatIf};
 
@@ -62,11 +62,11 @@ pub fn goal_outcome(position: &Position, advice: &Advice) -> Option<Text> {
             text!("reached {it}; a shorter plan may exist", "{it}；可能还有更短的方案", it = in_moves)
         }
         GoalOutcome { seems_reached: true, .. } if moves == 0 => {
-            text!("reached already, if the guessed families are right", "如果猜测的种类没错，已经达成")
+            text!("reached already, if the guessed families are right", "如果猜测的家族没错，已经达成")
         }
         GoalOutcome { seems_reached: true, .. } => text!(
             "reached {it}, unless an unread cell or a guessed family gets in the way",
-            "{it}，但未识别的格子或猜测的种类可能使它落空",
+            "{it}，但未识别的格子或猜测的家族可能使它落空",
             it = in_moves
         ),
         GoalOutcome { proved: true, .. } => text!("no plan can reach it", "已证明无法达成"),
@@ -111,6 +111,49 @@ pub fn comparison(position: &Position, what_if: &WhatIf) -> Text {
         first = first,
         worth = worth
     )
+}
+
+/// The moves as players write them to each other, in which `3-4` is the fourth cell of row 3, not counting holes.
+pub fn as_players_write(plan: &Plan) -> String {
+    let board = plan.start().board();
+    let cell = |square: Square| {
+        let nth = (0..=square.col).filter(|&col| board[Square::new(square.row, col)] != Cell::Hole).count();
+        format!("{}-{nth}", square.row + 1)
+    };
+    let write = |played: &Move| match *played {
+        Move::Swap(a, b) => format!("交换{}与{}", cell(a), cell(b)),
+        Move::Drag(square) => format!("拖出{}", cell(square)),
+    };
+    plan.moves().iter().map(write).collect::<Vec<_>>().join(",") + "."
+}
+
+/// What a move did, wave by wave.
+pub fn turn_json(turn: &Turn) -> Value {
+    json!({
+        "move": turn.played.to_string(),
+        "points": turn.points(),
+        "free": turn.free,
+        "dragged": turn.dragged.map(|tile| json!({"tile": tile.to_string(), "points": turn.drag_points})),
+        "waves": turn.waves.iter().map(wave_json).collect::<Vec<_>>(),
+        "drops": turn.drops().map(|drop| drop.to_string()).collect::<Vec<_>>(),
+    })
+}
+
+pub fn wave_json(wave: &Wave) -> Value {
+    let region = |merge: &Merge| {
+        json!({
+            "tile": merge.tile.to_string(),
+            "cells": merge.squares.iter().map(Square::to_string).collect::<Vec<_>>(),
+            "landing": merge.landing.to_string(),
+            "bonus": merge.bonus,
+            "points": merge.points,
+        })
+    };
+    json!({
+        "regions": wave.merges.iter().map(region).collect::<Vec<_>>(),
+        "points": wave.points(),
+        "drops": wave.drops().map(|drop| drop.to_string()).collect::<Vec<_>>(),
+    })
 }
 
 pub fn moves_json(moves: &[Move]) -> Value {

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::{Move, Plan, Tile};
+use crate::game::{Drops, Move, Plan, Tile};
 use crate::lang::{Say, Text, text};
 use crate::solver::{Aids, Options, WhatIf, what_if};
 use crate::store::journal::JournalEntry;
 
 /// About the work of a live hint with the drops hidden. It is fixed, so a game is always judged alike.
 const SAMPLES: usize = 16;
+/// The refills that a move is played with to learn its average, and the drops in each.
+const LUCK_SAMPLES: u64 = 64;
+const LUCK_DROPS: usize = 64;
 /// A few hundredths of a second for a whole game on known drops.
 const BEAM_WIDTH: usize = 100;
 
@@ -31,7 +34,7 @@ pub enum Unjudged {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Judgement {
     pub verdict: Verdict,
-    /// With drops hidden: by how much the outlook after the move beat what was expected of that move.
+    /// With drops hidden: by how many points the move beat what it makes on average.
     pub luck: Option<i64>,
 }
 
@@ -60,17 +63,22 @@ pub fn judge_at_once(entries: &[JournalEntry], index: usize) -> Option<Judgement
 }
 
 fn with_luck(verdict: Verdict, entries: &[JournalEntry], index: usize) -> Judgement {
-    let entry = &entries[index];
-    let luck = || {
-        let cost = match verdict {
-            Verdict::Followed => 0,
-            Verdict::Cost(cost) => cost,
-            Verdict::NotJudged(_) => return None,
-        };
-        let expected = entry.hint?.1.saturating_sub(cost);
-        outlook_after(entries, index)?.checked_signed_diff(expected)
+    Judgement { verdict, luck: luck(&entries[index]) }
+}
+
+/// It is reckoned from the move's own points. The projected score also moves with all that is learnt meanwhile.
+fn luck(JournalEntry { before, turns, .. }: &JournalEntry) -> Option<i64> {
+    let [(_, turn)] = &turns[..] else { return None };
+    let whites: Vec<Tile> = before.families().into_iter().map(Tile::white).collect();
+    let mut rng = fastrand::Rng::with_seed(0);
+    let sampled = |_| {
+        let drops =
+            (0..LUCK_DROPS).map(|ahead| before.drops().peek(ahead).or_else(|| rng.choice(&whites).copied()));
+        Some(before.clone().with_drops(Drops::once(drops)).play(turn.played).ok()?.points())
     };
-    Judgement { verdict, luck: luck().filter(|_| !entry.before.drops_are_known()) }
+    let is_hidden = !before.drops_are_known() && before.board().unknown().is_empty();
+    let total: u64 = is_hidden.then(|| (0..LUCK_SAMPLES).map(sampled).sum::<Option<u64>>())??;
+    turn.points().checked_signed_diff(total / LUCK_SAMPLES)
 }
 
 /// The final score in view after a single move, if it was reckoned as the one before that move was.
@@ -117,7 +125,7 @@ impl Say for Unjudged {
             Unjudged::NoHint => text!("no hint stood when this move was made", "走这一手时还没有提示"),
             Unjudged::MoveUnknown => text!("it is not known which move was made", "不知道走的是哪一手"),
             Unjudged::Unsearchable => {
-                text!("the board as it was read cannot be searched", "按当时识别的棋盘无法计算")
+                text!("the board as it was read cannot be searched", "按当时识别的沙盘无法计算")
             }
         }
     }
@@ -127,7 +135,7 @@ impl Say for Unjudged {
 mod tests {
     use super::*;
     use crate::follow::Cause;
-    use crate::game::{Deal, Drops, Position, Preset};
+    use crate::game::{Deal, Position, Preset};
     use crate::solver::solve;
 
     const PROJECTED: u64 = 5000;
@@ -165,11 +173,24 @@ mod tests {
         let start = hidden();
         let [unlucky, lucky] =
             [1000, 9000].map(|outlook| judge(&game(&start, idle_swap(&start), outlook), 0));
-        let Verdict::Cost(cost @ 1..) = lucky.verdict else { panic!("{lucky:?}") };
-        assert_eq!(unlucky.verdict, lucky.verdict);
-        assert_eq!([unlucky.luck, lucky.luck], [Some(cost as i64 - 4000), Some(cost as i64 + 4000)]);
-        let followed = judge(&game(&start, None, 4000), 0);
-        assert_eq!(followed, Judgement { verdict: Verdict::Followed, luck: Some(-1000) });
+        assert!(matches!(lucky.verdict, Verdict::Cost(1..)), "{lucky:?}");
+        assert_eq!(unlucky, lucky);
+        assert_eq!(lucky.luck, Some(0), "a swap that merges nothing draws nothing");
+    }
+
+    #[test]
+    fn luck_is_what_the_drops_gave_and_no_jump_in_the_outlook() {
+        let start = hidden();
+        let lucks = (0..40).map(|seed| {
+            let mut entries = game(&start, None, 90_000);
+            let drops = Deal::new(Preset::Boss.rules()).position(seed).drops().clone();
+            let (before, turn) = &mut entries[0].turns[0];
+            *turn = before.clone().with_drops(drops).play(turn.played).unwrap();
+            (turn.points() as i64, judge(&entries, 0).luck.unwrap())
+        });
+        let lucks: Vec<(i64, i64)> = lucks.collect();
+        assert!(lucks.iter().all(|(points, luck)| points - luck == lucks[0].0 - lucks[0].1), "{lucks:?}");
+        assert!(lucks.iter().any(|it| it.1 < 0) && lucks.iter().any(|it| it.1 > 0), "{lucks:?}");
     }
 
     #[test]

@@ -9,7 +9,7 @@ impl Say for SolveError {
         match self {
             SolveError::TooManyFamilies(count) => text!(
                 "the board and its drops hold {count} families, and at most {MAX_FAMILIES} can be solved; check that each family has one letter",
-                "棋盘和掉落里共有 {count} 个种类，最多只能求解 {MAX_FAMILIES} 个；请检查同一种类是否用了同一个字母"
+                "沙盘和掉落里共有 {count} 个家族，最多只能求解 {MAX_FAMILIES} 个；请检查同一家族是否用了同一个字母"
             ),
         }
     }

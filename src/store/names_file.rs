@@ -8,7 +8,7 @@ use crate::game::{Family, FamilyNames, fold};
 
 const FILE: &str = "names.txt";
 const HEADER: &str =
-    "# A family's letter, and what you call it. 每行是一系棋子的字母，以及你给它起的名字。\n";
+    "# A family's letter, and what you call it. 每行是一个家族的字母，以及你给它起的名字。\n";
 
 /// Lines that name no family are passed over.
 pub(super) fn read(folder: &Path) -> FamilyNames {

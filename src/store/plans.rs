@@ -209,12 +209,12 @@ impl Say for Keeping {
             ),
             Keeping::Unsure(kinds) => text!(
                 "not kept, as the families of {kinds} are guesses; correct their letters where they are wrong, delete the `unsure` line, and solve it again",
-                "{kinds} 的种类只是猜测，因此没有保存；请改正其中写错的字母，删掉 unsure 这一行，再重新求解",
+                "{kinds} 的家族只是猜测，因此没有保存；请改正其中写错的字母，删掉 unsure 这一行，再重新求解",
                 kinds = Text::list(kinds.iter().map(Text::verbatim))
             ),
             Keeping::Uncertain => text!(
                 "not kept, as the plan is empty, misses its goal, or rests on tiles or drops that are not known; check the board and its `drops`",
-                "方案为空、没有达成目标，或依赖未知的棋子或掉落，因此没有保存；请检查棋盘和 drops"
+                "方案为空、没有达成目标，或依赖未知的棋子或掉落，因此没有保存；请检查沙盘和 drops"
             ),
         }
     }

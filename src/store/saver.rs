@@ -137,6 +137,10 @@ impl Store {
         !self.failures.is_empty()
     }
 
+    pub fn failures(&self) -> &[Text] {
+        &self.failures
+    }
+
     /// Templates come first, since the game's log refers to their pictures.
     pub fn write(&mut self) {
         let _span = tracing::debug_span!("save").entered();

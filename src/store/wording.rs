@@ -43,7 +43,7 @@ impl Say for JournalError {
             JournalError::File(error) => error.say(),
             JournalError::Other(path) => text!(
                 "it is not a journal that `watch` saved; for a board file, add --moves FILE",
-                "这不是 watch 保存的对局记录；回放棋盘文件请加上 --moves 文件"
+                "这不是 watch 保存的对局记录；回放沙盘文件请加上 --moves 文件"
             )
             .in_file(path, None),
             JournalError::Newer(path) => text!(

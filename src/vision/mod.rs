@@ -30,7 +30,7 @@ mod upright;
 mod wording;
 mod writing;
 
-pub use digits::DigitLook;
+pub use digits::{DigitLook, without_badge};
 pub use evidence::{Evidence, Glimpse};
 pub use find::{Found, Guide, Side};
 pub use geometry::{Lattice, Rect, Region};

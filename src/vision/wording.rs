@@ -9,23 +9,23 @@ impl Say for FindError {
         match self {
             FindError::NoBoard => text!(
                 "no board was found; show the whole board at rest, or say where it is with --rect X,Y,W,H and --size RxC",
-                "没有找到棋盘；请让棋盘完整显示并静止，或用 --rect 左,上,宽,高 和 --size 行x列 指定位置"
+                "没有找到沙盘；请让沙盘完整显示并静止，或用 --rect 左,上,宽,高 和 --size 行x列 指定位置"
             ),
             FindError::NoSuchBoard(guide) => match guide.size {
                 Some(size) => text!(
                     "no {size} board was found; check the size, or say where it is with --rect X,Y,W,H",
-                    "没有找到 {size} 的棋盘；请检查行列数，或用 --rect 左,上,宽,高 指定位置"
+                    "没有找到 {size} 的沙盘；请检查行列数，或用 --rect 左,上,宽,高 指定位置"
                 ),
                 None => text!(
                     "no board fills the rectangle given; check it, or give the rows and columns with --size RxC",
-                    "指定的范围内没有棋盘；请检查范围，或用 --size 行x列 指定行列数"
+                    "指定的范围内没有沙盘；请检查范围，或用 --size 行x列 指定行列数"
                 ),
             },
             FindError::RectOutside { rect, width, height } => {
                 let [x, y, w, h] = rect.rounded();
                 text!(
                     "the rectangle {x},{y},{w},{h} is not inside the picture's {width}×{height} pixels; correct it, or leave it out to have the board found",
-                    "范围 {x},{y},{w},{h} 超出了 {width}×{height} 像素的图片；请更正，或去掉它以自动寻找棋盘"
+                    "范围 {x},{y},{w},{h} 超出了 {width}×{height} 像素的图片；请更正，或去掉它以自动寻找沙盘"
                 )
             }
             FindError::CutOff(side) => {
@@ -37,7 +37,7 @@ impl Say for FindError {
                 };
                 text!(
                     "the board is cut off at the picture's {side} edge; bring all of it into view, or if it does end there, say so with --rect X,Y,W,H",
-                    "棋盘的{side}边被画面截断了；请让棋盘完整显示；如果棋盘确实到此为止，请用 --rect 左,上,宽,高 指定",
+                    "沙盘的{side}边被画面截断了；请让沙盘完整显示；如果沙盘确实到此为止，请用 --rect 左,上,宽,高 指定",
                     side = side
                 )
             }
@@ -45,12 +45,12 @@ impl Say for FindError {
                 let most = crate::game::Size::MAX_SIDE;
                 text!(
                     "the board is too large: it has {rows} rows and {cols} columns, and the most is {most} of each; to read a part of it, give --rect X,Y,W,H",
-                    "棋盘太大：有 {rows} 行 {cols} 列，而行列最多各 {most}；如只需识别一部分，请用 --rect 左,上,宽,高 指定"
+                    "沙盘太大：有 {rows} 行 {cols} 列，而行列最多各 {most}；如只需识别一部分，请用 --rect 左,上,宽,高 指定"
                 )
             }
             FindError::CellsTooSmall => text!(
                 "the board's cells are too small to read; use a larger picture, or check --rect and --size",
-                "棋盘的格子太小，无法识别；请使用更大的图片，或检查 --rect 和 --size"
+                "沙盘的格子太小，无法识别；请使用更大的图片，或检查 --rect 和 --size"
             ),
         }
     }
@@ -70,7 +70,7 @@ impl Say for Unread {
         let cells = if count == 1 { "cell was" } else { "cells were" };
         text!(
             "{count} {cells} not read: {names}; if nothing covers the board, run `zhaohe teach` on this screenshot",
-            "有 {count} 个格子未能识别：{squares}；如果棋盘没有被遮挡，请用 `zhaohe teach` 学习这张截图"
+            "有 {count} 个格子未能识别：{squares}；如果沙盘没有被遮挡，请用 `zhaohe teach` 学习这张截图"
         )
     }
 }
@@ -89,7 +89,7 @@ impl Say for Contradiction {
                 file = std::path::Path::new(file)
             ),
             Against::Lettering(family) => {
-                text!("the templates call that family {family}", "模板中这一系棋子叫 {family}")
+                text!("the templates call that family {family}", "模板中这个家族叫 {family}")
             }
             Against::CardColour(tier) => text!("its card is {tier}", "它的卡片颜色是{tier}", tier = tier),
             Against::Stranger(square) => text!(

@@ -19,17 +19,28 @@ fn a_folders_newest_screenshot_is_followed_to_its_board_and_saved() {
 }
 
 #[test]
-fn each_failure_comes_with_its_mend() {
+fn tiles_that_have_not_been_learnt_yet_are_no_failure() {
     let scratch = Scratch::new();
     scratch.write(
-        "unknown/a.png",
+        "shots/a.png",
         std::fs::read(crate::support::project("fixtures/screens/monsters/01.png")).unwrap(),
     );
+    let ran = scratch.run(&["doctor", "--adb", "missing/adb", "--source", "folder:shots"]);
+    assert!(ran.code == 0 && ran.stdout.contains("[note] some tiles have not been learnt"), "{}", ran.stdout);
+}
+
+#[test]
+fn each_failure_comes_with_its_mend() {
+    let scratch = Scratch::new();
+    let mut covered = Sample::pair()[0].picture();
+    let dialog = imageproc::rect::Rect::at(110, 165).of_size(250, 125);
+    imageproc::drawing::draw_filled_rect_mut(&mut covered, dialog, image::Rgb([120, 118, 122]));
+    covered.save(scratch.write("unknown/a.png", "")).unwrap();
     for (args, mend) in [
         (&["--source", "folder:missing"][..], "create it"),
         (&["--source", "folder:unknown"], "zhaohe teach"),
         (&["--source", "folder:unknown", "--templates", "missing"], "no such templates folder"),
-        (&["--source", "adb", "--lang", "zh"], "用 --adb 指定"),
+        (&["--source", "adb", "--lang", "zh"], "设置文件的 adb"),
     ] {
         let ran = scratch.run(&[&["doctor", "--adb", "missing/adb"], args].concat());
         let mut failures =

@@ -29,3 +29,4 @@ mod support;
 mod teach;
 mod usage;
 mod watch;
+mod whole_game;

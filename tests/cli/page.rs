@@ -215,9 +215,10 @@ fn the_page_its_pictures_and_a_saved_game_are_served() {
     assert_eq!(served.get("api/journals").json()[0]["id"], "saved");
     assert_eq!(served.get("api/games/saved").json().as_array().unwrap().len(), 6);
 
-    served.scratch.write("home/journals/pictures/00000000000000ab.png", "kept");
+    let kept = image::RgbImage::from_pixel(20, 20, image::Rgb([200, 40, 40]));
+    kept.save(served.scratch.write("home/journals/pictures/00000000000000ab.png", "")).unwrap();
     served.scratch.write("home/journals/pictures/other.png", "not a journal's");
-    assert_eq!(served.get("api/pictures/ab").body, b"kept");
+    assert!(image::load_from_memory(&served.get("api/pictures/ab").body).unwrap().into_rgb8() == kept);
     for id in ["ac", "other", "00000000000000ab.png", "../saved.jsonl", ""] {
         let line = format!("GET /{}/api/pictures/{id}", served.site.token);
         assert_eq!(request(served.site.port, &line, &[], &[]).status, 404, "{id}");

@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Scratch, project};
 
@@ -30,6 +30,28 @@ fn each_wave_shows_its_region_landing_cell_and_points() {
     let shown = scratch.run(&["replay", "b.yaml", "--moves", "m.txt"]).stdout;
     assert!(shown.contains("3 × A1 at r1c1, r1c2, r1c3 become A2 on r1c3, +30"), "{shown}");
     assert!(shown.contains("(A1) (A1) [A1]") && shown.contains("??   ??   A2"), "{shown}");
+}
+
+#[test]
+fn the_json_has_each_wave_and_a_board_that_holds_a_match_is_settled_when_asked() {
+    let scratch = Scratch::new();
+    scratch.write("b.yaml", format!("drops: C1 B1\n{BOARD}"));
+    scratch.write("m.txt", "交换1-3与2-3.");
+    let turns = scratch.run(&["replay", "b.yaml", "--moves", "m.txt", "--json"]).json()["turns"].take();
+    let region =
+        json!({"tile": "A1", "cells": ["r1c1", "r1c2", "r1c3"], "landing": "r1c3", "bonus": 0, "points": 30});
+    assert_eq!((&turns[0]["move"], &turns[0]["drops"]), (&json!("swap r1c3 r2c3"), &json!(["C1", "B1"])));
+    assert_eq!(turns[0]["waves"][0], json!({"regions": [region], "points": 30, "drops": ["C1", "B1"]}));
+
+    scratch.write("match.yaml", "drops: C1 B1\ngrid: |\n  B1 C1 B1\n  A1 A1 A1\n  B2 C2 XX\n");
+    scratch.run(&["replay", "match.yaml", "--moves", "m.txt"]).fails(1, &["match.yaml"]);
+    let settled = scratch.run(&["replay", "match.yaml", "--settle", "--json"]).json();
+    assert_eq!(
+        (&settled["score"], &settled["steps"], &settled["dropped"]),
+        (&json!(30), &json!(50), &json!(2))
+    );
+    assert_eq!(settled["turns"][0]["move"], Value::Null);
+    assert!(scratch.run(&["replay", "match.yaml", "--settle"]).stdout.contains("become A2 on r2c"));
 }
 
 #[test]

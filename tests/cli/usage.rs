@@ -14,8 +14,15 @@ fn help_speaks_chinese() {
     let help = Scratch::new().run(&["replay", "--help", "--lang", "zh"]);
     assert_eq!(help.code, 0);
     assert!(help.stdout.contains("用法：") && help.stdout.contains("剩余步数"), "{}", help.stdout);
-    assert!(!help.stdout.contains("Options"), "{}", help.stdout);
-    assert!(!Scratch::new().run(&["--help", "--lang", "zh"]).stdout.contains("Print"));
+    for command in
+        ["", "convert", "solve", "watch", "plans", "plans export", "report", "bench", "completions"]
+    {
+        let args: Vec<&str> = command.split_whitespace().chain(["--help", "--lang", "zh"]).collect();
+        let help = Scratch::new().run(&args).stdout;
+        for english in ["Options", "OPTIONS", "COMMAND", "Print", "default", "FILE", "<N>", "SHELL", "king"] {
+            assert!(!help.contains(english), "{english} in {help}");
+        }
+    }
 }
 
 #[test]

@@ -147,6 +147,13 @@ impl Browser {
         self.point(&[go, json!({"type": "pointerDown", "button": 0})]);
     }
 
+    /// Clicks so fast that the browser counts a double click, and more.
+    pub fn click_fast(&self, selector: &str, times: usize) {
+        self.hold(selector);
+        let [down, up] = ["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0}));
+        self.point(&[up, down].into_iter().cycle().take(2 * times - 1).collect::<Vec<_>>());
+    }
+
     pub fn let_go(&self) {
         self.point(&[json!({"type": "pointerUp", "button": 0})]);
     }

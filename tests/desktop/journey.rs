@@ -75,7 +75,7 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
         browser.click(&format!("#dialog [data-name={}]", truth[index]));
     }
     eventually("the board is the game's", || (shown() == truth).then_some(()));
-    browser.shows("#planner-game", words(["The whole cycle is known", "整个周期已确定"]));
+    browser.shows("#planner-game", words(["The whole cycle is known", "整个掉落循环已确定"]));
 
     browser.click("#think-time [value='28800']");
     browser.click("#think");

@@ -9,12 +9,14 @@ mod corrections;
 mod game;
 #[path = "../support/http.rs"]
 mod http;
+mod inputs;
 mod journey;
 mod live;
 mod marks;
 mod overlay;
 mod page;
 mod page_frame;
+mod phone;
 mod planner;
 mod player;
 mod practice;

@@ -14,26 +14,26 @@ use crate::sample::Sample;
 use crate::support::{Running, Scratch, project};
 use crate::x11::eventually;
 
-const BOARD: &str = "steps: 6\ncycle: 12\ndrops: A1 B1 C1 D1 B1 A1 D1 C1 C1 A1 D1 B1\ngrid: |\n  \
+pub const BOARD: &str = "steps: 6\ncycle: 12\ndrops: A1 B1 C1 D1 B1 A1 D1 C1 C1 A1 D1 B1\ngrid: |\n  \
                      C2 A2 B2 B1 D3 D1\n  B1 B1 B3 D1 A1 D1\n  A3 A1 B3 B3 C1 B1\n  \
                      B1 B3 D1 C1 B1 C1\n  A2 C1 C2 D2 B1 B1\n  A3 C2 A1 D1 A1 B2\n";
 
 /// The planner's game and plan, as the page is told of them.
-fn work(site: &Site) -> Value {
+pub fn work(site: &Site) -> Value {
     request(site.port, &format!("GET /{}/api/planner", site.token), &[], &[]).json()["work"].take()
 }
 
 /// Waits until the planner's file has `line`.
 #[track_caller]
-fn states(site: &Site, line: &str) {
+pub fn states(site: &Site, line: &str) {
     eventually(line, || work(site)["file"].as_str()?.contains(line).then_some(()));
 }
 
-fn cell(place: &str, square: &str) -> String {
+pub fn cell(place: &str, square: &str) -> String {
     format!("#planner-{place} .grid button[title={square}]")
 }
 
-fn paste(browser: &Browser, text: &str) {
+pub fn paste(browser: &Browser, text: &str) {
     browser.click("[data-tab=planner]");
     browser.click("#start-text");
     browser.type_into("#pasted", text);
@@ -262,19 +262,22 @@ fn a_long_search_goes_on_beside_live_hints_and_its_plan_is_followed_to_its_exact
 fn a_kept_plan_is_listed_with_its_board_and_opens_after_a_restart() {
     let scratch = Scratch::new();
     let (watch, _, browser) = open(&scratch);
-    paste(&browser, BOARD);
-    browser.click("#think");
-    browser.shows("#think", "Think on");
+    paste(&browser, &format!("{BOARD}moves: [swap r4c2 r4c3]"));
+    browser.first("#keep", "id");
     assert!(!scratch.path("home/plans").exists());
     browser.click("#keep");
     browser.first("#planner-kept button", "id");
     browser.shows("#planner-undo", "keeping the plan");
     browser.click("#planner-undo");
     browser.shows("#planner-kept", "None yet");
-    browser.click("#keep:enabled");
+    browser.click("#think-time [value='60']");
+    browser.click("#think");
     browser.shows("#kept", "Kept");
+    browser.click("#think[aria-pressed=true]");
+    browser.shows("#think", "Think on");
     let score = browser.first("#plan-score", "textContent");
     drop((watch, browser));
+    std::fs::remove_file(scratch.path("home/planner.json")).unwrap();
 
     scratch.write("home/plans/cut.yaml", "grid: A1");
     let (_watch, _, browser) = open(&scratch);
@@ -302,7 +305,6 @@ fn another_players_goal_and_weights_are_played_for_live_under_our_letters_and_na
     paste(browser, &format!("{aim}{}", BOARD.replace('B', "E")));
     browser.click("#think");
     browser.shows("#think", "Think on");
-    browser.click("#keep:enabled");
     browser.first("#kept", "id");
     browser.click("#play-live");
     browser.shows("#playing-for", "blue Frog");

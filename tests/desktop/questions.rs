@@ -81,7 +81,9 @@ fn the_planner_keeps_a_plan_only_once_its_questions_are_answered() {
     browser.shows("[data-kind=A3]", "Which white becomes this blue?");
     browser.click("#think");
     browser.shows("#shortcoming", "answer the questions");
-    browser.until("keep.disabled && document.querySelector('#plan-score').textContent.includes('≈')");
+    browser.until(
+        "!document.querySelector('#keep') && document.querySelector('#plan-score').textContent.includes('≈')",
+    );
     assert!(browser.fits());
 
     let before = browser.all("#planner-board .cell", "dataset.name");
@@ -103,7 +105,6 @@ fn the_planner_keeps_a_plan_only_once_its_questions_are_answered() {
     browser.click("[data-key=ask-A3-C]");
     browser.until("!document.querySelector('#planner-questions .question')");
     browser.click("#think");
-    browser.click("#keep:enabled");
     browser.shows("#kept", "已保存");
     assert!(!scratch.path("home/templates").exists());
     assert_eq!(browser.script_errors(), [""; 0]);

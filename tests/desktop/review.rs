@@ -66,7 +66,9 @@ fn luck_is_shown_apart_and_the_place_stays_while_a_game_goes_on() {
     scratch.write("home/journals/0.jsonl", unlucky);
     let (watch, _, browser) = open(&scratch);
     browser.click("[data-tab=games]");
-    browser.shows("#luck", "about −100");
+    // The fall of the outlook is no luck.
+    let luck = browser.first("#luck", "textContent");
+    assert!(luck.starts_with("Luck of the drops") && !luck.contains("−100"), "{luck}");
     browser.shows("#losses", "No points were lost in the moves that were judged (6)");
     browser.click("#next");
     browser.press(key::RIGHT);
@@ -100,23 +102,26 @@ fn a_game_is_drawn_with_its_own_pictures_and_borrows_none() {
     let picture = scratch.write("home/journals/pictures/00000000000000a1.png", "");
     RgbImage::from_pixel(20, 20, Rgb([200, 40, 40])).save(picture).unwrap();
     let (_watch, _, browser) = open(&scratch);
-    let has_its_own = |board: &str| {
+    let has_its_own = |board: &str, address: &str| {
         browser.until(&format!("document.querySelector('{board} [data-token=A1] img')?.naturalWidth === 20"));
         let tiles = browser.all(&format!("{board} .tile"), "dataset.token");
         let sources =
             browser.all(&format!("{board} .tile"), "querySelector('img')?.getAttribute('src') ?? ''");
         assert_eq!(tiles.len(), 36);
         for (token, source) in tiles.iter().zip(sources) {
-            assert_eq!(source, if token.starts_with('A') { "api/pictures/a1" } else { "" }, "{token}");
+            assert!(
+                if token.starts_with('A') { source.starts_with(address) } else { source.is_empty() },
+                "{token}"
+            );
         }
     };
     browser.click("[data-tab=games]");
-    has_its_own("[data-key=game-pictured]");
-    has_its_own("#review .grid");
+    has_its_own("[data-key=game-pictured]", "api/pictures/a1");
+    has_its_own("#review .grid", "api/pictures/a1");
     browser.until(
         "document.querySelector('[data-key=game-earlier] [data-token=B1] img[src*=tiles]')?.naturalWidth",
     );
     browser.click("#plan-game");
-    has_its_own("#planner-board");
+    has_its_own("#planner-board", "api/planner/pictures/");
     assert_eq!(browser.script_errors(), [""; 0]);
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::advisor::effect::{Effects, Save};
 use crate::advisor::event::{Misfit, Notice};
 use crate::follow::{Cause, Facts, Follower, GameSettings};
-use crate::game::{Board, Cell, Goal, Move, Plan, Position, Renaming, RuleChoice, Rules, Setup, Tile};
+use crate::game::{Board, Cell, Goal, Move, Plan, Position, Renaming, Rules, Setup, Tile};
 
 /// The kept plans, and where the game stands in one of them.
 pub struct KeptPlanGuide {
@@ -236,7 +236,7 @@ fn fit(
 
 /// `planned`, if it is played for what the user plays for. Rules that the user left open may be the plan's.
 fn suits(planned: Setup, facts: &Facts, told: &GameSettings, goal: Option<Goal>) -> Result<Setup, Misfit> {
-    let chosen: RuleChoice = if told.mode_is_open { planned.rules.preset.into() } else { told.rules };
+    let chosen = if told.mode_is_open { told.rules.in_mode(Some(planned.rules.preset)) } else { told.rules };
     let own = Rules {
         landing: chosen.landing.unwrap_or(planned.rules.landing),
         fill: chosen.fill.unwrap_or(planned.rules.fill),

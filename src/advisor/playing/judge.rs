@@ -2,36 +2,20 @@
 
 use std::time::Duration;
 
+use super::case::{Believed, Case};
 use super::game::Game;
 use super::patience::{AT_ODDS, NEVER};
-use crate::advisor::reading::{Observed, Screen, tiles};
+use crate::advisor::reading::Screen;
 use crate::advisor::settings::AdvisorSettings;
 use crate::advisor::state::Waiting;
-use crate::advisor::watching::{Glance, Rest};
-use crate::follow::{Follower, Observation, Unpictured};
-use crate::game::{Cell, MAX_FAMILIES, Square};
-use crate::vision::{Reader, Reading, Templates};
-
-/// No advice is given with more than one cell in this many unread, or in this many unread or in doubt. A game that is
-/// not followed could never settle its doubts.
-const UNKNOWN_ONE_IN: (usize, usize) = (9, 4);
-/// More than one cell in this many with nothing of a tile to be seen is a dialog, whatever the rules say of
-/// them. A banner across one row is not. So is something on this many of the 570 points of most cells.
-const DIALOG: (usize, usize) = (6, 300);
+use crate::advisor::watching::Rest;
+use crate::vision::Reader;
 
 pub enum Verdict {
     Believed(Box<Believed>),
     /// To be judged again when it has stood so long.
     TooSoon(Duration),
     NotBelieved(Waiting),
-}
-
-/// A game with one more rest.
-pub struct Believed {
-    /// Its place among the games; `None` for a new one.
-    pub game: Option<usize>,
-    pub follower: Follower,
-    pub observed: Observed,
 }
 
 /// The last of `games` is the present one, whose pictures `reader` has.
@@ -54,8 +38,10 @@ pub fn judge(
         let reader = Reader::new(game.with_its_pictures(reader.templates()), reader.layout().clone());
         case.going_on(game, index, &reader, &screen.read(&reader)).filter(is_plain)
     };
-    let is_this_game =
-        |it: &Believed| !it.follower.is_another_game(&games[latest].follower, games[latest].is_seen);
+    let is_this_game = |it: &Believed| {
+        settings.overrides.one_game
+            || !it.follower.is_another_game(&games[latest].follower, games[latest].is_seen)
+    };
     let believed = match present.filter(is_this_game) {
         Some(present) if is_plain(&present) => present,
         present => {
@@ -73,104 +59,5 @@ pub fn judge(
         None if wait == NEVER => Verdict::NotBelieved(Waiting::Moving),
         None if rest.stood < wait => Verdict::TooSoon(wait),
         None => Verdict::Believed(Box::new(believed)),
-    }
-}
-
-pub(super) struct Case<'a> {
-    pub rest: &'a Rest,
-    pub screen: Screen<'a>,
-    pub reader: &'a Reader,
-    settings: &'a AdvisorSettings,
-}
-
-impl Case<'_> {
-    fn going_on(&self, game: &Game, index: usize, reader: &Reader, reading: &Reading) -> Option<Believed> {
-        (game.follower.facts().setup.board.size() == reading.board.size()).then_some(())?;
-        let facts = game.follower.facts();
-        let is_first = facts.moves.is_empty() && Glance::at(reading).agrees_with(&Glance::of(facts));
-        let families = (!is_first).then(|| facts.setup.board.families().len());
-        let with = |made: &[_]| {
-            let observed = self.screen.observe(reader, reading, families, made, &game.pictures);
-            let mut observation = self.observation(&observed);
-            observation.rest.advised = game.advised();
-            let _span = tracing::debug_span!("explain").entered();
-            Believed {
-                game: Some(index),
-                follower: game.follower.after(observation, observed.library.clone()),
-                observed,
-            }
-        };
-        let believed = with(&[]);
-        // A kind that a merge has made is given the picture of its cell, even if that passes for another.
-        let mut made = believed.follower.facts().unpictured.clone();
-        made.retain(|Unpictured { square, .. }| {
-            !self.screen.restless.contains(square) && !believed.observed.blank.contains(square)
-        });
-        let cost = believed.follower.facts().last.cost;
-        let pictured = (!made.is_empty() && !reading.is_builtin).then(|| with(&made));
-        Some(pictured.filter(|it| it.follower.facts().last.cost <= cost).unwrap_or(believed))
-    }
-
-    fn first_board(&self) -> Believed {
-        let reader = Reader::new(self.reader.templates().kept(), self.reader.layout().clone());
-        let is_as_read = reader.templates().entries().len() == self.reader.templates().entries().len();
-        let reading = if is_as_read { self.rest.reading.clone() } else { self.screen.read(&reader) };
-        let observed = self.screen.observe(&reader, &reading, None, &[], &Templates::empty());
-        let mut follower =
-            Follower::begin(self.observation(&observed), observed.library.clone(), &self.settings.game);
-        if !self.settings.game.drops.is_empty() {
-            // The drops that were told go by letters, which new pictures have only now been given.
-            let mut templates = observed.templates.clone();
-            tiles::learn(&mut templates, follower.facts());
-            follower.revise(
-                tiles::library(&templates, observed.reading.is_builtin),
-                &self.settings.game,
-                |_| {},
-            );
-        }
-        Believed { game: None, follower, observed }
-    }
-
-    /// Without what the settings override.
-    fn observation(&self, observed: &Observed) -> Observation {
-        let mut observation = observed.observation.clone();
-        observation.rest.counter.take_if(|_| self.settings.overrides.counter);
-        observation.rest.preview.retain(|_| !self.settings.overrides.preview);
-        observation
-    }
-
-    fn refusal(
-        &self,
-        Believed { follower, observed, .. }: &Believed,
-        before: Option<&Game>,
-    ) -> Option<Waiting> {
-        let (Observed { reading, .. }, board) = (observed, &follower.facts().setup.board);
-        let (area, unread) = (board.size().area(), reading.board.unknown());
-        let is_hidden = |square: &&Square| {
-            let was_a_block = before.is_some_and(|it| {
-                matches!(it.follower.facts().setup.board[**square], Cell::Stone | Cell::Hole)
-            });
-            reading.evidence_at(**square).glimpse.is_none() && !was_a_block
-        };
-        let covered = reading.evidence.iter().filter(|cell| cell.cover.count() >= DIALOG.1).count();
-        let is_dialog =
-            unread.iter().filter(is_hidden).count() * DIALOG.0 > area || 2 * (covered + unread.len()) > area;
-        let as_read = &self.rest.reading;
-        let (unknown, cells) = (board.unknown(), &observed.observation.rest.cells);
-        let is_unpictured =
-            |at: &&Square| cells[board.size().index(**at)].bare().is_none() || observed.blank.contains(at);
-        let unpictured = unknown.iter().filter(is_unpictured).count();
-        // A dimmed board, or another game's, has no cards to learn.
-        let is_strange = !observed.has_cards
-            && observed.templates.entries().len() > self.reader.templates().entries().len();
-        if is_strange || board.families().len() > MAX_FAMILIES && as_read.unread().is_some() {
-            Some(Waiting::Unread(as_read.unread().unwrap_or_else(|| as_read.covered())))
-        } else if is_dialog {
-            Some(Waiting::Unread(reading.unread().unwrap_or_else(|| reading.covered())))
-        } else if unpictured * UNKNOWN_ONE_IN.0 > area || unknown.len() * UNKNOWN_ONE_IN.1 > area {
-            Reading { board: board.clone(), ..reading.clone() }.unread().map(Waiting::Unread)
-        } else {
-            follower.facts().position().err().map(Waiting::Unplayable)
-        }
     }
 }

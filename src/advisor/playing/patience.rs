@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::case::{Believed, Case};
 use super::game::Game;
-use super::judge::{Believed, Case};
 use crate::game::{Board, Cell, Square, Tier, regions};
 
 /// If no move explains it. In recordings of other games, one in mid-cascade holds still for 0.1 s.

@@ -37,7 +37,7 @@ pub fn measure(screen: &Screen, trials: Trials, progress: Progress) -> Result<Re
         ));
     }
     sets.push((
-        text!("taught, among 60 families", "按标注学习，混在 60 系棋子中"),
+        text!("taught, among 60 families", "按标注学习，混在 60 个家族中"),
         families::among(60, taught),
     ));
     let readers: Vec<Named> =

@@ -33,7 +33,7 @@ pub fn measure(screen: &Screen, report: &mut Report) {
     let (kinds, families) =
         (compared(kinds(&labels), kinds(&guesses)), compared(families(&labels), families(&guesses)));
     for (name, counts) in
-        [(text!("kinds, with their tiers", "种类及其等级"), kinds), (text!("families", "系"), families)]
+        [(text!("kinds, with their tiers", "棋子及其等级"), kinds), (text!("families", "家族"), families)]
     {
         table.push([&[Figure::Label(name)][..], &counts.map(|count| Figure::Count(count as u64))].concat());
     }
@@ -41,7 +41,7 @@ pub fn measure(screen: &Screen, report: &mut Report) {
     let [labelled, found, right] = kinds;
     report.at_least(
         100.0,
-        text!("kinds worked out with no labels", "无标注时推测正确的种类"),
+        text!("kinds worked out with no labels", "无标注时推测正确的棋子"),
         right,
         labelled.max(found),
     );

@@ -38,7 +38,7 @@ pub fn costs(frames: usize, seed: u64, progress: Progress) -> Report {
     ];
     let title = text!(
         "A king game at 1920×1080 and 30 frames a second, with a plan in hand",
-        "1920×1080、每秒 30 帧的 king 对局（已有方案）"
+        "1920×1080、每秒 30 帧的消除王对局（已有方案）"
     );
     let (mut table, mut report) = (Table::new("restless-cost", title, columns), Report::default());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("one thread can be started");

@@ -31,11 +31,11 @@ pub fn games(games: &Games, progress: Progress) -> Report {
     // Each fault's key, heading and count, and what it is a share of.
     let faults: [(&str, Text, Count, Count); 8] = [
         ("misread", text!("misread", "识别错误"), |it| it.misread, position),
-        ("mislinked", text!("mislinked", "种类关联错误"), |it| it.mislinked, position),
+        ("mislinked", text!("mislinked", "家族关联错误"), |it| it.mislinked, position),
         ("falsely_exact", text!("falsely exact", "误称精确"), |it| it.falsely_exact, position),
         ("false_score", text!("false score", "得分错误"), |it| it.false_score, position),
         ("miscounted", text!("miscounted", "步数错误"), |it| it.miscounted, position),
-        ("no_cycle", text!("no cycle", "未学到周期"), |it| it.no_cycle, game),
+        ("no_cycle", text!("no cycle", "未学到掉落循环"), |it| it.no_cycle, game),
         ("junk", text!("junk stored", "无效模板"), |it| it.junk, position),
         ("wrong_end", text!("wrong at the end", "结局有误"), |it| it.wrong_end, game),
     ];

@@ -48,8 +48,8 @@ impl Change {
             Change::Mirrored => text!("mirrored", "镜像"),
             Change::Transposed => text!("rows for columns", "行列互换"),
             Change::Stretched => text!("stretched by up to 12%", "拉伸至多 12%"),
-            Change::Cropped => text!("cropped, up to the board's sides", "裁剪，最多到棋盘边缘"),
-            Change::CutDown => text!("cut down to a smaller board", "裁成更小的棋盘"),
+            Change::Cropped => text!("cropped, up to the board's sides", "裁剪，最多到沙盘边缘"),
+            Change::CutDown => text!("cut down to a smaller board", "裁成更小的沙盘"),
             Change::Padded => text!("padded", "加边"),
             Change::Cluttered => text!("pasted into clutter", "贴入杂乱背景"),
             Change::UnderPortraits => text!("under a row of portraits", "上方有一排头像"),
@@ -120,7 +120,7 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
     ];
     let title = text!(
         "Finding in changed copies, at 40–150% scale, in other light, as JPEG 60–95",
-        "在改动过的副本中寻找棋盘（缩放 40–150%、不同光线、JPEG 60–95）"
+        "在改动过的副本中寻找沙盘（缩放 40–150%、不同光线、JPEG 60–95）"
     );
     let mut table = Table::new("find-altered", title, columns);
     let mut row = |name: Text, pictures: usize, right: usize| {
@@ -163,15 +163,15 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
     let cut_off = refused(decoys::cut_through, |error| matches!(error, FindError::CutOff(_)));
     let too_large = refused(decoys::enlarged, |error| matches!(error, FindError::TooLarge(_)));
     row(text!("cut through a row, and refused", "截断一行，应被拒绝"), each * screens.len(), cut_off);
-    row(text!("too large, and refused", "棋盘过大，应被拒绝"), each * screens.len(), too_large);
+    row(text!("too large, and refused", "沙盘过大，应被拒绝"), each * screens.len(), too_large);
     let invented = clutter.par_iter().filter(|picture| find(picture).is_some()).count();
-    row(text!("the board cut away", "裁掉棋盘"), clutter.len(), clutter.len() - invented);
+    row(text!("the board cut away", "裁掉沙盘"), clutter.len(), clutter.len() - invented);
     report.add(table);
     let all = Change::ALL.len() * each * screens.len();
-    report.at_least(FOUND, text!("boards found in changed copies", "在副本中找到的棋盘"), all_right, all);
-    let name = text!("cut or oversized boards refused", "被拒绝的残缺或过大棋盘");
+    report.at_least(FOUND, text!("boards found in changed copies", "在副本中找到的沙盘"), all_right, all);
+    let name = text!("cut or oversized boards refused", "被拒绝的残缺或过大沙盘");
     report.at_least(FOUND, name, cut_off + too_large, 2 * each * screens.len());
-    report.at_most(0.0, text!("boards found where there is none", "无中生有的棋盘"), invented, clutter.len());
+    report.at_most(0.0, text!("boards found where there is none", "无中生有的沙盘"), invented, clutter.len());
 }
 
 /// What lies left of, above, right of and below the board.

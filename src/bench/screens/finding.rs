@@ -35,7 +35,7 @@ pub fn as_they_are(screens: &[Screen], report: &mut Report) {
         ("ms", text!("ms", "毫秒")),
     ];
     let mut table =
-        Table::new("find", text!("Finding, with nothing taught", "寻找棋盘（未学习任何棋子）"), columns);
+        Table::new("find", text!("Finding, with nothing taught", "寻找沙盘（未学习任何棋子）"), columns);
     let mut right = 0;
     for screen in screens {
         let start = Instant::now();
@@ -52,6 +52,6 @@ pub fn as_they_are(screens: &[Screen], report: &mut Report) {
         ]);
     }
     report.add(table);
-    let name = text!("boards found within a fifth of a cell", "找到的棋盘（误差在五分之一格内）");
+    let name = text!("boards found within a fifth of a cell", "找到的沙盘（误差在五分之一格内）");
     report.at_least(FOUND, name, right, screens.len());
 }

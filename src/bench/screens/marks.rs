@@ -46,7 +46,7 @@ impl Marks {
     pub fn columns() -> [(&'static str, Text); 4] {
         [
             ("cells", text!("cells", "格子")),
-            ("taught", text!("of taught kinds", "已学种类")),
+            ("taught", text!("of taught kinds", "已学棋子")),
             ("right", text!("read right", "识别正确")),
             ("wrong", text!("named wrong", "识别错误")),
         ]

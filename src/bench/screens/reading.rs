@@ -32,7 +32,7 @@ pub fn taught_from_one(screens: &[Screen], report: &mut Report) {
     report.add(table);
     report.at_least(
         99.0,
-        text!("cells of taught kinds read", "已学种类中识别正确的格子"),
+        text!("cells of taught kinds read", "已学棋子中识别正确的格子"),
         all.right,
         all.taught,
     );

@@ -58,7 +58,7 @@ impl Screen {
         let notes: Notes = serde_json::from_slice(&bytes).map_err(|error| {
             text!(
                 "it cannot be used ({error}); give it \"board\": [x, y, w, h], the board's rectangle in pixels",
-                "无法使用（{error}）；请写明 \"board\": [左, 上, 宽, 高]，即棋盘的像素范围"
+                "无法使用（{error}）；请写明 \"board\": [左, 上, 宽, 高]，即沙盘的像素范围"
             )
             .in_file(&json, None)
         })?;

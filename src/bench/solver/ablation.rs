@@ -12,7 +12,7 @@ pub fn ablation_known(boards: &Boards, options: &Options, progress: Progress) ->
     let changes = [
         (text!("value: tiers only", "估值：只看品质"), Techniques { value_level: ValueLevel::Tiers, ..all }),
         (
-            text!("value: tiers and families, no layout", "估值：只看品质和种类，不看布局"),
+            text!("value: tiers and families, no layout", "估值：只看品质和家族，不看布局"),
             Techniques { value_level: ValueLevel::Families, ..all },
         ),
         (

@@ -52,7 +52,7 @@ impl Boards {
         let files = FIXTURES.iter().flat_map(|files| files.iter().take(each));
         let games: Vec<Game> = files.map(|file| game(file).expect("the fixtures are sound")).collect();
         let count = games.len();
-        Boards { games, about: text!("{count} reference boards", "{count} 个基准棋盘") }
+        Boards { games, about: text!("{count} reference boards", "{count} 个基准沙盘") }
     }
 
     /// `each` fresh boards of three, four and five families, with two to five stones.
@@ -67,7 +67,7 @@ impl Boards {
         let games: Vec<Game> =
             (3..=5).flat_map(|families| std::iter::repeat_n(families, each)).map(game).collect();
         let count = games.len();
-        Boards { games, about: text!("{count} dealt boards", "{count} 个随机棋盘") }
+        Boards { games, about: text!("{count} dealt boards", "{count} 个随机沙盘") }
     }
 }
 

@@ -51,7 +51,7 @@ fn weighted_scores(boards: usize, options: &Options, tally: &Tally) -> [Vec<(u64
 pub fn weights(boards: usize, options: &Options, progress: Progress) -> Table {
     let title = text!(
         "Plans made with weights {{A: 4, B: 0.5}} and per_bonus 0.25, over those made without ({boards} dealt boss boards; {effort})",
-        "按 weights {{A: 4, B: 0.5}} 和 per_bonus 0.25 规划的得分，是不考虑它们时的多少倍（{boards} 个随机 boss 棋盘；{effort}）",
+        "按 weights {{A: 4, B: 0.5}} 和 per_bonus 0.25 规划的得分，是不考虑它们时的多少倍（{boards} 个随机的魔王战斗沙盘；{effort}）",
         effort = effort(options),
     );
     let columns = [

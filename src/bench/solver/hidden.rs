@@ -76,7 +76,7 @@ pub fn hidden(games: Games, options: &Options, progress: Progress) -> Table {
         effort = effort(options),
     );
     let columns = [
-        ("families", text!("families", "种类数")),
+        ("families", text!("families", "家族数")),
         ("games", text!("games", "局数")),
         ("greedy", Text::verbatim("greedy")),
         ("beam", Text::verbatim("beam")),

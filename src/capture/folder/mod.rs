@@ -16,7 +16,9 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use super::error::{BadPicture, CaptureError};
 use super::frame::Frame;
 use super::source::Source;
-use crate::files::{PictureError, has_picture_extension, has_unsupported_extension, load_picture};
+use crate::files::{
+    PictureError, has_picture_extension, has_unsupported_extension, has_video_extension, load_picture,
+};
 
 /// Only a queue of notifications is looked at this often, which costs nothing.
 const PACE: Duration = Duration::from_millis(25);
@@ -128,7 +130,8 @@ impl Folder {
         let waiting = self.queue.front_mut().filter(|waiting| now >= waiting.next_try)?;
         let file = self.path.join(&waiting.name);
         let loaded = load_picture(&file);
-        let may_be_unfinished = !matches!(loaded, Ok(_) | Err(PictureError::Unsupported(_)));
+        let may_be_unfinished =
+            !matches!(loaded, Ok(_) | Err(PictureError::Unsupported(_) | PictureError::Video));
         if may_be_unfinished && now < waiting.changed + GIVE_UP {
             waiting.next_try = now + RETRY;
             return None;
@@ -172,7 +175,8 @@ fn watch(folder: &Path) -> Option<(RecommendedWatcher, Receiver<notify::Result<E
 fn list(folder: &Path) -> io::Result<HashMap<OsString, Stamp>> {
     let picture = |entry: fs::DirEntry| {
         let name = entry.file_name();
-        if !has_picture_extension(Path::new(&name)) || name.as_encoded_bytes().starts_with(b".") {
+        let is_shown = has_picture_extension(Path::new(&name)) || has_video_extension(Path::new(&name));
+        if !is_shown || name.as_encoded_bytes().starts_with(b".") {
             return None;
         }
         let about = fs::metadata(entry.path()).ok().filter(fs::Metadata::is_file)?;

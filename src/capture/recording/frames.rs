@@ -16,6 +16,8 @@ use crate::lang::{Say, Text, text};
 
 /// Browsers show a GIF's frame for the second of these when it asks for no more than the first.
 const NO_DELAY: (Duration, Duration) = (Duration::from_millis(10), Duration::from_millis(100));
+/// Several frames of a video fall in the shortest rest, and each has a whole number of milliseconds.
+const FRAMES_A_SECOND: u32 = 25;
 
 pub struct Recording {
     /// In the order of their times. Each stands until the next.
@@ -25,11 +27,16 @@ pub struct Recording {
 impl Recording {
     /// An error names the file.
     pub fn open(path: &Path) -> Result<Recording, Text> {
+        Recording::sampled(path, FRAMES_A_SECOND)
+    }
+
+    /// With so many frames of each second, if it is a video.
+    pub fn sampled(path: &Path, frames_a_second: u32) -> Result<Recording, Text> {
         if let Some(archive) = Archive::open(path).map_err(|error| error.say())? {
             return of_archive(archive);
         }
         if !holds_picture(path) {
-            return Ok(Recording { frames: Box::new(Video::open(path)?) });
+            return Ok(Recording { frames: Box::new(Video::open(path, frames_a_second)?) });
         }
         // This refuses what is oversized or damaged, in the usual words.
         let first = load_picture(path).map_err(|error| error.in_file(path))?;

@@ -12,21 +12,19 @@ use super::timed_frame::TimedFrame;
 use crate::files::MAX_MEGAPIXELS;
 use crate::lang::{Text, foreign, text};
 
-/// Several frames fall in the shortest rest, and each has a whole number of milliseconds.
-const FRAMES_A_SECOND: u32 = 25;
-
 pub struct Video {
     path: PathBuf,
     ffmpeg: Child,
     pictures: BufReader<ChildStdout>,
     /// A file, since a pipe that nobody reads would stop ffmpeg.
     complaints: File,
+    frames_a_second: u32,
     /// `None` after the end.
     next: Option<u32>,
 }
 
 impl Video {
-    pub fn open(path: &Path) -> Result<Video, Text> {
+    pub fn open(path: &Path, frames_a_second: u32) -> Result<Video, Text> {
         let start = || {
             let complaints = tempfile::tempfile()?;
             let mut input = std::ffi::OsString::from("file:");
@@ -35,20 +33,20 @@ impl Video {
             let mut ffmpeg = Command::new("ffmpeg")
                 .args(["-nostdin", "-v", "error", "-protocol_whitelist", "file", "-i"])
                 .arg(input)
-                .args(["-an", "-vf", &format!("fps={FRAMES_A_SECOND}"), "-pix_fmt", "rgb24"])
+                .args(["-an", "-vf", &format!("fps={frames_a_second}"), "-pix_fmt", "rgb24"])
                 .args(["-c:v", "ppm", "-f", "image2pipe", "pipe:1"])
                 .stdin(Stdio::null())
                 .stdout(Stdio::piped())
                 .stderr(complaints.try_clone()?)
                 .spawn()?;
             let pictures = BufReader::new(ffmpeg.stdout.take().expect("it was asked for"));
-            Ok(Video { path: path.to_owned(), ffmpeg, pictures, complaints, next: Some(0) })
+            Ok(Video { path: path.to_owned(), ffmpeg, pictures, complaints, frames_a_second, next: Some(0) })
         };
         start().map_err(|cause: io::Error| {
             let cause = match cause.kind() {
                 ErrorKind::NotFound => text!(
-                    "it is no animated GIF, PNG or WebP, and a video needs ffmpeg, which is not on the PATH; install ffmpeg",
-                    "这不是 GIF、PNG 或 WebP 动图；播放视频需要 ffmpeg，但 PATH 中没有；请安装 ffmpeg"
+                    "it is no animated GIF, PNG or WebP, and a video needs ffmpeg, which is not on the PATH; install ffmpeg, or drop the video on the page's Planner, which needs none",
+                    "这不是 GIF、PNG 或 WebP 动图；播放视频需要 ffmpeg，但 PATH 中没有；请安装 ffmpeg，或把视频拖进网页的“规划”页（不需要 ffmpeg）"
                 ),
                 _ => text!("cannot start ffmpeg ({cause}); install it again", "无法启动 ffmpeg（{cause}）；请重新安装"),
             };
@@ -90,7 +88,7 @@ impl Iterator for Video {
         let number = self.next.take()?;
         let picture = self.picture().inspect(|_| self.next = Some(number + 1));
         let picture = picture.map(Ok).or_else(|| self.failure().map(Err))?;
-        Some(TimedFrame::new(Duration::from_secs(number.into()) / FRAMES_A_SECOND, picture))
+        Some(TimedFrame::new(Duration::from_secs(number.into()) / self.frames_a_second, picture))
     }
 }
 

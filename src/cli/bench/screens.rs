@@ -17,13 +17,13 @@ const MOST_COPIES: u64 = 10_000;
 pub struct ScreensArgs {
     #[arg(value_name = "DIR", help = tr(
         "A folder for each game, holding NN.png, its grid in NN.yaml and its rectangle in NN.json",
-        "每个游戏一个子文件夹，内含截图 NN.png、棋盘 NN.yaml 和棋盘范围 NN.json",
+        "每个游戏一个子文件夹，内含截图 NN.png、沙盘 NN.yaml 和沙盘范围 NN.json",
     ))]
     folder: PathBuf,
 
     #[arg(long, value_name = "N", default_value = "0", value_parser = number(0..=MOST_COPIES), help = tr(
         "Also change each screenshot N times in each of twelve ways, and find its board again",
-        "再对每张截图用十二种方式各改动 N 次，重新寻找棋盘",
+        "再对每张截图用十二种方式各改动 N 次，重新寻找沙盘",
     ))]
     alter: u64,
 
@@ -44,7 +44,7 @@ pub struct ReaderArgs {
     copies: u64,
 
     #[arg(long, value_name = "N", value_parser = number(0..=MAX_STEPS.into()),
-        help = tr("What its counter shows; by default its board file's steps", "截图中显示的剩余步数；默认取棋盘文件中的 steps"))]
+        help = tr("What its counter shows; by default its board file's steps", "截图中显示的剩余步数；默认取沙盘文件中的 steps"))]
     steps: Option<u64>,
 
     #[arg(long, value_name = "N", default_value = "0", value_parser = number(limits::SEED), help = tr("Seed of everything random", "随机种子"))]

@@ -44,7 +44,7 @@ pub fn convert(path: &Path, job: &Job, guess: bool, report: &mut Report) -> Resu
         Err(reason) => {
             let never_still = text!(
                 "no board of known tiles comes to rest in it; record a moment in which nothing moves, or add --guess",
-                "其中没有静止且可识别的棋盘；请录下棋盘静止的片刻，或加上 --guess"
+                "其中没有静止且可识别的沙盘；请录下沙盘静止的片刻，或加上 --guess"
             );
             report.add(
                 path,

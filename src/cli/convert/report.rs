@@ -61,7 +61,7 @@ impl<'a> Report<'a> {
         }
         let written = match self.job.out {
             Some(out) if whole + in_part > 0 => {
-                text!("; board files are in {out}", "；棋盘文件在 {out}", out = out)
+                text!("; board files are in {out}", "；沙盘文件在 {out}", out = out)
             }
             _ => Text::default(),
         };

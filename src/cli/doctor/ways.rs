@@ -96,7 +96,7 @@ impl Say for Ways {
         }
         let heading = text!(
             "Ways (watch takes the one marked *):\n    works  board  frames/s  source",
-            "截图方式（watch 会使用标有 * 的）：\n    可用   棋盘      帧/秒  来源"
+            "截图方式（watch 会使用标有 * 的）：\n    可用   沙盘      帧/秒  来源"
         );
         let answer = |yes| if yes { text!("yes ", "是  ") } else { text!("no  ", "否  ") };
         let row = |(index, (spec, outcome)): (usize, &(SourceSpec, Outcome))| {

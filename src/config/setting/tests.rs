@@ -31,9 +31,9 @@ fn another_mode_changes_one_word() {
         "rules: {points: [1, 2, 3, 4, 5],  # mine\n  preset: king}\n",
         "{\"steps\":9,\"rules\":{\"drag\":false,\"preset\":\"king\"}}",
     ] {
-        assert_eq!(saved(text, &Setting::Mode(Preset::Boss)), text.replace("king", "boss"));
+        assert_eq!(saved(text, &Setting::Mode(Some(Preset::Boss))), text.replace("king", "boss"));
     }
-    assert_edits(Setting::Mode(Preset::Boss), &[("rules: # king\n ＫＩＮＧ", "rules: # king\n boss")]);
+    assert_edits(Setting::Mode(Some(Preset::Boss)), &[("rules: # king\n ＫＩＮＧ", "rules: # king\n boss")]);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_rules_map_with_no_preset_gains_one() {
             "{\"rules\": {\n  \"preset\": \"boss\",\n  \"drag\": false\n}}",
         ),
     ];
-    assert_edits(Setting::Mode(Preset::Boss), &cases);
+    assert_edits(Setting::Mode(Some(Preset::Boss)), &cases);
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn any_setting(rng: &mut Rng, choices: &mut Choices) -> Setting {
         1 => {
             let preset = Preset::ALL[rng.usize(..Preset::ALL.len())];
             choices.game.rules.get_or_insert(preset.into()).preset = preset;
-            Setting::Mode(preset)
+            Setting::Mode(Some(preset))
         }
         2 => Setting::Overlay(*choices.overlay.insert(rng.bool())),
         3 => Setting::Lang(*choices.lang.insert(Lang::ALL[rng.usize(..Lang::ALL.len())])),
@@ -250,7 +250,7 @@ fn a_save_drops_the_flag_and_starts_a_missing_file_from_the_commented_one() {
     let folder = tempfile::tempdir().unwrap();
     let mut settings = Settings { path: folder.path().join("new/config.yaml"), ..Settings::default() };
     settings.flags.game.rules = Some(Preset::Sequel.into());
-    settings.save(&Setting::Mode(Preset::Boss)).unwrap();
+    settings.save(&Setting::Mode(Some(Preset::Boss))).unwrap();
     assert_eq!(settings.game(&Default::default()).rules.preset, Preset::Boss);
     let text = std::fs::read_to_string(&settings.path).unwrap();
     assert_eq!(text, COMMENTED_CONFIG.replace("\n#rules: king", "\n#rules: king\nrules: boss"));
@@ -281,4 +281,27 @@ fn the_commented_config_shows_every_key_with_an_example_that_reads() {
     assert_eq!(shown, known);
     let choices = Choices::parse(&lines.join("\n"), Path::new("")).unwrap();
     assert_eq!((choices.counter, choices.preview), (Some(Region::COUNTER), Some(Region::PREVIEW)));
+}
+
+#[test]
+fn the_mode_goes_back_to_automatic_and_playing_for_weights_leaves_it_so() {
+    assert_edits(
+        Setting::Mode(None),
+        &[
+            ("steps: 9\n", "steps: 9\n"),
+            ("rules: boss\n", "rules: auto\n"),
+            ("rules: 消除王\n", "rules: auto\n"),
+            ("rules: {preset: king, drag: false}\n", "rules: {preset: auto, drag: false}\n"),
+        ],
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("config.yaml");
+    std::fs::write(&path, "steps: 9\n").unwrap();
+    let mut settings = Settings::load(Some(&path), Choices::default()).unwrap();
+    let weighted = Rules { per_bonus: crate::game::Factor::new(0.5).unwrap(), ..Preset::Boss.rules() };
+    settings.save(&settings.playing_for(None, weighted)).unwrap();
+    let told = Settings::load(Some(&path), Choices::default()).unwrap().game(&GameChoices::default());
+    assert!(told.mode_is_open);
+    let battle = crate::follow::Theory::told(&told).with_cycle(None, &told);
+    assert_eq!(battle.rules, weighted);
 }

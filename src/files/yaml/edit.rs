@@ -107,8 +107,8 @@ impl<'a> Editor<'a> {
         let letters = self.letters(key);
         let spells_old =
             |run: &&[(Range<usize>, char)]| run.iter().map(|(_, letter)| *letter).eq(old.chars());
-        let found = letters.windows(old.len()).find(spells_old);
-        found.map(|run| self.file.replace(run[0].0.start..run[old.len() - 1].0.end, new)).is_some()
+        let found = letters.windows(old.chars().count()).find(spells_old);
+        found.map(|run| self.file.replace(run[0].0.start..run[run.len() - 1].0.end, new)).is_some()
     }
 
     /// Adds a field to the map that is the value of `key`.

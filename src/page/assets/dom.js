@@ -63,10 +63,15 @@ export function fill(element, ...children) {
  */
 export const button = (key, onclick, attributes = {}) => el('button', { type: 'button', onclick, ...attributes }, word(key));
 
-// The second click of a double click lands on whatever the first has put there. Only steppers are for clicking fast.
+let mayRepeat = false;
+
+// The second click of a double click lands on whatever the first has put there. It counts only if both are on
+// controls that are for clicking fast.
 addEventListener('click', (event) => {
-  if (event.detail < 2 || !(event.target instanceof Element)) return;
-  if (!event.target.closest('button:not([data-step]), input[type=checkbox]')) return;
+  if (!(event.target instanceof Element)) return;
+  const [wasRepeatable, isRepeatable] = [mayRepeat, event.target.closest('[data-step], [data-repeats]') !== null];
+  if (event.detail < 2) mayRepeat = isRepeatable;
+  if (event.detail < 2 || (wasRepeatable && isRepeatable) || !event.target.closest('button, input[type=checkbox]')) return;
   event.preventDefault();
   event.stopPropagation();
 }, true);
@@ -141,6 +146,62 @@ export function toast(message) {
   toastTimer = setTimeout(() => $('toast').hidePopover(), TOAST_MS);
 }
 
+/**
+ * Says what `element` has just come to say, unless it is where the player is looking.
+ * @param {Element} element
+ * @param {Child} message
+ */
+export function echo(element, message) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  if (height === 0 || top < 0 || bottom > innerHeight || document.querySelector('dialog[open]')) toast(message);
+}
+
+/** @type {WeakMap<Element, string>} */
+const warned = new WeakMap();
+
+/**
+ * Has `card` hold these warnings, and makes sure that new ones are seen.
+ * @param {Element} card
+ * @param {string[]} warnings
+ */
+export function warn(card, warnings) {
+  update(card, warnings, () => warnings.map((words) => el('p', {}, words)));
+  if (warnings.length > 0 && warned.get(card) !== warnings.join()) echo(card, warnings.join(' '));
+  warned.set(card, warnings.join());
+}
+
+/**
+ * Asks before something is lost, over any dialog that is open.
+ * @param {string} question
+ * @param {string} yes The word for going ahead.
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(question, yes) {
+  const box = /** @type {HTMLDialogElement} */ ($('confirm'));
+  const buttons = [button(yes, () => box.close('yes'), { id: 'confirm-yes' }), button('cancel', () => box.close(''), { id: 'confirm-no', autofocus: true })];
+  fill(box, el('p', { id: 'confirm-title' }, question), el('div', { class: 'buttons' }, buttons));
+  box.returnValue = '';
+  box.showModal();
+  return new Promise((resolve) => box.addEventListener('close', () => resolve(box.returnValue === 'yes'), { once: true }));
+}
+
+/** Long enough for any browser to have begun to save it. */
+const DOWNLOAD_MS = 60_000;
+
+/**
+ * Saves what the advisor has at `path` among the downloads.
+ * @param {string} path
+ * @param {string} name
+ * @throws {Refusal}
+ */
+export async function download(path, name) {
+  const response = await fetch(`api/${path}`);
+  if (!response.ok) throw new Refusal(response.status, (await response.json()).error);
+  const link = el('a', { href: URL.createObjectURL(await response.blob()), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
+}
+
 const theDialog = () => /** @type {HTMLDialogElement} */ ($('dialog'));
 
 /** @type {Element | null} What had the focus before the dialog. */
@@ -162,14 +223,33 @@ export const closeDialog = () => theDialog().close();
  */
 export function dialog(title, body, ...buttons) {
   const footer = el('div', { class: 'buttons' }, buttons, button('cancel', closeDialog));
+  // Whoever has typed one answer will type the next, and whoever has picked one by keyboard will pick it from there.
+  const focused = theDialog().open ? document.activeElement : null;
+  const [isTyping, name] = [focused?.closest('form'), focused?.getAttribute('data-name')];
+  const again = isTyping ? 'form input' : `[data-name="${CSS.escape(name ?? '')}"]`;
   fill(theDialog(), el('h2', { id: 'dialog-title' }, title), body, footer);
   if (theDialog().open) {
-    theDialog().querySelector('button')?.focus();
+    const next = theDialog().querySelector(again) ?? theDialog().querySelector('button');
+    if (next instanceof HTMLElement) next.focus();
   } else {
     opener = document.activeElement;
     theDialog().showModal();
   }
 }
+
+/** Gives a function that runs requests one at a time, so that none overtakes another. */
+export function queue() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  /** @type {<T>(request: () => Promise<T>) => Promise<T>} */
+  return (request) => {
+    const answered = last.then(request);
+    last = answered.catch(() => null);
+    return answered;
+  };
+}
+
+const inTurn = queue();
 
 /**
  * Asks for a change, and resolves to whether it was made.
@@ -177,7 +257,7 @@ export function dialog(title, body, ...buttons) {
  */
 export async function mend(change) {
   try {
-    await ask('mend', JSON.stringify(change));
+    await inTurn(() => ask('mend', JSON.stringify(change)));
     closeDialog();
     return true;
   } catch (error) {

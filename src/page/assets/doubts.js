@@ -1,7 +1,7 @@
 // What the reader captures and is unsure of, and the report for when that does not explain a fault.
 
 import { sentence } from './advice.js';
-import { $, Refusal, el, explain, toast, update } from './dom.js';
+import { $, download, el, explain, toast, update } from './dom.js';
 import './live-words.js';
 import { tile } from './tile.js';
 import { currentLanguage, word } from './words.js';
@@ -59,11 +59,7 @@ export function showDoubts(state) {
 }
 
 async function saveReport() {
-  const response = await fetch('api/report');
-  if (!response.ok) throw new Refusal(response.status, (await response.json()).error);
-  const link = el('a', { href: URL.createObjectURL(await response.blob()), download: REPORT_FILE });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  await download('report', REPORT_FILE);
   toast(word('liveReportSaved', REPORT_FILE));
 }
 

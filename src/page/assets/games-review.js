@@ -66,7 +66,8 @@ function position(moves, go) {
     el('p', { class: 'faint' }, `${word('steps')} ${steps} · ${word('score')} ${number(score)}`),
     grid(rows, { marked: hint, played: followed ? null : played[0] }),
     hint && el('p', {}, word('reviewAdvised'), sentence(hint.words)),
-    played.slice(followed ? 1 : 0).map((move) => el('p', {}, word('reviewPlayed'), sentence(move.words))),
+    // Later moves were made on other boards, so only the first is marked.
+    played.map((move, index) => (index > 0 || !followed) && el('p', {}, word(index > 0 ? 'reviewThen' : 'reviewPlayed'), sentence(move.words))),
     verdict(moves[at]),
     note && el('p', { class: 'faint' }, say(note)));
 }

@@ -9,10 +9,11 @@ addWords({
   reviewMore: ['Show older games', '显示更早的对局'],
   reviewPoints: ['{0} points', '{0} 分'],
   reviewUnfinished: ['Steps still left: {0}', '还剩 {0} 步'],
-  reviewPlan: ['Plan this board', '规划这个棋盘'],
+  reviewPlan: ['Plan this board', '规划这个沙盘'],
 
   reviewAdvised: ['Advised (ringed): ', '提示（圈出）：'],
   reviewPlayed: ['Played (dashed): ', '实际（虚线）：'],
+  reviewThen: ['Then: ', '随后：'],
   reviewJudging: ['Judging…', '评判中…'],
   reviewFollowed: ['✓ You followed the hint.', '✓ 已采纳提示。'],
   reviewAsGood: ['✓ Not the hint, but as good.', '✓ 没有采纳提示，但同样好。'],
@@ -29,7 +30,7 @@ addWords({
   reviewFortune: ['Luck', '运气'],
   reviewTotalLuck: ['About {0} points, over the moves made with the drops hidden ({1}).', '掉落未知的 {1} 手合计约 {0} 分。'],
   reviewLuckHelp: [
-    'How far the outlook moved once the drops had fallen: green up, grey down. It is an estimate, and no move is judged by it.',
-    '掉落出现后预计得分的变化：绿色变好，灰色变差。这只是估计，不计入对走法的评判。',
+    'What each move scored, against its average over the drops that might have fallen: green more, grey less. No move is judged by it.',
+    '每一手的实际得分与各种可能掉落下的平均得分之差：绿色更多，灰色更少。不计入对走法的评判。',
   ],
 });

@@ -12,7 +12,7 @@ import './games-words.js';
 let games;
 /** @type {{id: string, moves: Move[]} | undefined} */
 let reviewed;
-/** @type {string | undefined} The game that the player has chosen. Until then it is the newest. */
+/** @type {{id: string, newest?: string} | undefined} The game that the player has chosen. It gives way to one played since. */
 let chosen;
 /** How the live game stood when the list was last asked for. */
 let listedAt = '';
@@ -29,7 +29,7 @@ async function judge() {
 async function load() {
   games = /** @type {Game[]} */ (await ask('journals'));
   const playable = games.filter(({ played }) => played);
-  const game = playable.find(({ id }) => id === (chosen ?? reviewed?.id)) ?? playable[0];
+  const game = playable.find(({ id }) => id === chosen?.id && chosen.newest === playable[0].id) ?? playable[0];
   if (game?.id === reviewed?.id && game?.played?.moves === reviewed?.moves.length) return;
   /** @type {Move[]} */
   const moves = game ? await ask(`games/${game.id}`) : [];
@@ -42,7 +42,7 @@ async function load() {
 
 /** @param {string} id */
 function choose(id) {
-  [chosen, listedAt] = [id, ''];
+  [chosen, listedAt] = [{ id, newest: games?.find(({ played }) => played)?.id }, ''];
   $('review').focus({ preventScroll: true });
   scrollTo(0, 0);
 }

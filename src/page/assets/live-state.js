@@ -11,6 +11,7 @@
  * @typedef {object} Hint
  * @property {Move} move
  * @property {Text} gain
+ * @property {[number, number][]} unread The cells that it plans around.
  * @property {Text[]} reasons
  * @property {number} projected
  * @property {boolean} exact
@@ -41,6 +42,8 @@
  * @property {Text} message
  * @property {{spec: string, words: Text, why: Text | null} | null} source
  * @property {string} mode
+ * @property {boolean} mode_is_open Whether the game itself shows its mode.
+ * @property {Text[]} unsaved Why something could not be saved.
  * @property {Text | null} goal What the settings have the hints play for.
  * @property {import('./weighting.js').Weighting} weighting
  * @property {boolean} overlay

@@ -4,10 +4,14 @@ import { addWords } from './words.js';
 
 addWords({
   whyGoal: ['Of the moves tried, it is the best for reaching the goal.', '在试过的走法中，它最有利于达成目标。'],
-  whyKept: ['It is the next move of this board’s kept plan.', '这是该棋盘已保存方案的下一手。'],
+  whyKept: ['It is the next move of this board’s kept plan.', '这是该沙盘已保存方案的下一手。'],
   liveEstimated: [
     'The score is an estimate, as not all of this game was seen for certain. If the game shows it, set it here.',
     '本局有一部分没有看到或无法确定，所以得分是估计值。如果游戏里显示了得分，可以在这里设定。',
+  ],
+  livePartial: [
+    'Not read: {0}. This hint plans around that, and may miss a better move.',
+    '{0} 未能识别。这条提示避开了它，可能错过更好的走法。',
   ],
   liveSetScore: ['Set the score', '设定得分'],
   liveOverruled: [
@@ -31,11 +35,11 @@ addWords({
 
   markGaveWay: [
     'The board is no longer where you marked it (dashed), so the mark is not used.',
-    '棋盘已不在你标记的位置（虚线），因此没有使用该标记。',
+    '沙盘已不在你标记的位置（虚线），因此没有使用该标记。',
   ],
   markUnconfirmed: [
     'No grid is seen where you marked the board (dashed). If the game is in view, the mark is the cause.',
-    '你标记的位置（虚线）看不到棋盘。如果游戏画面正常，原因就是这个标记。',
+    '你标记的位置（虚线）看不到沙盘。如果游戏画面正常，原因就是这个标记。',
   ],
   markAgain: ['Mark it again', '重新标记'],
   markRemove: ['Remove the mark', '去掉标记'],
@@ -44,13 +48,14 @@ addWords({
   markReads: ['It reads:', '识别为：'],
   markSteps: ['{0} steps left', '剩余 {0} 步'],
 
-  nameNewFamily: ['A new family', '新的一系'],
+  nameNewFamily: ['A new family', '新的家族'],
   nameNoTile: ['Not a tile', '不是棋子'],
   nameNow: ['It is taken for: {0}', '现在识别为：{0}'],
   nameBadge: ['Badges are read from the screen, so only {0} was taken.', '角标是从画面读取的，所以只采用了 {0}。'],
-  tilesFamily: ['Family {0}', '{0} 系'],
+  tilesOthers: ['Families that are not in this game', '不在本局的家族'],
+  tilesFamily: ['Family {0}', '{0} 家族'],
   tilesNameIt: ['Name it, such as Cat', '起个名字，如：猫咪'],
-  tilesNameOf: ['The name of family {0}', '{0} 系的名字'],
+  tilesNameOf: ['The name of family {0}', '{0} 家族的名字'],
   tilesWhatIs: ['What is this tile?', '这是什么棋子？'],
   tilesAlone: ['The name that you choose is for this picture alone.', '所选的名字只用于这一张图片。'],
   tilesAlike: ['These pictures are all taken for {0}:', '这些图片现在都识别为{0}：'],
@@ -62,6 +67,7 @@ addWords({
     '打开窗口后这个棋子已有变化，因此没有做任何修改。请重新点击它。',
   ],
 
+  undoUnsaved: [', but that is not saved yet. {0}', '，但还没有保存。{0}'],
   undoLast: ['Undo', '撤销'],
   undoEarlier: ['Earlier changes: {0}', '更早的修改：{0} 项'],
 });

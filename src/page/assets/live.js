@@ -40,7 +40,20 @@ function remedies(status) {
  * The player's mark, if the board is not there.
  * @param {State} state
  */
-const misfit = ({ mark, status }) => (mark?.fit === 'gave-way' || (mark?.fit === 'unconfirmed' && status === 'unread') ? mark : null);
+const misfit = ({ mark, status }) => (mark?.fit === 'gave-way' || (mark?.fit === 'unconfirmed' && ['unread', 'hint'].includes(status)) ? mark : null);
+
+/**
+ * What a hint rests on that may be wrong. It stands beside the hint, as a player looks at nothing else.
+ * @param {import('./live-state.js').Hint} hint
+ * @param {State} state
+ */
+function caveats({ unread }, state) {
+  const [fit, squares] = [misfit(state)?.fit, unread.map(([row, col]) => word('square', row + 1, col + 1))];
+  return [
+    unread.length > 0 && el('p', { id: 'partial', class: 'warning' }, word('livePartial', squares.join(' '))),
+    fit && el('p', { id: 'mark-caveat', class: 'warning' }, word(fit === 'gave-way' ? 'markGaveWay' : 'markUnconfirmed')),
+  ];
+}
 
 /** @param {State} state */
 function showWarnings(state) {
@@ -110,8 +123,8 @@ export function showLive(state) {
   const { status, message, view, hint, game, notices, families } = state;
   showUndo(state);
   $('verdict').className = `card verdict ${status}`;
-  update($('verdict'), [status, message, hint, families], () =>
-    hint ? verdict(hint) : [el('p', {}, say(message)), el('div', { class: 'buttons' }, remedies(status))]);
+  update($('verdict'), [status, message, hint, families, misfit(state)?.fit], () =>
+    hint ? [verdict(hint), caveats(hint, state)] : [el('p', {}, say(message)), el('div', { class: 'buttons' }, remedies(status))]);
   showFrame(state);
   showQuestions(state);
   showWarnings(state);

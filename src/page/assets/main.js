@@ -1,14 +1,15 @@
 // The page's frame: tabs, language, and asking the advisor how things stand.
 
-import { $, Refusal, ask, closeDialog, el, mend, update } from './dom.js';
+import { $, Refusal, ask, closeDialog, el, mend, update, warn } from './dom.js';
 import { showGames } from './games.js';
 import './keys.js';
 import { showLive } from './live.js';
 import { showPlanner } from './planner.js';
+import { mayEndSearch } from './planner-state.js';
 import { setTiles } from './tile.js';
 import { showTiles } from './tiles.js';
 import './upload.js';
-import { currentLanguage, setLanguage, word } from './words.js';
+import { currentLanguage, say, setLanguage, word } from './words.js';
 
 const POLL_MS = 150;
 const SLOW_POLL_MS = 2000;
@@ -36,6 +37,7 @@ function show() {
   if (!state || away) return;
   update($('pause'), state.status === 'paused', () => word(state.status === 'paused' ? 'resume' : 'pause'));
   setTiles(state);
+  warn($('unsaved'), state.unsaved.map((/** @type {import('./words.js').Text} */ cause) => word('unsaved', say(cause))));
   TABS[tab](state, tab !== tabShown);
   tabShown = tab;
 }
@@ -79,6 +81,7 @@ for (const name of Object.keys(TABS)) document.querySelector(`[data-tab=${name}]
 $('language').onclick = () => mend({ lang: currentLanguage() === 'zh' ? 'en' : 'zh' });
 $('pause').onclick = () => mend({ pause: state.status !== 'paused' });
 $('quit').onclick = async () => {
+  if (!(await mayEndSearch())) return;
   // It may be gone before it answers.
   await ask('quit', '').catch(() => null);
   away = 'stopped';

@@ -16,17 +16,23 @@ const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
  */
 export const familyOf = (token) => /^([A-Z]+)\d/.exec(token)?.[1];
 
+/** Those on the board in view, or else among the drops of the game. */
+export const familiesInPlay = () => new Set([...(latest().view?.grid.flat() ?? []), ...(latest().game?.drops ?? [])].map(familyOf));
+
 /**
- * The families among `tokens`, in order.
+ * The families among `tokens`, those in play first.
  * @param {string[]} tokens
  */
-export const familiesAmong = (tokens) => [...new Set(tokens.flatMap((token) => familyOf(token) ?? []))].sort();
+export function familiesAmong(tokens) {
+  const [all, inPlay] = [[...new Set(tokens.flatMap((token) => familyOf(token) ?? []))].sort(), familiesInPlay()];
+  return [...all.filter((family) => inPlay.has(family)), ...all.filter((family) => !inPlay.has(family))];
+}
 
 /**
  * Shows a picture, and offers each tier of the families among `names` and of one new family, a stone and a hole.
  * @param {{title: string, picture: string, notes: string[], names: string[]}} question
  * @param {(name: string) => unknown} choose
- * @param {...import('./dom.js').Child} buttons
+ * @param {...import('./dom.js').Child} buttons They come before the names, of which there may be a hundred.
  */
 export function chooseName({ title, picture, notes, names }, choose, ...buttons) {
   const used = familiesAmong(names);
@@ -42,12 +48,12 @@ export function chooseName({ title, picture, notes, names }, choose, ...buttons)
     if ((await choose(name)) && badge) toast(word('nameBadge', name));
   };
   dialog(title, [
-    el('div', { class: 'clicked' }, el('img', { src: picture, alt: '' }), el('div', {}, notes.map((note) => el('p', { class: 'faint' }, note)))),
+    el('div', { class: 'clicked' }, el('img', { src: picture, alt: '' }), el('div', {}, notes.map((note) => el('p', { class: 'faint' }, note)), buttons)),
     used.map((family) => row(familyName(family), tiers(family))),
     unused && row(word('nameNewFamily'), tiers(unused)),
     row(word('nameNoTile'), ['XX', '..']),
     entry(word('otherName'), chooseTyped),
-  ], buttons);
+  ]);
 }
 
 /**

@@ -62,8 +62,22 @@ export function keepPlace(root, redraw) {
   const scrolled = [...root.querySelectorAll('*')]
     .filter((element) => element.scrollTop > 0)
     .map((element) => ({ selector: selectorOf(root, element), top: element.scrollTop }));
+  const drafts = [...root.querySelectorAll('input, textarea')]
+    .filter(takesText)
+    .filter(({ value, defaultValue }) => value !== defaultValue)
+    .map((box) => ({ selector: selectorOf(root, box), typed: box.value, held: box.defaultValue }));
   redraw();
+  // What was typed stays until the value that it was to replace has changed.
+  for (const { selector, typed, held } of drafts) {
+    const box = root.querySelector(selector);
+    if (takesText(box) && box.defaultValue === held) box.value = typed;
+  }
   waiting.delete(root);
   if (focus && !refocus(root, focus)) waiting.set(root, focus);
   for (const { selector, top } of scrolled) root.querySelector(selector)?.scrollTo({ top });
 }
+
+// Escape takes back what was typed. In a dialog it closes that.
+addEventListener('keydown', ({ key, target }) => {
+  if (key === 'Escape' && target instanceof Element && takesText(target) && !target.closest('dialog')) target.value = target.defaultValue;
+});

@@ -2,12 +2,12 @@
 
 import { fold, sentence } from './advice.js';
 import { grid } from './board.js';
-import { $, button, closeDialog, el } from './dom.js';
+import { $, button, closeDialog, el, warn } from './dom.js';
 import { familiesOf, pickTile } from './planner-picker.js';
 import { act, planner, screenshotAddress, updatePictured } from './planner-state.js';
 import { posed, questionRows } from './questions.js';
 import { familyName, tile, tileName } from './tile.js';
-import { currentLanguage, word } from './words.js';
+import { currentLanguage, say, word } from './words.js';
 
 /** @typedef {import('./planner-state.js').Draft} Draft */
 
@@ -23,19 +23,26 @@ const edit = (change) => act({ edit: change });
 const latest = () => /** @type {import('./planner-state.js').Work} */ (planner.session.work).draft;
 
 /**
- * After a `??` the next one is asked about, so that a grid or a cycle is filled in with one click each.
+ * After a `??` the next one is asked about at once, so that a grid or a cycle is filled in as fast as anyone clicks
+ * or types. If `change` is refused, its own cell is asked about again.
  * @param {string[]} before
  * @param {number} index
+ * @param {Promise<boolean>} change
  * @param {(index: number) => void} askAbout
  */
-function goOn(before, index, askAbout) {
+async function goOn(before, index, change, askAbout) {
   const next = before[index] === UNKNOWN ? before.indexOf(UNKNOWN, index + 1) : -1;
-  if (next < 0) closeDialog();
-  else askAbout(next);
+  if (next >= 0) askAbout(next);
+  const isDone = await change;
+  if (next >= 0 && !isDone) askAbout(index);
+  if (next < 0 && isDone) closeDialog();
 }
 
-/** @param {number} index In reading order. */
-function correctCell(index) {
+/**
+ * @param {number} index In reading order.
+ * @param {string} [last] What the cell before was given.
+ */
+function correctCell(index, last) {
   const draft = latest();
   const [cells, cols] = [draft.grid.flat(), draft.grid[0].length];
   const [row, col] = [Math.floor(index / cols) + 1, (index % cols) + 1];
@@ -46,7 +53,8 @@ function correctCell(index) {
     if (everywhere.checked) return (await edit({ exchange: [current, name] })) && closeDialog();
     const typed = badge.value.normalize('NFKC').replace(/^\s*\+?/, '');
     const takesBadge = typed !== '' && /^[a-z]+[1-5]$/i.test(name.normalize('NFKC').trim());
-    if (await edit({ cell: { square, name: takesBadge ? `${name}+${typed}` : name } })) goOn(cells, index, correctCell);
+    const change = edit({ cell: { square, name: takesBadge ? `${name}+${typed}` : name } });
+    return goOn(cells, index, change, (next) => correctCell(next, name));
   };
   badge.onkeydown = (event) => {
     if (event.key !== 'Enter') return;
@@ -60,16 +68,20 @@ function correctCell(index) {
     // A guess that gave a tile the wrong family is wrong in all its cells.
     draft.screenshot?.guessed && /\d$/.test(current) && el('label', { class: 'row everywhere' }, everywhere, word('planEverywhere')),
   ];
-  pickTile(draft, { title: word('whatIs', word('square', row, col)), choose, current, others: ['XX', '..', UNKNOWN], above, example: 'planTypeCell' });
+  pickTile(draft, { title: word('whatIs', word('square', row, col)), choose, current, last, others: ['XX', '..', UNKNOWN], above, example: 'planTypeCell' });
 }
 
-/** @param {number} index One past the last adds a drop. */
-function correctDrop(index) {
+/**
+ * @param {number} index One past the last adds a drop.
+ * @param {string} [last] What the drop before was given.
+ */
+function correctDrop(index, last) {
   const draft = latest();
-  const choose = async (/** @type {string} */ name) => {
-    if (await edit({ drops: draft.drops.toSpliced(index, 1, name).join(' ') })) goOn(draft.drops, index, correctDrop);
+  const choose = (/** @type {string} */ name) => {
+    const change = act(() => ({ edit: { drops: latest().drops.toSpliced(index, 1, name).join(' ') } }));
+    return goOn(draft.drops, index, change, (next) => correctDrop(next, name));
   };
-  pickTile(draft, { title: word('planWhichDrop', index + 1), choose, current: draft.drops[index], others: [UNKNOWN] });
+  pickTile(draft, { title: word('planWhichDrop', index + 1), choose, current: draft.drops[index], last, others: [UNKNOWN] });
 }
 
 /**
@@ -119,11 +131,12 @@ function board({ grid: rows, origin, screenshot, problem }) {
   return [
     el('h2', {}, word('planCorrect')),
     grid(rows, { played: problem, choose }),
+    // Before the notes, which come and go, so that it stays under the pointer.
+    undo && el('p', {}, el('button', { id: 'planner-undo', 'data-repeats': '', onclick: () => act({ undo: null }) }, word('planUndo', undo[currentLanguage()]))),
     problem && el('p', { id: 'problem', class: 'warning' }, sentence(problem.words)),
     unknown > 0 && el('p', { id: 'unread', class: 'warning' }, word(screenshot ? 'planUnread' : 'planUnfilled', unknown)),
     screenshot?.guessed && el('p', { id: 'guessed', class: 'faint' }, word('planGuessed')),
     origin === 'text' && el('p', { class: 'faint' }, word('planOtherLetters')),
-    undo && el('p', {}, el('button', { id: 'planner-undo', onclick: () => act({ undo: null }) }, word('planUndo', undo[currentLanguage()]))),
     screenshot && el('img', { class: 'screenshot', src: screenshotAddress(screenshot), alt: word('planScreenshot') }),
   ];
 }
@@ -196,7 +209,8 @@ function game(draft) {
 
 /** @param {Draft} draft */
 export function showDraft(draft) {
-  const { grid: rows, origin, problem, questions: open, ...rest } = draft;
+  const { grid: rows, origin, problem, questions: open, missing, ...rest } = draft;
+  warn($('planner-missing'), missing.map(say));
   const [card, questions] = [$('planner-questions'), posed(open, rows)];
   updatePictured(card, questions, () => questionRows(card, questions, 'askPlanner', (link) => edit({ link })));
   updatePictured($('planner-board'), [rows, origin, problem, planner.session.undo], () => board(draft));

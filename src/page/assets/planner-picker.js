@@ -24,6 +24,7 @@ export function familiesOf({ grid, drops, goal }) {
  * @property {string} title
  * @property {(name: string) => unknown} choose Given what was picked or typed.
  * @property {string} [current]
+ * @property {string} [last] What was picked just before, which the draft may not have yet.
  * @property {string[]} [others] What else than a tile it may be.
  * @property {number} [lowestTier]
  * @property {unknown} [above]
@@ -35,11 +36,11 @@ export function familiesOf({ grid, drops, goal }) {
  * @param {import('./planner-state.js').Draft} draft
  * @param {Choice} choice
  */
-export function pickTile(draft, { title, choose, current, others = [], lowestTier = 1, above, example = 'otherName' }) {
-  const used = familiesOf(draft);
+export function pickTile(draft, { title, choose, current, last = '', others = [], lowestTier = 1, above, example = 'otherName' }) {
+  const used = familiesOf({ ...draft, drops: [...draft.drops, last] });
   const unused = LETTERS.filter((letter) => !used.includes(letter)).slice(0, Math.max(1, USUAL_FAMILIES - used.length));
   const offer = (/** @type {string} */ name) =>
-    el('button', { class: 'pick', 'data-name': name, 'aria-pressed': name === current, autofocus: name === current, onclick: () => choose(name) }, tile(name));
+    el('button', { class: 'pick', 'data-name': name, 'data-repeats': '', 'aria-pressed': name === current, autofocus: name === current, onclick: () => choose(name) }, tile(name));
   const tiers = TIERS.filter((tier) => tier >= lowestTier);
   const names = [...used, ...unused].sort().flatMap((family) => tiers.map((tier) => family + tier));
   const offers = pictured(() => el('div', { class: 'grid picks', style: { '--cols': tiers.length } }, [...names, ...others].map(offer)));

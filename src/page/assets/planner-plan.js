@@ -2,7 +2,7 @@
 
 import { sentence } from './advice.js';
 import { grid } from './board.js';
-import { $, ask, button, el } from './dom.js';
+import { $, ask, button, echo, el } from './dom.js';
 import { act, planner, updatePictured } from './planner-state.js';
 import { tile, tileName } from './tile.js';
 import { number, say, word } from './words.js';
@@ -40,9 +40,10 @@ const named = ([row, col]) => `r${row + 1}c${col + 1}`;
  * @param {number} played
  * @param {string} move
  */
-function tryMove(played, move) {
+async function tryMove(played, move) {
   picked = null;
-  act({ try: [played, move] }, 'planTrying');
+  const comparison = (await act({ try: [played, move] }, 'planTrying')) && planner.session.work?.trial?.comparison;
+  if (comparison) echo($('planner-result'), say(comparison));
 }
 
 /**
@@ -108,7 +109,7 @@ function stepCard(shown, length) {
 
 /**
  * @param {Plan} plan
- * @param {number | undefined} own The index of the player's own move.
+ * @param {number | null | undefined} own The index of the player's own move.
  */
 function movesCards({ moves, army }, own) {
   const line = (/** @type {Plan['moves'][0]} */ { short, tiles, points }, /** @type {number} */ index) =>

@@ -1,8 +1,9 @@
 // Where the planner starts from: a screenshot, the live board, pasted text, an empty grid or a kept plan.
 
 import { sentence } from './advice.js';
-import { $, ask, button, closeDialog, dialog, el, explain, fill, update } from './dom.js';
+import { $, ask, button, closeDialog, dialog, el, fill, update, warn } from './dom.js';
 import { miniature } from './miniature.js';
+import { cancelReading, currentReading, openFiles } from './planner-reading.js';
 import { act, openFile, planner } from './planner-state.js';
 import { namesInUse } from './tile.js';
 import { number, say, word } from './words.js';
@@ -12,6 +13,7 @@ import { number, say, word } from './words.js';
 
 const SIDES = [3, 4, 5, 6, 7, 8, 9, 10];
 const USUAL_SIDE = 6;
+const MOST_REFUSALS = 4;
 
 function paste() {
   const text = el('textarea', { id: 'pasted', rows: 10, spellcheck: false, 'aria-label': word('planPaste'), placeholder: 'A1 A1 B1\nB1 C1 A1\nC1 B1 C2' });
@@ -19,8 +21,8 @@ function paste() {
   const open = async () => {
     if (text.value.trim() === '') fill(refusal, word('planPasteFirst'));
     else if (await openFile(new Blob([text.value]))) closeDialog();
-    else fill(refusal, explain(planner.refusal));
-    planner.refusal = null;
+    else fill(refusal, planner.refusals);
+    planner.refusals = [];
   };
   dialog(word('planPaste'), [text, refusal], button('planOpen', open, { class: 'primary' }));
 }
@@ -33,16 +35,22 @@ function empty() {
 }
 
 /** It outlasts a redraw, during which its chooser may be open. */
-const chooser = el('input', { id: 'file', type: 'file', accept: 'image/*,.yaml,.yml,.txt', hidden: true });
+const chooser = el('input', { id: 'file', type: 'file', accept: 'video/*,image/*,.zip,.yaml,.yml,.txt', multiple: '', hidden: true });
 chooser.onchange = () => {
-  for (const file of chooser.files ?? []) openFile(file);
+  if (chooser.files?.length) openFiles([...chooser.files]);
   chooser.value = '';
 };
 $('planner').append(chooser);
 
 /** @param {boolean} hasLiveBoard */
 function starts(hasLiveBoard) {
-  const { session, busy, refusal } = planner;
+  const [{ session, busy }, reading] = [planner, currentReading()];
+  if (reading) {
+    return [
+      el('h2', {}, word(reading.done === null ? 'planWorkingOut' : 'planReadingGame')),
+      el('div', { class: 'row' }, el('progress', { id: 'reading', 'aria-label': word('planReading') }), button('cancel', cancelReading, { id: 'cancel-reading' })),
+    ];
+  }
   return [
     el('h2', {}, word('planStart')),
     el('div', { class: 'buttons' },
@@ -51,7 +59,6 @@ function starts(hasLiveBoard) {
       button('planPaste', paste, { id: 'start-text' }),
       button('planEmpty', empty, { id: 'start-empty' })),
     el('p', { class: 'faint', role: 'status' }, word(busy === 'planReading' ? busy : 'planDropHere')),
-    refusal && el('p', { id: 'planner-refusal', class: 'warning', role: 'alert' }, explain(refusal)),
   ];
 }
 
@@ -75,8 +82,12 @@ function keptPlan({ id, grid, mode, steps, moves, score, goal }) {
  * @param {boolean} hasOpened
  */
 export function showStart(hasLiveBoard, hasOpened) {
-  const { session, busy, refusal } = planner;
-  update($('planner-start'), [hasLiveBoard, Boolean(session.work), busy === 'planReading', refusal], () => starts(hasLiveBoard));
+  const [{ session, busy, refusals }, reading] = [planner, currentReading()];
+  update($('planner-start'), [hasLiveBoard, Boolean(session.work), busy === 'planReading', reading && reading.done === null], () => starts(hasLiveBoard));
+  // The bar moves with no redraw, which would take the button beside it from under the pointer.
+  if (typeof reading?.done === 'number') $('reading')?.setAttribute('value', String(reading.done));
+  const more = refusals.length > MOST_REFUSALS ? [word('planMoreLeftOut', refusals.length - MOST_REFUSALS)] : [];
+  warn($('planner-failure'), [...refusals.slice(0, MOST_REFUSALS), ...more, ...(session.failure ? [say(session.failure)] : [])]);
 
   const now = JSON.stringify([session.game, session.work?.plan?.kept]);
   if (hasOpened || now !== keptAt) {

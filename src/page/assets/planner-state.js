@@ -1,7 +1,9 @@
 // The planner's state, which the advisor holds, and asking for changes to it.
 
-import { ask, explain, toast, update } from './dom.js';
+import { ask, confirmed, explain, queue, toast, update } from './dom.js';
+import './planner-words.js';
 import { namesInUse, withPictures } from './tile.js';
+import { word } from './words.js';
 
 /** @typedef {import('./words.js').Text} Text */
 /** @typedef {[row: number, col: number]} Square */
@@ -12,6 +14,7 @@ import { namesInUse, withPictures } from './tile.js';
  * @property {{id: string, guessed: boolean, pictures: Record<string, string | null>} | null} screenshot
  * @property {import('./tile.js').Cast} cast
  * @property {import('./questions.js').Question[]} questions
+ * @property {Text[]} missing What its video or screenshots did not show.
  * @property {string[][]} grid
  * @property {string} mode
  * @property {number} steps
@@ -29,6 +32,7 @@ import { namesInUse, withPictures } from './tile.js';
  * @property {Text} projection
  * @property {Text | null} goal
  * @property {Text | null} no_move
+ * @property {string} written Its moves as players write them.
  * @property {Text | null} shortcoming Why it cannot be kept.
  * @property {{score: number, is_beaten: boolean, is_this: boolean} | null} kept The plan that is kept for its game.
  * @property {[tile: string, count: number][]} army
@@ -38,12 +42,11 @@ import { namesInUse, withPictures } from './tile.js';
  * @typedef {object} Work
  * @property {Draft} draft
  * @property {Plan | null} plan The line being tried, or else the best.
- * @property {{score: number, exact: boolean} | null} best
- * @property {{at: number, comparison: Text} | null} trial
+ * @property {{at: number | null, comparison: Text | null} | null} trial
  * @property {string} file
  * @property {boolean} is_plan_file
  */
-/** @typedef {{seconds: number, elapsed: number, keeps: boolean}} Search */
+/** @typedef {{seconds: number, elapsed: number}} Search */
 /** @typedef {{revision: number, game: number, search: Search | null, undo: Text | null, failure: Text | null, work: Work | null}} Session */
 
 export const planner = {
@@ -51,49 +54,53 @@ export const planner = {
   session: { revision: -1, game: -1, search: null, undo: null, failure: null, work: null },
   /** @type {string | null} The word for what is being waited for. */
   busy: null,
-  /** @type {unknown} Why the last file could not be opened. */
-  refusal: null,
+  /** @type {string[]} Why the last files, or some of them, could not be opened. */
+  refusals: [],
 };
 
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
+/** A click follows the edit that it ended, and no answer overtakes another. */
+const inTurn = queue();
 
-/**
- * Requests go one at a time, so that a click follows the edit that it ended, and no answer overtakes another.
- * @template T
- * @param {() => Promise<T>} request
- */
-function inTurn(request) {
-  const answered = queue.then(request);
-  queue = answered.catch(() => null);
-  return answered;
+/** A search with less than this left is over before a question about it could be read. */
+const NEARLY_OVER_S = 2;
+
+/** Resolves to whether no search is under way, or the player lets it end. */
+export async function mayEndSearch() {
+  const { search } = /** @type {Session} */ (await ask('planner/progress').catch(() => planner.session));
+  return !search || search.seconds - search.elapsed < NEARLY_OVER_S || confirmed(word('planEndSearch'), 'planEndIt');
 }
 
 /**
+ * Resolves to whether the player has let it happen.
  * @param {string} path
- * @param {BodyInit} body
- * @param {string | null} busy
+ * @param {() => BodyInit} body
+ * @param {{busy: string | null, endsSearch: boolean}} options
  */
-const post = (path, body, busy) =>
+const post = (path, body, { busy, endsSearch }) =>
   inTurn(async () => {
+    if (endsSearch && !(await mayEndSearch())) return false;
     planner.busy = busy;
     try {
-      planner.session = await ask(path, body);
-      planner.refusal = null;
+      planner.session = await ask(path, body());
+      planner.refusals = [];
+      return true;
     } finally {
       planner.busy = null;
     }
   });
 
+/** The actions that may put another game in place of the one being searched. */
+const CHANGES = ['start', 'edit', 'undo'];
+
 /**
  * Resolves to whether it was done.
- * @param {object} action
+ * @param {object | (() => object)} action A function is called once all that was asked for before has been done.
  * @param {string | null} busy The word to show meanwhile.
  */
 export async function act(action, busy = null) {
+  const now = () => (typeof action === 'function' ? action() : action);
   try {
-    await post('planner', JSON.stringify(action), busy);
-    return true;
+    return await post('planner', () => JSON.stringify(now()), { busy, endsSearch: CHANGES.some((key) => key in now()) });
   } catch (error) {
     toast(explain(error));
     return false;
@@ -102,14 +109,13 @@ export async function act(action, busy = null) {
 
 /**
  * Resolves to whether it was opened.
- * @param {Blob} file A screenshot, a board or a plan.
+ * @param {Blob} file A screenshot, a board, a plan or some moves.
  */
-export async function openFile(file) {
-  await post('planner/file', file, 'planReading').catch((error) => {
-    planner.refusal = error;
+export const openFile = (file) =>
+  post('planner/file', () => file, { busy: 'planReading', endsSearch: true }).catch((error) => {
+    planner.refusals = [explain(error)];
+    return false;
   });
-  return planner.refusal === null;
-}
 
 let isRefreshing = false;
 
@@ -141,7 +147,7 @@ export function pictured(build) {
   const { screenshot, cast } = planner.session.work?.draft ?? {};
   const pictures = { ...cast?.pictures };
   if (screenshot) {
-    for (const [name, square] of Object.entries(screenshot.pictures)) pictures[name] ||= square ? screenshotAddress(screenshot, square) : '';
+    for (const [name, square] of Object.entries(screenshot.pictures)) pictures[name] ||= square ? `${screenshotAddress(screenshot, square)}/tile` : '';
   }
   return withPictures({ pictures, families: cast?.families ?? null }, build);
 }

@@ -1,7 +1,7 @@
-// Starting and stopping the search, its best so far, and keeping, copying and downloading that.
+// Starting and stopping the search, and its best so far.
 
 import { sentence } from './advice.js';
-import { $, button, dialog, el, toast, update } from './dom.js';
+import { $, button, el, update } from './dom.js';
 import { act, planner, updatePictured } from './planner-state.js';
 import { tile } from './tile.js';
 import { isPlain } from './weighting.js';
@@ -12,31 +12,13 @@ import { number, points, say, word } from './words.js';
 /** @type {[seconds: number, key: string][]} */
 const TIMES = [[1, 'planSecond'], [10, 'planTenSeconds'], [60, 'planMinute'], [600, 'planTenMinutes'], [3600, 'planHour'], [28800, 'planNight']];
 
+/** Up to this many seconds, a search need not wait for the open questions. */
+const BRIEF = 10;
+
 let seconds = TIMES[0][0];
 
 /** @param {number} time In seconds. */
 const clock = (time) => new Date(time * 1000).toISOString().slice(time < 3600 ? 14 : 11, 19);
-
-/** The file as it is when a button is clicked, which a search may have bettered since it was drawn. */
-const latest = () => /** @type {Work} */ (planner.session.work);
-
-async function copy() {
-  const { file } = latest();
-  try {
-    await navigator.clipboard.writeText(file);
-    toast(word('planCopied'));
-  } catch {
-    const text = el('textarea', { rows: 12, readonly: '', 'aria-label': word('planCopyByHand') }, file);
-    dialog(word('planCopyByHand'), text);
-    text.select();
-  }
-}
-
-/** @param {string} href @param {string} download */
-const save = (href, download) => el('a', { href, download }).click();
-
-const fileName = () => (latest().is_plan_file ? `zhaohe-plan-${latest().plan?.score}` : 'zhaohe-board');
-const download = () => save(`data:application/yaml,${encodeURIComponent(latest().file)}`, `${fileName()}.yaml`);
 
 /** Whether Live must be told what it is played for. */
 const hasAim = (/** @type {import('./planner-state.js').Draft} */ draft) => draft.goal !== null || !isPlain(draft.weighting);
@@ -49,8 +31,8 @@ function stepThrough() {
 }
 
 /** @param {Work} work */
-function result({ plan, trial, best, draft }) {
-  if (!plan) return el('p', {}, word(planner.session.search ? 'planThinking' : 'planNotYet'));
+function result({ plan, trial, draft }) {
+  if (!plan) return el('p', {}, word(planner.session.search ? 'planThinking' : draft.questions.length > 0 ? 'planAnswerFirst' : 'planNotYet'));
   const { score, exact, moves, goal, no_move, projection, shortcoming, kept } = plan;
   const [first] = moves;
   return [
@@ -58,7 +40,7 @@ function result({ plan, trial, best, draft }) {
     no_move && el('p', {}, say(no_move)),
     goal && el('p', { id: 'plan-goal-outcome' }, sentence(goal)),
     trial
-      ? el('p', { id: 'comparison' }, word('planTried', trial.at + 1), sentence(trial.comparison), ' ', best && word('planBestInHand', points(best.score, best.exact)))
+      ? el('p', { id: 'comparison' }, trial.at !== null && word('planTried', trial.at + 1), trial.comparison && sentence(trial.comparison))
       : first && el('p', { id: 'first-move', 'data-move': first.name }, word('planFirstMove'), first.tiles.map((token) => [tile(token), ' ']), say(first.short)),
     el('p', { class: 'faint' }, say(projection), draft.assumed.length > 0 && word('planRestsOnAssumed')),
     shortcoming && el('p', { id: 'shortcoming', class: 'faint' }, say(shortcoming)),
@@ -67,11 +49,12 @@ function result({ plan, trial, best, draft }) {
 }
 
 /**
- * @param {{isThinking: boolean, hasPlan: boolean, isExact: boolean, isTrial: boolean, canKeep: boolean, isPlanFile: boolean, isAimed: boolean}} standing
+ * @param {{isThinking: boolean, hasPlan: boolean, isExact: boolean, isTrial: boolean, canKeep: boolean, hasQuestions: boolean, isAimed: boolean}} standing
  */
-function controls({ isThinking, hasPlan, isExact, isTrial, canKeep, isPlanFile, isAimed }) {
+function controls({ isThinking, hasPlan, isExact, isTrial, canKeep, hasQuestions, isAimed }) {
+  if (hasQuestions) seconds = Math.min(seconds, BRIEF);
   const time = el('select', { id: 'think-time', 'aria-label': word('planTime'), disabled: isThinking },
-    TIMES.map(([value, key]) => el('option', { value, selected: value === seconds }, word(key))));
+    TIMES.filter(([value]) => value <= BRIEF || !hasQuestions).map(([value, key]) => el('option', { value, selected: value === seconds }, word(key))));
   time.onchange = () => {
     seconds = Number(time.value);
   };
@@ -82,33 +65,29 @@ function controls({ isThinking, hasPlan, isExact, isTrial, canKeep, isPlanFile, 
     time,
     hasPlan && button('planStepThrough', stepThrough, { id: 'step-through' }),
     isTrial && button('planBack', () => thenFocus({ back: null }), { id: 'back' }),
-    button('planKeep', () => thenFocus({ keep: null }), { id: 'keep', disabled: !canKeep }),
+    canKeep && button('planKeep', () => thenFocus({ keep: null }), { id: 'keep' }),
     isAimed && button('planPlayLive', playLive, { id: 'play-live' }),
-    button(isPlanFile ? 'planCopy' : 'planCopyBoard', copy, { id: 'copy' }),
-    button(isPlanFile ? 'planDownload' : 'planDownloadBoard', download, { id: 'download' }),
-    isPlanFile && button('planSheet', () => save('api/planner/sheet', `${fileName()}.png`), { id: 'sheet' }),
   ];
 }
 
 /** @param {Work} work */
 export function showThinking(work) {
-  const { search, failure } = planner.session;
-  const { plan, trial, best, draft } = work;
+  const { search } = planner.session;
+  const { plan, trial, draft } = work;
   seconds = search?.seconds ?? seconds;
-  updatePictured($('planner-result'), [plan, trial, best, draft.assumed, Boolean(search)], () => result(work));
+  updatePictured($('planner-result'), [plan, trial, draft.assumed, draft.questions, Boolean(search)], () => result(work));
   const standing = {
     isThinking: Boolean(search),
     hasPlan: Boolean(plan),
     isExact: Boolean(plan?.exact),
     isTrial: Boolean(trial),
     canKeep: Boolean(plan && !plan.shortcoming && (plan.kept?.is_beaten ?? true)),
-    isPlanFile: work.is_plan_file,
+    hasQuestions: draft.questions.length > 0,
     isAimed: hasAim(draft),
   };
   update($('planner-controls'), standing, () => controls(standing));
-  update($('planner-progress'), [search, failure], () => [
+  update($('planner-progress'), search, () => [
     search && el('progress', { max: search.seconds, value: search.elapsed, 'aria-label': word('planThinking') }),
-    search && el('p', { class: 'faint' }, `${clock(search.elapsed)} / ${clock(search.seconds)} `, search.keeps && word('planKeepsItself')),
-    failure && el('p', { class: 'warning' }, say(failure)),
+    search && el('p', { class: 'faint' }, `${clock(search.elapsed)} / ${clock(search.seconds)} `, search.seconds > BRIEF && word('planKeepsItself')),
   ]);
 }

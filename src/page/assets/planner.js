@@ -3,6 +3,7 @@
 import { $ } from './dom.js';
 import { showDraft } from './planner-draft.js';
 import { showPlan } from './planner-plan.js';
+import { showShare } from './planner-share.js';
 import { showStart } from './planner-start.js';
 import { planner, refresh } from './planner-state.js';
 import { showThinking } from './planner-thinking.js';
@@ -19,6 +20,7 @@ export function showPlanner(state, hasOpened) {
   $('planner-work').hidden = !work;
   if (!work) return;
   showThinking(work);
+  showShare(work);
   showDraft(work.draft);
   showPlan(work);
 }

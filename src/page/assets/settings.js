@@ -43,8 +43,11 @@ export function showSettings(state) {
   const { source, frame, view, game } = state;
   update($('choose-source'), source, () => (source ? say(source.words) : word('chooseSource')));
   // A list that is being chosen from is left alone.
-  if (document.activeElement !== mode || state.mode !== modeShown) mode.value = state.mode;
-  modeShown = state.mode;
+  const chosen = state.mode_is_open ? 'auto' : state.mode;
+  if (document.activeElement !== mode || chosen !== modeShown) mode.value = chosen;
+  modeShown = chosen;
+  const found = state.mode_is_open && game && state.mode;
+  update($('automatic-mode'), found, () => (found ? word('automaticModeIs', word(found)) : word('automaticMode')));
   update($('playing-for'), [state.goal, state.weighting, state.families], () => playingFor(state));
   overlay.checked = state.overlay;
   [steps.placeholder, score.placeholder] = [String(game?.steps ?? ''), String(game?.score ?? '')];

@@ -3,7 +3,7 @@
 import { $, button, dialog, el, mend, toast, update } from './dom.js';
 import { latest, setLatest } from './live-state.js';
 import './live-words.js';
-import { chooseName, familiesAmong, familyOf } from './naming.js';
+import { chooseName, familiesAmong, familiesInPlay, familyOf } from './naming.js';
 import { pictureAddress, tileName } from './tile.js';
 import { showUndo } from './undo.js';
 import { word } from './words.js';
@@ -79,17 +79,29 @@ function nameForm(letters, name = '') {
     el('button', { id: `name-${letters}` }, word('set')));
 }
 
-/** @param {import('./live-state.js').State} state */
-export function showTiles(state) {
+/** @type {Set<string | undefined>} */
+let inPlay = new Set();
+
+/**
+ * @param {import('./live-state.js').State} state
+ * @param {boolean} hasOpened
+ */
+export function showTiles(state, hasOpened) {
   setLatest(state);
   showUndo(state);
   const { tiles, tile_names: names } = state;
   const of = (/** @type {string | undefined} */ family) => tiles.filter(({ name }) => familyOf(name) === family);
-  update($('tiles'), [tiles, names], () => [
+  // Tiles in flight, or a dialog over the board, must not reorder the families under the player's hand.
+  if (hasOpened || state.status === 'hint') inPlay = familiesInPlay();
+  const families = familiesAmong(tiles.map(({ name }) => name)).sort();
+  const [playing, others] = [true, false].map((wanted) => families.filter((family) => inPlay.has(family) === wanted));
+  const card = (/** @type {string} */ family) => el('div', { class: 'card' }, nameForm(family, names[family]), gallery(of(family)));
+  update($('tiles'), [tiles, names, playing], () => [
     el('p', { class: 'card faint' }, word(tiles.length > 0 ? 'tilesHelp' : 'noTiles')),
+    el('div', { class: 'family-cards' }, playing.map(card)),
+    playing.length > 0 && others.length > 0 && el('h2', {}, word('tilesOthers')),
     el('div', { class: 'family-cards' },
-      familiesAmong(tiles.map(({ name }) => name)).map((family) =>
-        el('div', { class: 'card' }, nameForm(family, names[family]), gallery(of(family)))),
+      others.map(card),
       of(undefined).length > 0 && el('div', { class: 'card' }, el('b', {}, word('nameNoTile')), gallery(of(undefined)))),
   ]);
 }

@@ -1,25 +1,27 @@
 // What is dropped or pasted anywhere on the page goes to the planner.
 
 import { $ } from './dom.js';
-import { openFile } from './planner-state.js';
+import { openFiles } from './planner-reading.js';
 
-/** @param {Blob} file */
-function take(file) {
+/** @param {File[]} files */
+function take(files) {
   $('tab-planner').click();
-  openFile(file);
+  // The progress is shown at the top.
+  scrollTo(0, 0);
+  openFiles(files);
 }
 
 addEventListener('paste', ({ clipboardData, target }) => {
-  const [file, text] = [clipboardData?.files[0], clipboardData?.getData('text')];
+  const [files, text] = [[...(clipboardData?.files ?? [])], clipboardData?.getData('text')];
   const isTyping = target instanceof Element && target.closest('input, textarea, dialog');
-  if (file) take(file);
-  else if (text && !isTyping && !$('planner').hidden) take(new Blob([text]));
+  if (files.length > 0) take(files);
+  else if (text && !isTyping && !$('planner').hidden) take([new File([text], '')]);
 });
 addEventListener('dragover', (event) => event.preventDefault());
 addEventListener('drop', (event) => {
-  const file = event.dataTransfer?.files[0];
+  const files = [...(event.dataTransfer?.files ?? [])];
   event.preventDefault();
-  if (file) take(file);
+  if (files.length > 0) take(files);
 });
 // The browser would offer one of the page's own pictures as a dropped file.
 addEventListener('dragstart', (event) => {

@@ -5,22 +5,27 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use image::RgbImage;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::questions;
 use super::screenshot::Screenshot;
+use crate::advisor::Missing;
 use crate::config::Settings;
 use crate::daemon::Snapshot;
 use crate::files::{BoardFile, GameChoices};
 use crate::game::{
-    Board, Cell, DEFAULT_STEPS, Drops, DropsError, Position, Preset, Renaming, Setup, SetupError,
+    Board, Cell, DEFAULT_STEPS, Drops, DropsError, FamilyNames, Position, Preset, Renaming, Setup,
+    SetupError, Tile,
 };
 use crate::lang::{Text, text};
 use crate::page::cast::Cast;
+use crate::show::portraits::Portraits;
 use crate::store::read_cycles;
 
+const HELD: &str = "api/planner/pictures/";
+
 /// A part of a game that neither its screen, its file nor the player has stated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Assumed {
     Mode,
@@ -31,6 +36,10 @@ pub enum Assumed {
 #[derive(Clone)]
 pub enum Origin {
     Screenshot(Arc<Screenshot>),
+    /// A video or several screenshots, with what they did not show.
+    WholeGame(Arc<[Missing]>),
+    /// The last run's.
+    Saved,
     Live,
     Game,
     Text,
@@ -68,7 +77,7 @@ impl Draft {
             unsure: Default::default(),
         };
         let assumed = [
-            chosen.rules.is_none().then_some(Assumed::Mode),
+            chosen.rules.is_none_or(|it| it.is_automatic).then_some(Assumed::Mode),
             // The settings' steps are those of some game, and say nothing of this board.
             stated.steps.is_none().then_some(Assumed::Steps),
             chosen.cycle.is_none().then_some(Assumed::Cycle),
@@ -91,20 +100,66 @@ impl Draft {
     pub fn hold_pictures(&mut self, live: &Snapshot) {
         let is_in_question = |tier| self.setup.unsure.iter().any(|kind| kind.tier == tier);
         let kinds = questions::kinds_in(&self.setup).into_iter();
-        for kind in kinds.filter(|kind| self.cast.families.is_none() && is_in_question(kind.tier)) {
+        let kinds: Vec<Tile> =
+            kinds.filter(|kind| self.cast.families.is_none() && is_in_question(kind.tier)).collect();
+        for kind in kinds {
             let cell = Cell::Tile(kind);
             let own = match &self.origin {
                 Origin::Screenshot(shot) => shot.picture_of(cell).cloned().map(Arc::new),
                 _ => None,
             };
             let template = || live.looks().iter().find(|it| it.cell == cell).map(|it| it.picture.clone());
-            let Some(picture) = own.or_else(template) else { continue };
-            let mut hasher = DefaultHasher::new();
-            picture.as_raw().hash(&mut hasher);
-            let id = format!("{:x}", hasher.finish());
-            self.cast.pictures.insert(kind.to_string(), format!("api/planner/pictures/{id}"));
-            self.held.insert(id, picture);
+            own.or_else(template).into_iter().for_each(|picture| self.hold(cell, picture));
         }
+    }
+
+    pub fn hold(&mut self, cell: Cell, picture: Arc<RgbImage>) {
+        let mut hasher = DefaultHasher::new();
+        picture.as_raw().hash(&mut hasher);
+        let id = format!("{:x}", hasher.finish());
+        self.cast.pictures.insert(cell.to_string(), format!("{HELD}{id}"));
+        self.held.insert(id, picture);
+    }
+
+    /// The pictures that go before the templates. A name with none is shown by its letters.
+    pub fn own_pictures(&self) -> BTreeMap<Cell, Option<&RgbImage>> {
+        let mut pictures = BTreeMap::new();
+        if let Origin::Screenshot(shot) = &self.origin {
+            let own = shot.own_pictures(&self.setup.board).into_iter();
+            pictures.extend(
+                own.map(|(cell, square)| (cell, square.and_then(|it| Some(shot.look_at(it)?.picture())))),
+            );
+        }
+        for (name, address) in &self.cast.pictures {
+            let Ok(cell) = name.parse::<Cell>() else { continue };
+            let held = address.strip_prefix(HELD).and_then(|id| self.held.get(id)).map(Arc::as_ref);
+            let own = pictures.entry(cell).or_default();
+            *own = held.or(*own);
+        }
+        pictures
+    }
+
+    /// Its tiles as the page shows them.
+    pub fn portraits(&self, live: &Snapshot) -> Portraits {
+        let (own, mut names) = (self.own_pictures(), FamilyNames::default());
+        let is_todays = |cell: Cell| self.cast.families.is_none() && !own.contains_key(&cell);
+        for family in self.setup.board.families() {
+            let today = || live.names.get(family).filter(|_| is_todays(Cell::Tile(Tile::white(family))));
+            let name =
+                self.cast.families.as_ref().and_then(|it| it.get(&family.to_string())).map(String::as_str);
+            names.set(family, name.or_else(today).map(str::to_owned));
+        }
+        let todays = live.looks().iter().filter(|it| is_todays(it.cell)).map(|it| (it.cell, &*it.picture));
+        Portraits::new(own.iter().filter_map(|(&cell, &it)| Some((cell, it?))).chain(todays), names)
+    }
+
+    /// What its video or screenshots did not show, and the player has not filled in since.
+    pub fn missing(&self) -> Vec<&Missing> {
+        let Origin::WholeGame(missing) = &self.origin else { return Vec::new() };
+        // Unread cells, guessed families and assumed steps are each shown where they are put right.
+        let is_of_drops =
+            |it: &&Missing| !matches!(it, Missing::Cells(_) | Missing::Families(_) | Missing::Counter);
+        missing.iter().filter(is_of_drops).filter(|_| !self.setup.drops.fully_known()).collect()
     }
 
     pub fn position(&self) -> Result<Position, SetupError> {
@@ -124,7 +179,7 @@ impl Draft {
             (Some(renaming), _) => Ok(renaming.apply(&self.setup)),
             (None, Origin::Screenshot(shot)) if shot.is_guessed => Err(text!(
                 "these tiles have not been learnt yet; open this board in the game, and try again",
-                "这些棋子还没有学习过；请先在游戏里打开这个棋盘，再试一次"
+                "这些棋子还没有学习过；请先在游戏里打开这个沙盘，再试一次"
             )),
             (None, _) => Ok(self.setup.clone()),
         }

@@ -64,7 +64,7 @@ impl Edit {
             Edit::Link { .. } => text!("a tile's family", "棋子的家族"),
             Edit::Mode(_) => text!("the mode", "游戏模式"),
             Edit::Steps(_) => text!("the steps", "剩余步数"),
-            Edit::Cycle(_) => text!("the cycle", "掉落周期"),
+            Edit::Cycle(_) => text!("the cycle", "掉落循环"),
             Edit::Drops(_) | Edit::Refill(_) => text!("the drops", "掉落"),
             Edit::Weight { .. } | Edit::PerBonus(_) => text!("the weights", "权重"),
             Edit::NoGoal(()) | Edit::Make(_) | Edit::Collect(_) => text!("the goal", "目标"),
@@ -91,7 +91,7 @@ impl Edit {
                 let family = family.ok_or_else(|| {
                     text!(
                         "that is no longer in question; look at the board again",
-                        "这个问题已经变了；请再看一下棋盘"
+                        "这个问题已经变了；请再看一下沙盘"
                     )
                 })?;
                 exchange([kind, Tile { family, ..kind }], setup, cast)?;

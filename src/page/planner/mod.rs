@@ -1,12 +1,14 @@
 //! The planner: one game to correct and to search, apart from the game being followed.
 //!
 //! Its state is here and not in the browser, so a search goes on with the tab closed. It changes no
-//! template, and writes kept plans only.
+//! template, and writes only kept plans and a file of its own.
 
 mod draft;
 mod edit;
 mod outcome;
 mod questions;
+mod reading;
+mod saved;
 mod screenshot;
 mod session;
 mod start;
@@ -19,6 +21,7 @@ use std::time::Duration;
 use draft::Origin;
 use edit::Edit;
 use outcome::Outcome;
+use reading::GameUpload;
 use serde::Deserialize;
 use session::Session;
 use start::Start;
@@ -32,9 +35,12 @@ use crate::daemon::{Command, Handle, SideSearch};
 use crate::files::encode_png;
 use crate::game::{Move, NotationError, Plan, Setup};
 use crate::lang::{Say, Text, text};
-use crate::show::plan::comparison;
-use crate::show::sheet::sheet;
+use crate::show::phone_page::phone_page;
+use crate::show::sheet::{Columns, sheet};
 use crate::store::KeptPlans;
+
+/// While a family is a guess, a longer search than this would be spent on what may be another game.
+const LONGEST_ON_A_GUESS: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -57,11 +63,14 @@ enum Action {
 pub struct Planner {
     daemon: Handle,
     session: Arc<Mutex<Session>>,
+    upload: GameUpload,
 }
 
 impl Planner {
     pub fn new(daemon: Handle) -> Planner {
-        Planner { daemon, session: Arc::default() }
+        let settings = daemon.snapshot().settings.clone();
+        let session = Session::open(settings.data_folder(), &KeptPlans::in_folder(settings.plans_folder()));
+        Planner { daemon, session: Arc::new(Mutex::new(session)), upload: GameUpload::default() }
     }
 
     pub fn answer(&self, request: &Request, route: &[&str]) -> Result<Response, Response> {
@@ -74,25 +83,50 @@ impl Planner {
                     played.parse().ok().zip(self.shown()).and_then(|(played, it)| view::step(&it, played));
                 return Ok(Response::json(&step.ok_or_else(not_found)?));
             }
-            ("GET", ["sheet"]) => {
-                let shown = self.shown().ok_or_else(not_found)?;
-                return Ok(Response::of("image/png", encode_png(&sheet(&shown.plan))));
-            }
+            ("GET", ["out", form]) => return self.out(form).ok_or_else(not_found),
             ("GET", ["screenshot", id, square @ ..]) => {
                 return self.picture(id, square).ok_or_else(not_found);
             }
             ("GET", ["pictures", id]) => {
                 let held = self.session().work.as_ref().and_then(|work| work.draft.held.get(*id).cloned());
-                return Ok(Response::of("image/png", encode_png(&*held.ok_or_else(not_found)?)));
+                return Ok(Response::tile(&*held.ok_or_else(not_found)?));
             }
             ("POST", ["file"]) => {
-                self.begin(start::file(request.body(MAX_UPLOAD_BYTES)?, &self.daemon).map_err(unprocessable)?)
+                let in_hand = self.session().work.as_ref().map(|work| work.draft.clone());
+                self.begin(
+                    start::file(request.body(MAX_UPLOAD_BYTES)?, &self.daemon, in_hand)
+                        .map_err(unprocessable)?,
+                )
+            }
+            ("POST", ["reading"]) => return Ok(Response::json(&self.upload.begin(&self.daemon))),
+            ("POST", ["reading", id, part @ ..]) => {
+                let (id, body) = (id.parse().map_err(|_| not_found())?, request.body(MAX_UPLOAD_BYTES)?);
+                let left_out = match part {
+                    ["file"] => self.upload.add_file(id, &body),
+                    ["frame", at] => {
+                        let at = Duration::from_millis(at.parse::<u32>().map_err(|_| not_found())?.into());
+                        self.upload.add_frame(id, at, &body).map(|()| None)
+                    }
+                    ["cancel"] => {
+                        self.upload.cancel(id);
+                        Ok(None)
+                    }
+                    ["end"] => {
+                        self.begin(start::whole_game(&self.upload.finish(id).map_err(unprocessable)?));
+                        self.session().note_change();
+                        Ok(None)
+                    }
+                    _ => return Err(not_found()),
+                };
+                return Ok(Response::json(&left_out.map_err(unprocessable)?));
             }
             ("POST", []) => self.act(request.json()?)?,
             _ => return Err(not_found()),
         }
         let mut session = self.session();
-        session.revision += u64::from(request.method == "POST");
+        if request.method == "POST" {
+            session.note_change();
+        }
         Ok(Response::json(&view::whole(&session, &self.plans())))
     }
 
@@ -133,7 +167,7 @@ impl Planner {
 
     fn begin(&self, mut work: Work) {
         work.draft.hold_pictures(&self.daemon.snapshot());
-        self.session().change(text!("opening another board", "打开另一个棋盘"), work, &self.plans());
+        self.session().change(text!("opening another board", "打开另一个沙盘"), work, &self.plans());
     }
 
     fn edit(&self, edit: &Edit) -> Result<(), Text> {
@@ -157,7 +191,13 @@ impl Planner {
         if position.board().tiles().next().is_none() {
             return Err(text!(
                 "the board has no tile yet; click its cells to fill it in",
-                "棋盘上还没有棋子；请点击格子填写"
+                "沙盘上还没有棋子；请点击格子填写"
+            ));
+        }
+        if time > LONGEST_ON_A_GUESS && !questions::open(&work.draft.setup).is_empty() {
+            return Err(text!(
+                "answer the questions first, and then think for long",
+                "请先回答问题，再长时间计算"
             ));
         }
         work.trial = None;
@@ -175,26 +215,48 @@ impl Planner {
         let changed =
             || text!("the plan has changed meanwhile; try the move again", "方案刚刚变了；请重新试走");
         let own: Move = typed.parse().map_err(|error: NotationError| error.say())?;
-        let (game, shown) = {
+        let (game, shown, best) = {
             let mut session = self.session();
-            (session.game, session.work()?.shown().cloned().ok_or_else(changed)?)
+            (
+                session.game,
+                session.work()?.shown().cloned().ok_or_else(changed)?,
+                session.work()?.best.clone(),
+            )
         };
         let position = shown.position_after(played).ok_or_else(changed)?;
-        let opening = Plan::new(position.clone(), &[own]).map_err(|(_, illegal)| illegal.say())?;
-        let answer = self.daemon.try_opening(&opening, &shown.plan.moves()[played..])?;
-        let comparison = comparison(&position, &answer);
-        let [asked, best] = [answer.asked, answer.best].map(|rest| Arc::new(shown.continued(played, rest)));
+        let opening = Plan::new(position, &[own]).map_err(|(_, illegal)| illegal.say())?;
+        let best = best.filter(|best| best.plan.moves().starts_with(&shown.plan.moves()[..played]));
+        let answer =
+            self.daemon.try_opening(&opening, &best.as_ref().unwrap_or(&shown).plan.moves()[played..])?;
+        let [asked, found] = [answer.asked, answer.best].map(|rest| Arc::new(shown.continued(played, rest)));
 
         let mut session = self.session();
         if session.game != game {
             return Err(changed());
         }
-        let work = session.work()?;
-        if best.is_sure() && work.best.as_ref().is_none_or(|in_hand| best.plan.beats(&in_hand.plan)) {
-            work.offer(best);
+        let beside = Some(found.clone()).filter(|it| !it.is_sure() && best.is_some());
+        if found.is_sure()
+            && session.work()?.best.as_ref().is_none_or(|in_hand| found.plan.beats(&in_hand.plan))
+        {
+            session.offer(found, &self.plans());
         }
-        work.trial = Some(Trial { outcome: asked, at: played, comparison });
+        session.work()?.trial = Some(Trial { outcome: asked, at: Some(played), beside });
         Ok(())
+    }
+
+    /// The plan on show, to take away.
+    fn out(&self, form: &str) -> Option<Response> {
+        let work = self.session().work.clone()?;
+        let (plan, portraits) = (&work.shown()?.plan, work.draft.portraits(&self.daemon.snapshot()));
+        let picture = |columns| Response::of("image/png", encode_png(&sheet(plan, &portraits, columns)));
+        match form {
+            "page" => {
+                Some(Response::of("text/html; charset=utf-8", phone_page(plan, &portraits).into_bytes()))
+            }
+            "sheet" => Some(picture(Columns::Page)),
+            "column" => Some(picture(Columns::One)),
+            _ => None,
+        }
     }
 
     /// The screenshot, or one cell of it.
@@ -206,6 +268,7 @@ impl Planner {
             _ if shot.id != id => return None,
             [] => shot.picture.clone(),
             [square] => encode_png(shot.look_at(square.parse().ok()?)?.picture()),
+            [square, "tile"] => return Some(Response::tile(shot.look_at(square.parse().ok()?)?.picture())),
             _ => return None,
         };
         Some(Response::of("image/png", png))

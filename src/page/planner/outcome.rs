@@ -2,6 +2,7 @@
 
 use crate::game::{Plan, Position};
 use crate::lang::{Text, text};
+use crate::show::plan::goal_outcome;
 use crate::solver::Advice;
 
 /// Advice, with its moves replayed.
@@ -41,6 +42,41 @@ impl Outcome {
         self.plan.is_certain() && self.plan.is_whole()
     }
 
+    /// With a goal it is the moves that count, and else the points.
+    pub fn compared_with(&self, best: &Outcome) -> Text {
+        let ([ours, theirs], score) = ([self, best].map(|it| it.plan.moves().len()), best.advice.score);
+        let cost = score.saturating_sub(self.advice.score);
+        let as_good = || text!("Your line is as good as the best plan.", "你的走法不比最佳方案差。");
+        match (best.plan.reaches_goal(), self.plan.reaches_goal()) {
+            (true, true) if ours > theirs => {
+                let more = ours - theirs;
+                text!(
+                    "Moves to the goal: {ours} by your line, and {theirs} by the best plan. That is {more} more.",
+                    "你的走法 {ours} 手达成目标，最佳方案 {theirs} 手，多用 {more} 手。"
+                )
+            }
+            (_, true) => as_good(),
+            (true, false) => text!(
+                "No way to the goal was found on your line. Moves to it by the best plan: {theirs}.",
+                "按你的走法没有找到达成目标的办法；最佳方案 {theirs} 手达成。"
+            ),
+            _ if let Some(outcome) = goal_outcome(best.plan.start(), &best.advice) => {
+                text!("By the best plan: {outcome}.", "按最佳方案：{outcome}。", outcome = outcome)
+            }
+            _ if cost == 0 => as_good(),
+            _ if self.is_sure() && best.is_sure() => {
+                text!(
+                    "The best plan scores {score}, so your line costs {cost}.",
+                    "最佳方案得 {score} 分，你的走法少得 {cost} 分。"
+                )
+            }
+            _ => text!(
+                "The best plan scores about {score}, so your line costs about {cost}.",
+                "最佳方案约得 {score} 分，你的走法约少得 {cost} 分。"
+            ),
+        }
+    }
+
     /// Why it cannot be kept, if it cannot.
     pub fn shortcoming(&self) -> Option<Text> {
         let start = self.plan.start();
@@ -51,12 +87,12 @@ impl Outcome {
             _ if !start.board().unknown().is_empty() => {
                 text!(
                     "to keep a plan, first name every ?? on the board",
-                    "要保存方案，请先填好棋盘上所有的 ??"
+                    "要保存方案，请先填好沙盘上所有的 ??"
                 )
             }
             _ if !start.unsure().is_empty() => text!(
-                "the families of {kinds} are guesses; to keep a plan, first answer the questions below",
-                "{kinds} 的家族只是推测；要保存方案，请先回答下面的问题",
+                "the families of {kinds} are guesses; to keep a plan, first answer the questions above",
+                "{kinds} 的家族只是推测；要保存方案，请先回答上面的问题",
                 kinds = Text::list(start.unsure().iter().map(Text::verbatim))
             ),
             _ if !self.is_sure() => text!(

@@ -1,10 +1,11 @@
 //! The planner's state: the work in hand, the way back from it, and the search under way.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::outcome::Outcome;
+use super::saved;
 use super::work::Work;
 use crate::daemon::{Finding, SideSearch};
 use crate::game::Plan;
@@ -13,8 +14,6 @@ use crate::store::{Keeping, KeptPlans};
 
 /// Room for every cell of the largest board.
 const MOST_UNDONE: usize = 128;
-/// A search that is given longer keeps each better plan by itself, so that a power cut loses little.
-pub const KEEPS_PAST: Duration = Duration::from_secs(60);
 
 /// What takes a change back.
 enum Earlier {
@@ -29,17 +28,47 @@ pub struct Session {
     pub search: Option<SideSearch>,
     /// What went wrong while nobody was asking.
     pub failure: Option<Text>,
+    /// Why the work could not be saved, until it has been.
+    pub unsaved: Option<Text>,
     /// Grows with every change, so that the page knows when to ask for all of it.
     pub revision: u64,
     /// Grows when the game is another, so that an answer about the last one is not taken.
     pub game: u64,
     /// With what each change was. The newest is last.
     earlier: VecDeque<(Text, Earlier)>,
+    /// Where the work is saved.
+    path: PathBuf,
 }
 
 impl Session {
+    /// With the work that the last run left in the data `folder`.
+    pub fn open(folder: PathBuf, plans: &KeptPlans) -> Session {
+        let mut session = Session { path: folder.join(saved::FILE), ..Session::default() };
+        match saved::load(&session.path) {
+            Ok(work) => work.into_iter().for_each(|work| session.change(Text::default(), work, plans)),
+            Err(cause) => session.failure = Some(cause),
+        }
+        session
+    }
+
+    /// Saves the work after a change. A failure must not end a search of hours, so it is only noted.
+    pub fn note_change(&mut self) {
+        self.revision += 1;
+        self.unsaved =
+            self.work.as_ref().and_then(|work| saved::save(work, &self.path).err()).map(|it| it.say());
+    }
+
+    /// Takes a plan that a search has found. If it is the best, it is kept for Live to follow.
+    pub fn offer(&mut self, found: Arc<Outcome>, plans: &KeptPlans) {
+        let Some(work) = &mut self.work else { return };
+        work.offer(found);
+        if let Some(best) = work.best.as_ref().filter(|best| best.shortcoming().is_none()) {
+            self.failure = keep(best, plans).err();
+        }
+    }
+
     pub fn work(&mut self) -> Result<&mut Work, Text> {
-        let none = || text!("the planner has no board; start from one", "规划器里还没有棋盘；请先选择一个");
+        let none = || text!("the planner has no board; start from one", "规划器里还没有沙盘；请先选择一个");
         self.work.as_mut().ok_or_else(none)
     }
 
@@ -111,25 +140,18 @@ impl Session {
 
     /// Takes what the search with this `id` has to tell, unless it has been left.
     pub fn hear(&mut self, id: u64, finding: Finding, plans: &KeptPlans) {
-        let Some((search, work)) =
-            self.search.as_ref().filter(|search| search.id == id).zip(self.work.as_mut())
-        else {
-            return;
-        };
-        let (keeps, has_ended) = (search.time > KEEPS_PAST, matches!(finding, Finding::Ended(_)));
+        let is_wanted = self.search.as_ref().is_some_and(|search| search.id == id);
+        let Some(work) = self.work.as_ref().filter(|_| is_wanted) else { return };
+        let has_ended = matches!(finding, Finding::Ended(_));
         match finding {
             Finding::Improved(advice) | Finding::Ended(Ok(advice)) => {
                 let start = work.draft.position().expect("a change to the game ends its search");
-                work.offer(Arc::new(Outcome::new(start, advice)));
-                if let Some(best) = work.best.as_ref().filter(|best| keeps && best.shortcoming().is_none()) {
-                    // A failure must not end a search of hours. The next improvement tries again.
-                    self.failure = keep(best, plans).err();
-                }
+                self.offer(Arc::new(Outcome::new(start, advice)), plans);
             }
             Finding::Ended(Err(cause)) => self.failure = Some(cause),
         }
         self.search.take_if(|_| has_ended);
-        self.revision += 1;
+        self.note_change();
     }
 }
 

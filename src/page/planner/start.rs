@@ -9,10 +9,14 @@ use super::draft::{Assumed, Draft, Origin};
 use super::outcome::Outcome;
 use super::screenshot::Screenshot;
 use super::work::Work;
+use crate::advisor::{Missing, WholeGame};
 use crate::config::Settings;
 use crate::daemon::{Handle, Snapshot};
-use crate::files::{BoardFile, Fault, GameChoices, MAX_TEXT_BYTES, PictureError, TextFile, decode_picture};
-use crate::game::{Board, Cell, NotationError, Setup, Size};
+use crate::files::{
+    BoardFile, Fault, GameChoices, MAX_TEXT_BYTES, PictureError, TextFile, decode_picture, replay_moves,
+};
+use crate::follow::ModeTaken;
+use crate::game::{Board, Cell, NotationError, Setup, Size, move_words};
 use crate::lang::{Say, Text, text};
 use crate::page::cast::Cast;
 use crate::page::upload;
@@ -30,20 +34,30 @@ pub enum Start {
     Game(String),
 }
 
-/// A screenshot, or a board or plan file in any encoding.
-pub fn file(bytes: Vec<u8>, daemon: &Handle) -> Result<Work, Text> {
+/// A screenshot, a board or plan file in any encoding, or moves for the game `in_hand`.
+pub fn file(bytes: Vec<u8>, daemon: &Handle, in_hand: Option<Draft>) -> Result<Work, Text> {
     let error = match decode_picture(&bytes) {
         Ok(picture) => return screenshot(picture, daemon),
         Err(error @ PictureError::NotAPicture) if bytes.len() <= MAX_TEXT_BYTES => error,
-        Err(error) => return Err(error.say()),
+        Err(error) => return Err(upload::refusal(&error)),
     };
     let typed = TextFile::new(bytes).text();
     if typed.contains('\0') {
         return Err(error.say());
     }
-    let file = BoardFile::parse(&typed).map_err(|Fault { line, cause }| {
-        text!("line {line}: {cause}", "第 {line} 行：{cause}", cause = cause)
-    })?;
+    let at_line =
+        |Fault { line, cause }| text!("line {line}: {cause}", "第 {line} 行：{cause}", cause = cause);
+    let file = match BoardFile::parse(&typed) {
+        Err(_) if move_words(&typed).iter().take(2).any(|word| ["SWAP", "DRAG"].contains(&word.as_str())) => {
+            let draft = in_hand.ok_or_else(|| {
+                text!("these are moves; open their board first", "这些是走法；请先打开它们所属的沙盘")
+            })?;
+            let plan =
+                replay_moves(&typed, draft.position().map_err(|error| error.say())?).map_err(at_line)?;
+            return Ok(Work::with_pasted(draft, plan));
+        }
+        file => file.map_err(at_line)?,
+    };
     let settings = &daemon.snapshot().settings;
     let mut draft =
         Draft::new(file.board, &file.game, settings, Origin::Text).map_err(|error| error.say())?;
@@ -74,11 +88,23 @@ fn screenshot(picture: RgbImage, daemon: &Handle) -> Result<Work, Text> {
     Ok(Work::new(draft, best))
 }
 
+pub fn whole_game(game: &WholeGame) -> Work {
+    let mut draft = Draft::of(&game.first, Origin::WholeGame(game.missing.clone().into()));
+    let is_mode_assumed = game.facts.mode_taken == Some(ModeTaken::KingByDefault);
+    draft.assumed.extend(is_mode_assumed.then_some(Assumed::Mode));
+    draft.assumed.extend(game.missing.contains(&Missing::Counter).then_some(Assumed::Steps));
+    let pictures: Vec<_> = game.pictures().filter(|it| it.cell != Cell::Unknown).collect();
+    pictures.into_iter().rev().for_each(|it| draft.hold(it.cell, it.picture.clone()));
+    let names = game.templates.names.iter().filter(|_| !game.is_builtin);
+    draft.cast.families = Some(names.map(|(family, name)| (family.to_string(), name.to_owned())).collect());
+    Work::new(draft, None)
+}
+
 pub fn live(snapshot: &Snapshot) -> Result<Work, Text> {
     let Some(view) = &snapshot.view else {
         return Err(text!(
             "no board is in view; start a battle in the game, or start from a screenshot",
-            "画面中没有棋盘；请在游戏里开始一局，或改用截图"
+            "画面中没有沙盘；请在游戏里开始一局，或改用截图"
         ));
     };
     let (settings, reading) = (&snapshot.settings, &view.reading);
@@ -119,7 +145,11 @@ pub fn kept(id: &str, plans: &KeptPlans) -> Result<Work, Text> {
 }
 
 /// The first board, with the rules and the cycle that the whole game has shown.
-pub fn game(entries: &[JournalEntry], cast: Cast, settings: &Settings) -> Result<Work, Text> {
+pub fn game(
+    entries: &[JournalEntry],
+    (pictures, cast): (Vec<(Cell, RgbImage)>, Cast),
+    settings: &Settings,
+) -> Result<Work, Text> {
     let (first, last) = entries
         .first()
         .zip(entries.last())
@@ -128,7 +158,8 @@ pub fn game(entries: &[JournalEntry], cast: Cast, settings: &Settings) -> Result
     let drops = first.drops.with_cycle(last.drops.cycle().unwrap_or(0));
     let goal = settings.game(&GameChoices::default()).goal;
     let mut draft = Draft::of(&Setup { rules: last.rules, drops, goal, ..first.clone() }, Origin::Game);
-    draft.cast = cast;
+    draft.cast.families = cast.families;
+    pictures.into_iter().for_each(|(cell, picture)| draft.hold(cell, Arc::new(picture)));
     draft.recall_drops(settings);
     Ok(Work::new(draft, None))
 }

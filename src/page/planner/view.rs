@@ -7,14 +7,14 @@ use serde_json::{Map, Value, json};
 use super::draft::{Draft, Origin};
 use super::outcome::Outcome;
 use super::questions;
-use super::session::{KEEPS_PAST, Session};
+use super::session::Session;
 use super::work::Work;
 use crate::files::BoardFile;
 use crate::game::{Aim, Cell, Goal, Merge, Plan, Position, SetupError, Square, Tile, Turn, Wave};
 use crate::lang::Say;
 use crate::page::state::{grid, of_move, of_question, weighting};
 use crate::show::advice::{gain, no_move, projection};
-use crate::show::plan::{goal_left, goal_outcome};
+use crate::show::plan::{as_players_write, goal_left, goal_outcome};
 use crate::store::{KeptPlan, KeptPlans};
 
 /// More waves of one move than anyone steps through. Some drop cycles cascade for ever.
@@ -26,7 +26,6 @@ pub fn progress(session: &Session) -> Value {
         json!({
             "seconds": search.time.as_secs(),
             "elapsed": search.started.elapsed().min(search.time).as_secs(),
-            "keeps": search.time > KEEPS_PAST,
         })
     });
     json!({"revision": session.revision, "search": search})
@@ -36,7 +35,7 @@ pub fn whole(session: &Session, plans: &KeptPlans) -> Value {
     let mut whole = progress(session);
     whole["game"] = session.game.into();
     whole["undo"] = json!(session.last_change());
-    whole["failure"] = json!(session.failure);
+    whole["failure"] = json!(session.failure.as_ref().or(session.unsaved.as_ref()));
     whole["work"] = json!(session.work.as_ref().map(|work| of_work(work, plans)));
     whole
 }
@@ -47,8 +46,7 @@ fn of_work(work: &Work, plans: &KeptPlans) -> Value {
     json!({
         "draft": of_draft(&work.draft),
         "plan": work.shown().map(|shown| of_outcome(shown, kept.as_ref())),
-        "best": work.best.as_ref().map(|best| json!({"score": best.advice.score, "exact": is_exact(best)})),
-        "trial": work.trial.as_ref().map(|trial| json!({"at": trial.at, "comparison": trial.comparison})),
+        "trial": work.trial.as_ref().map(|trial| json!({"at": trial.at, "comparison": work.comparison()})),
         "is_plan_file": file.is_some(),
         "file": file.unwrap_or_else(|| work.draft.board_file()).to_string(),
     })
@@ -65,6 +63,8 @@ fn of_draft(draft: &Draft) -> Value {
                 json!({"id": shot.id, "guessed": shot.is_guessed, "pictures": own.collect::<Map<_, _>>()}),
             )
         }
+        Origin::WholeGame(_) => ("whole game", Value::Null),
+        Origin::Saved => ("saved", Value::Null),
         Origin::Live => ("live", Value::Null),
         Origin::Game => ("game", Value::Null),
         Origin::Text => ("text", Value::Null),
@@ -75,6 +75,7 @@ fn of_draft(draft: &Draft) -> Value {
         "origin": origin,
         "screenshot": screenshot,
         "cast": draft.cast,
+        "missing": draft.missing().iter().map(Say::say).collect::<Vec<_>>(),
         "questions": questions::open(setup).iter().map(of_question).collect::<Vec<_>>(),
         "grid": grid(&setup.board),
         "mode": setup.rules.preset.name(),
@@ -118,6 +119,7 @@ fn of_outcome(outcome: &Outcome, kept: Option<&Plan>) -> Value {
         "projection": projection(start, advice.score, is_exact(outcome)),
         "goal": goal_outcome(start, advice),
         "no_move": (plan.moves().is_empty() && !plan.reaches_goal()).then(|| no_move(start)),
+        "written": as_players_write(plan),
         "shortcoming": outcome.shortcoming(),
         "kept": kept.map(|kept| json!({"score": kept.score(), "is_beaten": plan.beats(kept), "is_this": kept.moves() == plan.moves()})),
         "army": army.iter().map(|(tile, count)| (tile.to_string(), count)).collect::<Vec<_>>(),

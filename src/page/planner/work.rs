@@ -19,10 +19,10 @@ pub struct Work {
 #[derive(Clone)]
 pub struct Trial {
     pub outcome: Arc<Outcome>,
-    /// The index of the player's own move.
-    pub at: usize,
-    /// How that move compares with the best from its board.
-    pub comparison: Text,
+    /// The index of the player's own move. `None` for a whole line that was pasted.
+    pub at: Option<usize>,
+    /// The best from the same search, where scores are only estimates and so compare with no other.
+    pub beside: Option<Arc<Outcome>>,
 }
 
 impl Work {
@@ -31,6 +31,20 @@ impl Work {
         let position = draft.position();
         let best = best.filter(|best| position.is_ok_and(|position| position.plays_as(best.plan.start())));
         Work { draft, best: best.map(Arc::new), trial: None }
+    }
+
+    /// The moves are shown, be they better than the best plan or worse.
+    pub fn with_pasted(draft: Draft, plan: Plan) -> Work {
+        let outcome = Arc::new(Outcome::of_plan(plan));
+        let best = Some(outcome.clone())
+            .filter(|it| it.is_sure() && (it.plan.end().steps() == 0 || it.plan.reaches_goal()));
+        Work { draft, best, trial: Some(Trial { outcome, at: None, beside: None }) }
+    }
+
+    /// How the line being tried compares with the best plan.
+    pub fn comparison(&self) -> Option<Text> {
+        let trial = self.trial.as_ref()?;
+        Some(trial.outcome.compared_with(trial.beside.as_ref().or(self.best.as_ref())?))
     }
 
     pub fn shown(&self) -> Option<&Arc<Outcome>> {

@@ -19,7 +19,8 @@ pub struct ReadingJson {
     file: String,
     rect: Option<[i32; 4]>,
     grid: Option<Vec<String>>,
-    /// A row of numbers for each row of the grid.
+    /// These two have a row of numbers for each row of the grid.
+    bonuses: Option<Vec<Vec<u32>>>,
     confidence: Option<Vec<Vec<f64>>>,
     steps: Option<u32>,
     drops: Option<Vec<String>>,
@@ -45,6 +46,7 @@ impl ReadingJson {
             file: file.to_string_lossy().into_owned(),
             rect: Some(reading.lattice.rect.rounded()),
             grid: Some(reading.board.rows()),
+            bonuses: Some(reading.board.bonus_rows()),
             confidence: Some(
                 reading.confidence.chunks(reading.lattice.size.cols()).map(hundredths).collect(),
             ),

@@ -10,7 +10,8 @@ use crate::lang::{Text, text};
 use crate::show::advice::{gain, what_to_do};
 use crate::solver::Advice;
 
-/// The board with the move marked, the move in words, and what it is worth. The board keeps its letters.
+/// The outlook, the board with the move marked, and the move in words. That comes last, where a short terminal
+/// still shows it. The board keeps its letters.
 pub fn hint(hint: &Hint, names: &FamilyNames) -> String {
     let Hint { position, turn, score, .. } = hint;
     let (steps, bold) = (position.steps(), Style::new().bold());
@@ -34,11 +35,13 @@ pub fn hint(hint: &Hint, names: &FamilyNames) -> String {
         standing = text!("{standing}, drops {drops}", "{standing}，掉落 {drops}", standing = standing);
     }
     let best = text!("Best move: {action}", "最佳走法：{action}", action = what_to_do(position, turn.played));
-    let mut lines = vec![standing.to_string(), board(position.board(), &Marks::of_move(turn.played))];
+    let advice = Advice { exact: hint.projection_is_exact(), ..hint.advice.clone() };
+    let mut lines = vec![standing.to_string()];
+    lines.extend(outlook(position, &advice, *score).iter().map(|line| names.applied_to(line).to_string()));
+    lines.push(board(position.board(), &Marks::of_move(turn.played)));
     let in_play = names.iter().filter(|(family, _)| position.families().contains(family));
     let legend: Vec<String> = in_play.map(|(family, name)| format!("{family} = {name}")).collect();
     lines.extend((!legend.is_empty()).then(|| format!("     {}", legend.join("   "))));
-    lines.extend([format!("{bold}{}{bold:#}", names.applied_to(&best)), format!("  {}", gain(turn))]);
     if hint.is_partial() {
         let warning = text!(
             "Partial hint: it plans around {squares}, which cannot be read.",
@@ -47,7 +50,9 @@ pub fn hint(hint: &Hint, names: &FamilyNames) -> String {
         );
         lines.push(warning.to_string());
     }
-    let advice = Advice { exact: hint.projection_is_exact(), ..hint.advice.clone() };
-    lines.extend(outlook(position, &advice, *score).iter().map(|line| names.applied_to(line).to_string()));
+    let best = names.applied_to(&best);
+    let last =
+        text!("{bold}{best}{bold:#}, {gain}", "{bold}{best}{bold:#}，{gain}", best = best, gain = gain(turn));
+    lines.push(last.to_string());
     lines.join("\n")
 }

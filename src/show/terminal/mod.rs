@@ -10,4 +10,4 @@ pub use board::{Marks, board};
 pub use hint::hint;
 pub use journal::journal;
 pub use plan::plan;
-pub use turn::{standing, turn_in_waves};
+pub use turn::{standing, turn_in_waves, waves};

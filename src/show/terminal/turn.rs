@@ -1,7 +1,7 @@
 //! What a move did.
 
 use super::{Marks, board};
-use crate::game::{Board, Position, Turn};
+use crate::game::{Board, Position, Turn, Wave};
 use crate::lang::text;
 use crate::show::advice::merged;
 
@@ -28,13 +28,19 @@ pub fn turn_in_waves(number: usize, before: &Position, turn: &Turn) -> String {
             false => text!("  Dragged out for {points}", "  拖出得 {points} 分").to_string(),
         });
     }
-    for (number, wave) in (1..).zip(&turn.waves) {
+    lines.extend(waves(&turn.waves));
+    lines.join("\n") + "\n"
+}
+
+pub fn waves(waves: &[Wave]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (number, wave) in (1..).zip(waves) {
         let points = wave.points();
         lines.push(text!("  Wave {number}: +{points}", "  第 {number} 轮合成：+{points}").to_string());
         lines.push(board(&wave.before, &Marks::of_merges(&wave.merges)));
         lines.extend(wave.merges.iter().map(|merge| format!("    {}", merged(merge))));
     }
-    lines.join("\n") + "\n"
+    lines
 }
 
 /// The board, score and steps that a game has come to.

@@ -7,7 +7,7 @@ use super::glyph::Blob;
 use crate::vision::{Rect, Region};
 
 /// Where a badge may be, in cell widths and heights.
-const CORNER: Region = Region(Rect { x: 0.36, y: 0.62, w: 0.63, h: 0.37 });
+pub const CORNER: Region = Region(Rect { x: 0.36, y: 0.62, w: 0.63, h: 0.37 });
 const CROP_HEIGHT: u32 = 46;
 /// Where its last digit is sure to be, and the height in pixels of a first, cheap look there.
 const LAST_DIGIT: Region = Region(Rect { x: 0.72, y: 0.74, w: 0.18, h: 0.16 });

@@ -134,3 +134,17 @@ fn agreed(spellings: &[Spelling]) -> Option<u32> {
     };
     (!spellings.iter().any(rival)).then(|| best.value())
 }
+
+/// The picture of one cell as it would look with no badge. Creatures stand in the middle of their cards, so the
+/// other corner is mirrored over it.
+pub fn without_badge(cell: &RgbImage) -> RgbImage {
+    let (mut plain, (width, height)) = (cell.clone(), cell.dimensions());
+    let Some(bonus) = Digits::default().read_badge(cell, super::bounds(cell)) else { return plain };
+    let corner = badge::CORNER.beside(super::bounds(cell));
+    // A long number reaches past the middle.
+    let last_clear = if bonus < 10 { width / 2 } else { corner.x as u32 };
+    for (x, y) in (corner.y as u32..height).flat_map(|y| (last_clear..width).map(move |x| (x, y))) {
+        plain.put_pixel(x, y, *cell.get_pixel((width - 1 - x).min(last_clear), y));
+    }
+    plain
+}

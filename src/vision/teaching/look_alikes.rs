@@ -5,14 +5,11 @@ use std::collections::BTreeSet;
 use image::RgbImage;
 
 use super::kind::Kind;
-use super::survey::NewKind;
+use super::survey::{MOST_DOUBTED, NewKind};
 use crate::game::{Square, Tier, Tile};
 use crate::vision::look::Look;
 use crate::vision::reader::Reading;
 use crate::vision::templates::Template;
-
-/// With more looks than this to doubt, it is the screen that has something on it.
-pub(super) const MOST_DOUBTED: usize = 6;
 
 /// The named cells that may show another creature, in groups of equals. They are doubted while their tier lacks a
 /// kind for some family in play, and where they are named by a white that `is_new`, since no game has yet shown

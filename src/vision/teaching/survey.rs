@@ -7,7 +7,6 @@ use std::cmp::Reverse;
 use image::RgbImage;
 
 use super::kind::Kind;
-use super::look_alikes::MOST_DOUBTED;
 use super::shades::Shades;
 use crate::game::{Cell, Family, Square, Tier, Tile, regions};
 use crate::vision::look::Look;
@@ -19,6 +18,8 @@ use crate::vision::templates::Template;
 const CARDS: f32 = 0.5;
 /// A look in no more cells than this may be an accident of what lies on them.
 const RARE: usize = 2;
+/// With more than this to doubt as look-alikes, it is the screen that has something on it.
+pub(super) const MOST_DOUBTED: usize = 6;
 /// Outlines this many levels paler than most cards' are under a veil. The real hen's are 25 paler.
 const PALE: f32 = 45.0;
 /// With this share of its rim in one colour, no neighbour's cover reaches far onto a card.

@@ -183,10 +183,10 @@ fn files_are_read_by_wildcard_on_chinese_paths_and_written_past_a_scanner() {
     for (sample, name) in samples.iter().zip(["我的 截图/一.png", "我的 截图/二.PNG"]) {
         wine.scratch.write(name, std::fs::read(&sample.file).unwrap());
     }
-    let read = wine.finish(&["zhaohe.exe", "convert", r"我的 截图\*.png", "--out", "棋盘", "--json"]);
+    let read = wine.finish(&["zhaohe.exe", "convert", r"我的 截图\*.png", "--out", "沙盘", "--json"]);
     assert_eq!(read.iter().map(|it| &it["grid"]).collect::<Vec<_>>(), [&samples[0].grid, &samples[1].grid]);
     assert!(
-        wine.finish(&["zhaohe.exe", "solve", r"棋盘\一.yaml", "--width", "4", "--json"])[0]["moves"][0]
+        wine.finish(&["zhaohe.exe", "solve", r"沙盘\一.yaml", "--width", "4", "--json"])[0]["moves"][0]
             .is_string()
     );
     let demo = wine.finish(&["zhaohe.exe", "demo", "--steps", "3", "--json"]);
