@@ -125,3 +125,23 @@ fn typed_names_stay_the_mode_goes_back_to_automatic_and_a_failed_save_is_said() 
     browser.shows("#unsaved", "Not saved yet");
     assert_eq!(browser.script_errors(), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs chromedriver"]
+fn an_unread_cell_is_named_beside_the_hint_and_forgetting_comes_before_the_names() {
+    let ([sample, _], scratch) = (Sample::pair(), Scratch::new());
+    let mut picture = sample.picture();
+    let read = scratch.command(&["convert", "--json"]).arg(&sample.file).output().unwrap();
+    let read: serde_json::Value = serde_json::from_slice(&read.stdout).unwrap();
+    let [x, y, w, _] = [0, 1, 2, 3].map(|index| read["rect"][index].as_i64().unwrap());
+    let cover = image::RgbImage::from_pixel(w as u32 / 6, w as u32 / 6, image::Rgb([255, 0, 255]));
+    image::imageops::replace(&mut picture, &cover, x + w / 3, y + w / 3);
+    picture.save(scratch.write("shots/1.png", "")).unwrap();
+    let (_watch, _, browser) = open(&scratch);
+    browser.shows("#verdict #partial", "r3c3");
+
+    browser.click("[data-tab=tiles]");
+    browser.click("[data-tile=A1]");
+    assert_eq!(browser.first("#dialog button", "id"), "forget");
+    assert_eq!(browser.script_errors(), [""; 0]);
+}

@@ -73,6 +73,7 @@ fn a_stored_rect_that_no_longer_fits_is_drawn_and_named_and_one_that_is_obeyed_t
     let page = Page::open(&player.desktop, &scratch, &SOURCE);
     page.keeps_up_with(&player);
     page.browser.shows("#misfit", "no longer where you marked it");
+    page.browser.shows("#verdict #mark-caveat", "no longer where you marked it");
     page.browser.first("#marks .misfit", "id");
     page.browser.click("#remove-mark");
     page.browser.until("!document.querySelector('#misfit, .misfit')");

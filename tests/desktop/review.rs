@@ -125,3 +125,23 @@ fn a_game_is_drawn_with_its_own_pictures_and_borrows_none() {
     has_its_own("#planner-board", "api/planner/pictures/");
     assert_eq!(browser.script_errors(), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs chromedriver"]
+fn a_move_that_was_not_the_hint_is_dashed_and_a_game_played_since_is_the_one_that_is_open() {
+    let scratch = Scratch::new();
+    scratch.write("home/journals/1.jsonl", journal(|_, line| line["hint"] = "drag r1c1".into()));
+    let (_watch, _, browser) = open(&scratch);
+    browser.click("[data-tab=games]");
+    browser.shows("#review", "Played (dashed)");
+    browser.until(
+        "getComputedStyle(document.querySelector('#review .played'), '::after').borderStyle === 'dashed'",
+    );
+    browser.click("[data-key=game-1]");
+
+    browser.click("[data-tab=live]");
+    scratch.write("home/journals/2.jsonl", journal(|_, _| ()));
+    browser.click("[data-tab=games]");
+    browser.first("[data-key=game-2][aria-current=true]", "id");
+    assert_eq!(browser.script_errors(), [""; 0]);
+}
