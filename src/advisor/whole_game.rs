@@ -164,7 +164,7 @@ impl GameReader {
             (true, false) => Some(Missing::FirstMoves),
             (false, _) if 3 * lost > records.len() => Some(Missing::BoardsBetween),
             (false, _) if facts.theory.cycle.is_none() => Some(Missing::Repetition),
-            (false, _) => Some(Missing::Moves(facts.drops_wanted.div_ceil(DROPS_A_MOVE))),
+            (false, _) => Some(Missing::Moves(follower.drops_wanted().div_ceil(DROPS_A_MOVE))),
         };
         if !facts.is_cycle_confirmed && first.drops.fully_known() {
             // Any twelve drops make a cycle. That they repeat has yet to be seen.

@@ -31,8 +31,6 @@ pub struct Facts {
     pub mode_taken: Option<ModeTaken>,
     /// Whether the drops repeat in a cycle that was given or has been borne out.
     pub is_cycle_confirmed: bool,
-    /// About how many more drops it would take to confirm it.
-    pub drops_wanted: usize,
     /// Whether every cell and every family is certain, and the drops rest on no cycle that is only supposed.
     pub is_certain: bool,
     /// The first board, with all that has been learnt since.
@@ -125,7 +123,6 @@ impl Facts {
             steps_are_assumed: !count.steps_are_sure && !inputs.told.steps_are_given,
             theory: beam.theory,
             is_cycle_confirmed: beam.is_confirmed() && setup_now.drops.fully_known(),
-            drops_wanted: beam.drops_wanted(),
             moves: course.stages.iter().flat_map(|stage| &stage.step.turns).map(|turn| turn.played).collect(),
             last: LastChange {
                 record: course.record(last),

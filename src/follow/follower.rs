@@ -51,6 +51,11 @@ impl Follower {
         &self.facts
     }
 
+    /// About how many more drops must be seen before the cycle is confirmed.
+    pub fn drops_wanted(&self) -> usize {
+        self.beam.drops_wanted()
+    }
+
     pub fn log(&self) -> &Log {
         &self.inputs.log
     }

@@ -94,7 +94,6 @@ impl Beam {
         self.was_confirmed() && !self.best().doubts_cycle()
     }
 
-    /// About how many more drops must be seen before the cycle is confirmed.
     pub fn drops_wanted(&self) -> usize {
         let open = self.agreed().drops.iter().filter(|drop| drop.len() != 1).count();
         if self.is_confirmed() { 0 } else { open + CONFIRMING_DROPS.saturating_sub(self.borne_out).max(1) }

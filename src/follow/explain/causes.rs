@@ -175,7 +175,7 @@ impl Change<'_> {
     }
 
     /// The cells that cannot be what they were.
-    fn clashes(&self, from: &Explanation) -> impl Iterator<Item = usize> {
+    pub(super) fn clashes(&self, from: &Explanation) -> impl Iterator<Item = usize> {
         (0..from.last.board.len()).filter(|&cell| !from.last.board[cell].meets(self.seen.cells[cell]))
     }
 

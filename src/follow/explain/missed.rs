@@ -30,7 +30,6 @@ pub struct Gap {
     pub is_odd: bool,
 }
 
-#[derive(Default)]
 pub struct Retraced {
     pub paths: Vec<Path>,
     /// Whether there may be others.
@@ -92,7 +91,6 @@ impl Change<'_> {
 
     /// The moves of the plan, if two or more of them give the rest with nothing in doubt.
     fn as_planned(&self, from: &Explanation) -> Option<Path> {
-        let fits = |ours: &[KindSet], shown: &[KindSet]| ours.iter().zip(shown).all(|(a, b)| a.meets(*b));
         let (mut path, queue) = (Path::at(from, &self.before.0.badges), self.start(from).queue);
         for played in self.plan() {
             let mut found = self.search(usize::MAX).accounts(path.start(queue), None, &[played], |_| true, 1);
@@ -161,8 +159,7 @@ impl Change<'_> {
             next.sort_by_cached_key(rank);
             paths = next;
         }
-        paths
-            .retain(|path| path.drops.iter().zip(&self.seen.preview).all(|(ours, shown)| ours.meets(*shown)));
+        paths.retain(|path| fits(&path.drops, &self.seen.preview));
         Retraced { paths, is_cut }
     }
 
@@ -207,4 +204,8 @@ impl Change<'_> {
             ..self.extended(from, step, spent, cost + path.cost)
         })
     }
+}
+
+fn fits(ours: &[KindSet], shown: &[KindSet]) -> bool {
+    ours.iter().zip(shown).all(|(a, b)| a.meets(*b))
 }

@@ -176,7 +176,7 @@ impl Beam {
         beam.begin_at(before, inputs);
         let from = Explanation { drops: guess.drops.clone(), ..beam.agreed() };
         beam.with_change(after, inputs, |change| {
-            if from.last.board.iter().zip(&change.seen.cells).all(|(then, now)| then.meets(*now)) {
+            if change.clashes(&from).next().is_none() {
                 return vec![Path::at(&from, &[])];
             }
             let change = Change { pace: Pace::Patient, ..change };

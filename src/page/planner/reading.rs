@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::advisor::{GameReader, WholeGame};
@@ -24,7 +24,7 @@ impl GameUpload {
     /// Any that is under way is given up.
     pub fn begin(&self, daemon: &Handle) -> u64 {
         let id = self.id.fetch_add(1, Ordering::Relaxed) + 1;
-        *self.reader.lock().unwrap_or_else(PoisonError::into_inner) = Some((id, daemon.game_reader()));
+        *self.reader() = Some((id, daemon.game_reader()));
         id
     }
 
@@ -61,13 +61,17 @@ impl GameUpload {
 
     /// It can take half a minute, during which it may be cancelled.
     pub fn finish(&self, id: u64) -> Result<WholeGame, Text> {
-        let taken = self.reader.lock().unwrap_or_else(PoisonError::into_inner).take_if(|it| it.0 == id);
+        let taken = self.reader().take_if(|it| it.0 == id);
         let game = taken.ok_or_else(given_up)?.1.finish().map_err(|reason| upload::no_board(&reason))?;
         if self.id.load(Ordering::Relaxed) == id { Ok(game) } else { Err(given_up()) }
     }
 
+    fn reader(&self) -> MutexGuard<'_, Option<(u64, GameReader)>> {
+        self.reader.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn with_reader<T>(&self, id: u64, with: impl FnOnce(&mut GameReader) -> T) -> Result<T, Text> {
-        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reader = self.reader();
         reader.take_if(|it| it.0 != self.id.load(Ordering::Relaxed));
         reader.as_mut().filter(|it| it.0 == id).map(|it| with(&mut it.1)).ok_or_else(given_up)
     }
