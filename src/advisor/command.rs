@@ -70,7 +70,7 @@ pub enum CommandError {
 /// The picture of the cell at `square`, and what it reads as.
 pub fn cell_in(picture: &RgbImage, view: &View, square: Square) -> Option<(Look, Cell)> {
     let cell = view.reading.board.get(square)?;
-    Some((Look::cut(picture, view.found.lattice.cell(square)), cell))
+    Some((view.reading.look(picture, square), cell))
 }
 
 pub(super) fn with_look_named(mut templates: Templates, look: &Look, cell: Cell) -> Templates {

@@ -113,6 +113,12 @@ enum Suite {
     #[command(about = tr("The reader's speed, and what it reads in worn copies of a screenshot", "识别速度，以及截图劣化后的识别率"))]
     Reader(screens::ReaderArgs),
 
+    #[command(about = tr("Whole boards read through tints, filters, stretching and slants", "在色调、滤镜、拉伸和倾斜下完整识别沙盘的比例"))]
+    Changes(screens::ChangesArgs),
+
+    #[command(about = tr("What each rule of the matcher and of the finder is worth", "匹配和寻找沙盘的每条规则各有多大作用"))]
+    Rules(screens::ArtArgs),
+
     #[command(about = tr("Whole practice games under effects, with nothing taught", "在各种特效下进行完整的练习对局（未学习任何棋子）"))]
     Restless(restless::GamesArgs),
 
@@ -233,6 +239,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 
         Suite::Screens(args) => screens::screens(args, context),
         Suite::Reader(args) => screens::reader(args, context),
+        Suite::Changes(args) => screens::changes(args, context),
+        Suite::Rules(args) => screens::rules(args, context),
         Suite::Restless(args) => restless::games(args, context),
         Suite::RestlessCost(args) => restless::cost(args, context),
         Suite::Fit(args) => fit(args),

@@ -6,6 +6,7 @@ mod ways;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use image::RgbImage;
 use serde_json::{Value, json};
 
 use super::flags::{ReadFlags, SourceFlags};
@@ -17,7 +18,7 @@ use crate::files::{Existing, encode_png, write_whole};
 use crate::lang::{Say, Text, text, tr};
 use crate::show::terminal::{self, Marks};
 use crate::store::TemplateFolder;
-use crate::vision::{Reader, Reading};
+use crate::vision::{Reader, Reading, Upright};
 use ways::{Purpose, Ways, millis};
 
 #[derive(clap::Args)]
@@ -154,7 +155,8 @@ impl Report {
 
     fn read(&mut self, reader: &Reader, frame: &Frame) -> Option<Reading> {
         let start = Instant::now();
-        let found = self.step("board", reader.find(&frame.image))?;
+        let Upright { picture, found, .. } =
+            self.step("board", reader.find_upright(RgbImage::clone(&frame.image)))?;
         let (size, [x, y, w, h], took) =
             (found.lattice.size, found.lattice.rect.rounded(), millis(start.elapsed()));
         let message = text!(
@@ -164,16 +166,14 @@ impl Report {
         self.add("board", Verdict::Passed, message);
 
         let start = Instant::now();
-        let reading = reader.read(&frame.image, &found);
+        let reading = reader.read(&picture, &found);
         let took = millis(start.elapsed());
         match reading.unread() {
             None => {
                 let message = text!("read every cell in {took} ms", "所有格子均已识别，用时 {took} 毫秒");
                 self.add("cells", Verdict::Passed, message);
             }
-            Some(_)
-                if name_board(&frame.image, &found, reader, &reading, true).reading.unread().is_none() =>
-            {
+            Some(_) if name_board(&picture, &found, reader, &reading, true).reading.unread().is_none() => {
                 let message = text!(
                     "some tiles have not been learnt yet; that happens by itself in the first game",
                     "有些棋子还没有学习；玩第一局时会自动学会"

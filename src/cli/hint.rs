@@ -21,7 +21,7 @@ use crate::show::reading::ReadingJson;
 use crate::show::{advice, picture, plan, terminal};
 use crate::solver::Options;
 use crate::store::TemplateFolder;
-use crate::vision::{Orientation, Reader, Reading, bounds};
+use crate::vision::{Reader, Reading, bounds};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -101,7 +101,7 @@ fn advise(
         let cause = error.in_file(path);
         refusal(ReadingJson::of(path, None, Some(&cause)), None, cause, context.json)
     })?;
-    let ScreenshotAdvice { reading, guessed, notices, orientation, steps_are_assumed, outcome, .. } =
+    let ScreenshotAdvice { reading, guessed, notices, framing, steps_are_assumed, outcome, .. } =
         advise_screenshot(&screenshot, settings, naming, |search| {
             // With --first, only the position is wanted of this search.
             let hurried = Options { time: Duration::ZERO, width: None, ..settings.options() };
@@ -109,11 +109,10 @@ fn advise(
             let search = Search { position: &search.position, options, opening: None, start_from: &[] };
             search.run(|_| {}).map(|answer| answer.advice().clone())
         });
-    let mut screenshot = orientation.picture(screenshot);
+    let mut screenshot = framing.picture(screenshot);
     let reading_json = |failure: Option<&Text>| {
-        let turned = reading.as_ref().filter(|_| orientation != Orientation::UPRIGHT);
-        let rect =
-            turned.map(|reading| orientation.inverse().rect(reading.lattice.rect, bounds(&screenshot)));
+        let turned = reading.as_ref().filter(|_| !framing.is_as_it_came());
+        let rect = turned.map(|reading| framing.source(reading.lattice.rect, bounds(&screenshot)));
         let mut json = ReadingJson::of(path, reading.as_ref(), failure).turned_from(rect);
         json.guessed = guessed;
         json

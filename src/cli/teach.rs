@@ -17,8 +17,7 @@ use crate::show::reading::{ReadingJson, contact_sheet};
 use crate::show::terminal;
 use crate::store::{OwnFiles, TemplateFolder};
 use crate::vision::{
-    Found, Guide, Layout, Orientation, Reader, Reading, Rect, Template, Templates, Trust, Upright,
-    teach_labels,
+    Found, Guide, Layout, Reader, Reading, Rect, Template, Templates, Trust, Upright, teach_labels,
 };
 
 #[derive(clap::Args)]
@@ -131,9 +130,7 @@ impl Teacher {
         let picture = load_picture(path).map_err(|error| error.in_file(path))?;
         let located = match self.labels {
             // Labels describe the picture as it is.
-            Some(_) => {
-                self.reader.find(&picture).map(|found| self.reader.turn(picture, found, Orientation::UPRIGHT))
-            }
+            Some(_) => self.reader.find_straight(picture),
             None => self.reader.find_upright(picture),
         };
         let upright = located.map_err(|error| error.say().in_file(path, None))?;

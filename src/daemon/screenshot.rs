@@ -13,7 +13,7 @@ use crate::config::Settings;
 use crate::game::{Plan, Position, Setup};
 use crate::solver::{Advice, SolveError, with_alternatives};
 use crate::store::{KeptPlans, read_cycles, read_plans};
-use crate::vision::{Guide, Orientation, Reading, Upright};
+use crate::vision::{Framing, Guide, Reading, Upright};
 
 pub struct ScreenshotAdvice {
     /// `None` if no board was found.
@@ -23,7 +23,7 @@ pub struct ScreenshotAdvice {
     /// What there is to say of the mode, a kept plan or the goal.
     pub notices: Vec<Notice>,
     /// What set the screenshot upright, as the reading is.
-    pub orientation: Orientation,
+    pub framing: Framing,
     pub steps_are_assumed: bool,
     /// The kinds whose family is a guess. The outcome's position has them too.
     pub unsure: std::collections::BTreeSet<crate::game::Tile>,
@@ -41,7 +41,7 @@ pub fn advise_screenshot(
     let mut advice = ScreenshotAdvice {
         reading: None,
         guessed: false,
-        orientation: Orientation::UPRIGHT,
+        framing: Framing::default(),
         notices: Vec::new(),
         steps_are_assumed: false,
         unsure: Default::default(),
@@ -53,8 +53,8 @@ pub fn advise_screenshot(
     };
     let Named { reading, unsure, guessed, templates, .. } =
         naming.without_guessing(&upright).unwrap_or_else(|| naming.guess(&mut upright));
-    let Upright { picture, found, orientation } = upright;
-    (advice.guessed, advice.orientation, advice.unsure) = (guessed, orientation, unsure);
+    let Upright { picture, found, framing } = upright;
+    (advice.guessed, advice.framing, advice.unsure) = (guessed, framing, unsure);
     // No later move can tell what a cell of a screenshot holds.
     if let Some(unread) = reading.unread() {
         return ScreenshotAdvice { reading: Some(reading), outcome: Err(Waiting::Unread(unread)), ..advice };

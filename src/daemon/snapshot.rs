@@ -12,7 +12,7 @@ use crate::config::Settings;
 use crate::follow::{Facts, Question};
 use crate::game::{Drops, FamilyNames, Preset, Square};
 use crate::lang::{Say, Text};
-use crate::vision::{Layout, MarkFit, Orientation, Template, Templates};
+use crate::vision::{Framing, Layout, MarkFit, Template, Templates};
 
 pub struct Snapshot {
     pub settings: Arc<Settings>,
@@ -27,7 +27,7 @@ pub struct Snapshot {
     pub doubts: Vec<(Square, Doubt)>,
     pub mark_fit: Option<MarkFit>,
     /// What sets `frame` upright, as `view` is.
-    pub orientation: Orientation,
+    pub framing: Framing,
     pub layout: Layout,
     pub state: State,
     pub game: Option<GameSummary>,
@@ -65,7 +65,7 @@ impl Snapshot {
             mark_fit: advisor.mark_fit(),
             frames_seen: screen.frames_seen,
             view: advisor.view().cloned(),
-            orientation: advisor.orientation(),
+            framing: advisor.framing(),
             layout: advisor.layout().clone(),
             state: advisor.state().clone(),
             game: advisor.facts().map(|facts| GameSummary::of(facts)),

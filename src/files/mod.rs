@@ -23,7 +23,7 @@ pub use fault::{Fault, FaultKind, Wanted};
 pub use moves_text::WrittenMove;
 pub use picture::{
     MAX_MEGAPIXELS, PictureError, decode_picture, encode_png, has_picture_extension,
-    has_unsupported_extension, has_video_extension, holds_picture, load_picture,
+    has_unsupported_extension, has_video_extension, holds_picture, holds_video, load_picture,
 };
 #[cfg(test)]
 pub use text::tests::ENCODINGS;

@@ -94,6 +94,10 @@ pub fn holds_picture(path: &Path) -> bool {
     File::open(path).is_ok_and(|file| BufReader::new(file).fill_buf().is_ok_and(is_picture))
 }
 
+pub fn holds_video(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| BufReader::new(file).fill_buf().is_ok_and(starts_a_video))
+}
+
 pub fn load_picture(path: &Path) -> Result<RgbImage, PictureError> {
     let unreadable = |cause| PictureError::File(FileError::reading(path, cause));
     let mut file = BufReader::new(File::open(path).map_err(unreadable)?);

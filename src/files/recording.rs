@@ -86,7 +86,9 @@ impl Archive {
         let open = || {
             let mut file = BufReader::new(File::open(path)?);
             let is_zip = io::BufRead::fill_buf(&mut file)?.starts_with(b"PK");
-            Ok(is_zip.then(|| ZipArchive::new(file)).transpose()?)
+            // A zip lists its files at its end, so one that begins as a zip and does not open lacks that.
+            let cut = |cause| io::Error::new(io::ErrorKind::UnexpectedEof, cause);
+            is_zip.then(|| ZipArchive::new(file).map_err(cut)).transpose()
         };
         let zip = open().map_err(|cause| FileError::reading(path, cause))?;
         Ok(zip.map(|zip| Archive::Zip(path.to_owned(), Box::new(zip))))

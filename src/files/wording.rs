@@ -26,6 +26,9 @@ impl Say for FileError {
                 "a file is where a folder should be; name a folder",
                 "应是文件夹的位置却是文件；请指定一个文件夹"
             ),
+            (ErrorKind::UnexpectedEof, Access::Read) => {
+                text!("the file is cut short; copy or download it again", "文件不完整；请重新复制或下载")
+            }
             (ErrorKind::StorageFull, _) => text!("the disk is full; free some space", "磁盘已满；请清理空间"),
             (_, Access::Read) => text!(
                 "cannot read it ({system}); check its permissions, and that no other program holds it",

@@ -99,7 +99,7 @@ impl Site {
             ("GET", ["api", "state"]) => Ok(Response::json(&state::of(&snapshot))),
             ("GET", ["api", "frame"]) => {
                 let frame = snapshot.frame.as_ref().ok_or_else(not_found)?;
-                Ok(jpeg(&snapshot.orientation.shared(&frame.image), FRAME_WIDTH))
+                Ok(jpeg(&snapshot.framing.shared(&frame.image), FRAME_WIDTH))
             }
             ("GET", ["api", "tiles", id]) => {
                 let mut templates = snapshot.looks().iter().chain(snapshot.editable.entries());

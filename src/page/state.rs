@@ -49,7 +49,7 @@ pub fn of(snapshot: &Snapshot) -> Value {
         "goal": told.goal.map(goal_left),
         "weighting": weighting(&told.rules.rules()),
         "overlay": settings.overlay(),
-        "frame": snapshot.frame.as_ref().map(|frame| json!({"number": snapshot.frames_seen, "size": snapshot.orientation.dimensions(&frame.image)})),
+        "frame": snapshot.frame.as_ref().map(|frame| json!({"number": snapshot.frames_seen, "size": snapshot.framing.orientation.dimensions(&frame.image)})),
         "view": view,
         "mark": board_mark(snapshot),
         "doubts": snapshot.doubts.iter().map(doubt).collect::<Vec<_>>(),
@@ -159,6 +159,13 @@ fn status(snapshot: &Snapshot) -> (&'static str, Text) {
             text!(
                 "The board is not where it was marked. Mark it again, or have it found.",
                 "标记的位置没有沙盘。请重新标记，或改为自动识别。"
+            ),
+        ),
+        Some(Waiting::Unread(unread)) if unread.for_colour => (
+            "unread",
+            text!(
+                "The screen's colours hide the cards' tiers. Turn off its colour filter, or click a ?? to name it.",
+                "屏幕的色彩使卡片的等级无法分辨。请关闭色彩滤镜（护眼、黑白或色彩校正），或点击 ?? 为它命名。"
             ),
         ),
         Some(Waiting::Unread(unread)) => {

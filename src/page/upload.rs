@@ -10,14 +10,14 @@ use crate::files::{BoardFile, PictureError, decode_picture};
 use crate::game::Size;
 use crate::lang::{Say, Text, text};
 use crate::show::advice;
-use crate::vision::{FindError, Orientation, Reading};
+use crate::vision::{FindError, Reading};
 
 pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     let screenshot = picture(bytes)?;
     let size = screenshot.dimensions();
     let advice = daemon.advise_screenshot(screenshot);
     let reading = reading_of(&advice)?.clone();
-    let ScreenshotAdvice { guessed, orientation, steps_are_assumed, unsure, outcome, .. } = advice;
+    let ScreenshotAdvice { guessed, framing, steps_are_assumed, unsure, outcome, .. } = advice;
     let mut file = BoardFile::seen(reading.board.clone(), reading.steps, reading.drops.clone());
     file.unsure = unsure;
     file.game.rules = Some(daemon.snapshot().settings.game(&file.game).rules);
@@ -29,7 +29,7 @@ pub fn advise(bytes: &[u8], daemon: &Handle) -> Result<Value, Text> {
     });
     Ok(json!({
         "size": size,
-        "turned": orientation != Orientation::UPRIGHT,
+        "turned": !framing.is_as_it_came(),
         "steps_assumed": steps_are_assumed,
         "view": state::of_reading(&reading),
         "hint": hint.as_ref().ok().map(state::of_hint),
@@ -62,6 +62,11 @@ pub fn no_board(reason: &Waiting) -> Text {
                 "沙盘的行数或列数超过了 {most}；请把图片裁剪到其中一部分"
             )
         }
+        Waiting::NoBoard(FindError::Askew) => FindError::Askew.say(),
+        Waiting::Unread(unread) if unread.for_colour => text!(
+            "the screen's colours hide the cards' tiers; use a picture taken with its colour filter off",
+            "屏幕的色彩使卡片的等级无法分辨；请使用关闭色彩滤镜后的画面"
+        ),
         Waiting::Unread(_) | Waiting::Unplayable(_) => text!(
             "the board is covered or in mid-move; use a picture in which it is at rest",
             "沙盘被遮挡，或正在变化；请使用沙盘静止时的画面"

@@ -29,8 +29,10 @@ impl Mark {
     fn of(snapshot: &Snapshot) -> Option<Mark> {
         let hint = snapshot.state.hint()?.clone();
         let (frame, upright) = (snapshot.frame.clone()?, snapshot.view.as_ref()?.found.lattice);
-        let (whole, back) = (bounds(&frame.image), snapshot.orientation.inverse());
-        let lattice = back.lattice(upright, snapshot.orientation.rect(whole, whole));
+        let (whole, back) = (bounds(&frame.image), snapshot.framing.orientation.inverse());
+        let whole = snapshot.framing.orientation.rect(whole, whole);
+        let lattice =
+            Lattice { rect: snapshot.framing.source(upright.rect, whole), ..back.lattice(upright, whole) };
         let unread =
             hint.position.board().unknown().into_iter().map(|it| back.square(it, upright.size)).collect();
         Some(Mark { unread, played: back.played(hint.turn.played, upright.size), hint, frame, lattice })

@@ -31,19 +31,23 @@ impl Reader {
 
     /// The rows and columns of tiles around the board that may be a preview, each read both ways.
     pub fn tile_rows(&self, picture: &RgbImage, reading: &Reading) -> Vec<(Region, Slots)> {
-        preview_search::tile_rows(self.templates(), picture, reading.lattice, &reading.board)
+        preview_search::tile_rows(self.templates(), picture, reading)
     }
 
     /// What a preview at this place would show. Empty if no tile is there.
     pub fn tiles_at(
         &self,
         picture: &RgbImage,
-        board: Rect,
+        reading: &Reading,
         (preview, slots): (Region, Slots),
     ) -> Vec<Option<Tile>> {
-        let divisions =
-            preview::divisions(picture, &Layout { preview, slots: Some(slots), ..Layout::default() }, board);
+        let divisions = preview::divisions(
+            picture,
+            &Layout { preview, slots: Some(slots), ..Layout::default() },
+            reading.lattice.rect,
+        );
         let places: Vec<_> = divisions.iter().flatten().map(|&slot| (slot, Leeway::WIDE)).collect();
-        preview::drops(&divisions, &self.templates().match_cells(picture, &places)).unwrap_or_default()
+        preview::drops(&divisions, &self.templates().match_places(picture, &places, reading.filter))
+            .unwrap_or_default()
     }
 }

@@ -1,50 +1,14 @@
 //! What a cell shows with nothing taught: whether it is a card, of which tier, and its sprite's colours.
 
-use std::ops::Range;
-
 use image::RgbImage;
 
 use super::colour::Colour;
-use super::matching::{Backing, CELL, Patch};
+use super::matching::Backing;
+use super::patch::Patch;
 use super::resample::{bounds, resample};
+use super::tiers::{has_edges, tier_of};
 use crate::game::Tier;
-
-/// Samples across the card. Few enough to be quick, enough to keep a sprite's colours apart.
-const GRID: usize = 40;
-/// The share of a cell that is surely card, and not the gap around it.
-const CARD: f32 = 0.84;
-/// Samples from the card's edge in which its colour is looked for.
-const RIM: usize = 4;
-/// A badge lies right of and below these shares of the card.
-const BADGE: (f32, f32) = (0.55, 0.76);
-/// Colours nearer than this to the card's own are the card.
-const PLAIN: f32 = 26.0;
-/// The least share of the rim that shows the card's colour. Purples' sprites cover much of it.
-const BARE_RIM: f32 = 0.3;
-/// With this share of the rim, no speck of another colour counts against it.
-const CLEAR_RIM: f32 = 0.5;
-/// The least share of a card that a sprite covers.
-const SPRITE: f32 = 0.04;
-/// A card is at least this bright: a white one, and a coloured one. Grey rock is darker.
-const BRIGHT: (f32, f32) = (165.0, 150.0);
-/// Levels of each channel in a sprite's palette.
-const LEVELS: usize = 6;
-/// The hues of a purple and of an orange card, their saturation and their least brightness. Narrow,
-/// since a few specks decide. The real purple is at 282°, 0.5 and 222.
-const SPECK_HUES: (Range<f32>, Range<f32>) = (270.0..295.0, 20.0..45.0);
-const SPECK_SATURATION: Range<f32> = 0.35..0.8;
-const SPECK_VALUE: f32 = 170.0;
-/// The least share of a card that the specks make up. The fullest real purple shows 2%.
-const SPECKS: (f32, f32) = (0.008, 0.03);
-/// On a card that is full of sprite, this share of neighbouring samples differ. Scenery is smoother.
-const BUSY: f32 = 0.3;
-/// A step of this many levels is a line, and a drawing has them at this share of its samples.
-const LINE: f32 = 16.0;
-const LINES: f32 = 0.015;
-/// A flat fill varies by no more than this many levels after compression.
-const BLANK: f32 = 5.0;
-/// Rock is no further from grey than this many levels, on average.
-const DULL: f32 = 32.0;
+use crate::vision::tuning::card::*;
 
 #[derive(Debug)]
 pub struct Card {
@@ -57,11 +21,21 @@ pub struct Card {
     pub is_dull: bool,
     /// Whether it has no lines within its outline, as a blot, a dialog or the sky has none.
     pub is_flat: bool,
+    /// Whether it has thin dark strokes, as a stone has, and painted scenery has not.
+    pub is_drawn: bool,
+    /// Whether its ground ends before the cell does, as a card's does. Scenery goes on into the gaps between cards.
+    pub is_framed: bool,
+    /// Whether its ground reaches the very border on two sides.
+    pub goes_on: bool,
+    /// Whether quiet gaps part it from its neighbours. A crowd beside the board goes on through them.
+    pub is_parted: bool,
     /// Whether it has none at all, not even an outline.
     pub is_plain: bool,
     /// The commonest colour of its rim.
     pub ground: Colour,
     rim_colours: Vec<Colour>,
+    /// The last of a card that a round cover hides.
+    pub corners: [Colour; 4],
     /// Whether its middle is all one colour, as a blot or a dialog is, and neither a stone nor the scenery.
     pub is_blank: bool,
     /// The grey level of its outlines.
@@ -103,7 +77,8 @@ impl Card {
         let lines = all().filter(is_line).count();
         let is_card = bare >= BARE_RIM
             && sprite.len() as f32 >= SPRITE * samples.len() as f32
-            && has_edges(patch, ground);
+            && has_edges(patch, ground, PLAIN);
+        let sides = sides(picture);
         let filled_tier = tier_between_limbs(&samples);
         // Fur and wood on the rim of a full purple card are no white or orange card.
         let is_the_sprites_own = |tier| {
@@ -125,9 +100,14 @@ impl Card {
                 all().filter(middle).all(|(x, y)| samples[y * GRID + x].is_near(centre, BLANK))
             },
             rim_colours: rim,
+            corners: [0, GRID - 1, GRID * (GRID - 1), GRID * GRID - 1].map(|at| samples[at]),
             darkest: darkest(&samples),
             is_flat: (lines as f32) < LINES * samples.len() as f32,
             palette: palette(&sprite),
+            is_drawn: strokes(&samples) as f32 >= STROKES * samples.len() as f32,
+            is_framed: on_three_sides(&sides, |side| is_framed(side, ground)),
+            goes_on: sides.iter().filter(|side| reaches_border(side, ground)).count() >= 2,
+            is_parted: on_three_sides(&sides, is_quiet),
         }
     }
 
@@ -149,6 +129,55 @@ fn steps(samples: &[Colour], levels: f32) -> usize {
         .flat_map(|row| row.windows(2))
         .filter(|pair| !pair[0].is_near(pair[1], levels))
         .count()
+}
+
+/// At each place along one side of a cell, the colours from its border inwards.
+type Side = Vec<[Colour; DEPTH]>;
+
+fn sides(picture: &RgbImage) -> [Side; 4] {
+    let samples = resample(picture, bounds(picture), FINE, FINE);
+    // Each side's first sample, and the strides along it and inwards.
+    let (row, last) = (FINE as isize, FINE as isize - 1);
+    [(0, 1, row), (last * row, 1, -row), (0, row, 1), (last, row, -1)].map(|(first, along, inwards)| {
+        let colours = |at: isize| {
+            std::array::from_fn(|depth| samples[(first + at * along + depth as isize * inwards) as usize])
+        };
+        (row / 8..row * 7 / 8).map(colours).collect()
+    })
+}
+
+fn on_three_sides(sides: &[Side; 4], holds: impl Fn(&Side) -> bool) -> bool {
+    sides.iter().filter(|side| holds(side)).count() >= 3
+}
+
+fn is_framed(side: &Side, ground: Colour) -> bool {
+    let ends_here = |[outer @ .., _, inner]: &&[Colour; DEPTH]| {
+        inner.is_near(ground, 1.5 * PLAIN) && outer.iter().any(|colour| !colour.is_near(*inner, PLAIN))
+    };
+    side.iter().filter(ends_here).count() as f32 >= FRAMED * side.len() as f32
+}
+
+fn reaches_border(side: &Side, ground: Colour) -> bool {
+    let reaches =
+        side.iter().filter(|colours| colours[1..].iter().all(|colour| colour.is_near(ground, PLAIN)));
+    reaches.count() as f32 >= FRAMED * side.len() as f32
+}
+
+fn is_quiet(side: &Side) -> bool {
+    side.windows(3).filter(|near| !near[0][0].is_near(near[2][0], PLAIN)).count() as f32
+        <= QUIET * side.len() as f32
+}
+
+/// How many samples are darker than those on both sides of them.
+fn strokes(samples: &[Colour]) -> usize {
+    let is_stroke = |&at: &usize| {
+        let is_between = |stride: usize| {
+            samples[at - stride].total().min(samples[at + stride].total())
+                > samples[at].total() + 3.0 * STROKE
+        };
+        (2..GRID - 2).contains(&(at % GRID)) && (is_between(2) || is_between(2 * GRID))
+    };
+    (2 * GRID..samples.len() - 2 * GRID).filter(is_stroke).count()
 }
 
 fn darkest(samples: &[Colour]) -> f32 {
@@ -176,43 +205,6 @@ fn tier_between_limbs(samples: &[Colour]) -> Option<Tier> {
         .into_iter()
         .find(|&(tier, least)| specks(tier) as f32 >= least * samples.len() as f32)?;
     (steps(samples, PLAIN) as f32 >= BUSY * samples.len() as f32).then_some(tier.0)
-}
-
-/// Whether `ground` reaches into both top corners and stops near the cell's border on three sides,
-/// as a square card's colour does, and neither a round gem's nor the sky's.
-fn has_edges(patch: &Patch, ground: Colour) -> bool {
-    let half = CELL as f32 / 2.0;
-    let stops = |(right, down): (f32, f32)| {
-        let crossings = [-9.0, -4.5, 0.0, 4.5, 9.0].into_iter().filter(|along| {
-            let mut outward = (-4..=4).map(|step| half + step as f32 / 2.0);
-            outward.any(|out| {
-                !patch
-                    .around_centre(out * right + along * down, out * down + along * right)
-                    .is_near(ground, PLAIN)
-            })
-        });
-        crossings.count() >= 4
-    };
-    let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].into_iter().filter(|&side| stops(side));
-    let corner = half * 0.72;
-    let corners = [(-corner, -corner), (corner, -corner), (-corner, corner)];
-    sides.count() >= 3 && corners.iter().any(|&(x, y)| patch.around_centre(x, y).is_near(ground, 1.5 * PLAIN))
-}
-
-/// The tier of a card of this colour. The ranges leave room for a night light, and orange's is wide
-/// since no picture of the real one is at hand.
-fn tier_of(ground: Colour) -> Option<Tier> {
-    let saturation = ground.chroma() / ground.value().max(1.0);
-    let tier = match ground.hue() {
-        _ if saturation < 0.15 => Tier::White,
-        10.0..62.0 if saturation < 0.36 => Tier::White,
-        8.0..62.0 => Tier::Orange,
-        62.0..175.0 => Tier::Green,
-        175.0..252.0 => Tier::Blue,
-        252.0..335.0 => Tier::Purple,
-        _ => return None,
-    };
-    (ground.value() >= if tier == Tier::White { BRIGHT.0 } else { BRIGHT.1 }).then_some(tier)
 }
 
 /// Each colour is shared between the eight levels around it, so that a slight change of shade is

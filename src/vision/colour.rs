@@ -159,3 +159,10 @@ impl Sum for Colour {
         colours.fold(Colour::BLACK, Add::add)
     }
 }
+
+/// The value that `share` of `values` lie below.
+pub fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((last as f32 * share) as usize, f32::total_cmp).1
+}

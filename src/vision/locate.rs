@@ -4,7 +4,9 @@ use image::RgbImage;
 
 use super::find::{self, Found, Guide, Oversized, Side};
 use super::geometry::SMALLEST_CELL;
-use super::{Orientation, Reader, Rect, bounds, refine, upright};
+use super::slant::Slant;
+use super::tuning::slant::LOSES_LINES;
+use super::{Framing, Orientation, Reader, Rect, bounds, refine, upright};
 use crate::game::{Board, Cell, Square};
 
 /// The share of a cell by which a rectangle that the user gave may pass the picture's edge.
@@ -25,24 +27,27 @@ pub enum FindError {
         height: u32,
     },
     CellsTooSmall,
+    /// Straightening it failed, and as it lies only a part of it may have been found.
+    Askew,
     /// The picture's edge cuts a row or a column on this side.
     CutOff(Side),
     TooLarge(Oversized),
 }
 
 /// A screenshot that has been set upright, and the board in it.
+#[derive(Clone)]
 pub struct Upright {
     pub picture: RgbImage,
     pub found: Found,
     /// What was done to the screenshot.
-    pub orientation: Orientation,
+    pub framing: Framing,
 }
 
 impl Upright {
-    /// Where the board is in the screenshot as it came, if that had to be turned.
+    /// Where the board is in the screenshot as it came, if that had to be turned or straightened.
     pub fn turned_from(&self) -> Option<Rect> {
-        let rect = self.orientation.inverse().rect(self.found.lattice.rect, bounds(&self.picture));
-        (self.orientation != Orientation::UPRIGHT).then_some(rect)
+        (!self.framing.is_as_it_came())
+            .then(|| self.framing.source(self.found.lattice.rect, bounds(&self.picture)))
     }
 }
 
@@ -74,11 +79,52 @@ impl Reader {
         }
     }
 
-    /// The board in a screenshot that may be turned or flipped.
+    /// The board in a screenshot that may be askew.
+    pub fn find_straight(&self, screenshot: RgbImage) -> Result<Upright, FindError> {
+        let found = self.find(&screenshot);
+        Ok(match self.straighten(&screenshot, &found)? {
+            Some(straight) => straight,
+            None => Upright { picture: screenshot, found: found?, framing: Framing::default() },
+        })
+    }
+
+    /// The board in a screenshot that may be askew, turned or flipped.
     pub fn find_upright(&self, screenshot: RgbImage) -> Result<Upright, FindError> {
-        let found = self.find(&screenshot)?;
-        let orientation = self.orientation(&screenshot, &found);
-        Ok(self.turn(screenshot, found, orientation))
+        let straight = self.find_straight(screenshot)?;
+        let orientation = self.orientation(&straight.picture, &straight.found);
+        Ok(self.turn(straight, orientation))
+    }
+
+    /// The screenshot straightened, if that shows more of a board than was `found` in it as it lies.
+    pub fn straighten(
+        &self,
+        screenshot: &RgbImage,
+        found: &Result<Found, FindError>,
+    ) -> Result<Option<Upright>, FindError> {
+        let around = |found: &Found| {
+            let cell = found.lattice.cell(Square::new(0, 0));
+            found.lattice.rect.grown(cell.w / 4.0, cell.h / 4.0).within(bounds(screenshot))
+        };
+        let area = found.as_ref().ok().and_then(around).unwrap_or(bounds(screenshot));
+        let is_free = self.layout().guide.rect.is_none();
+        let Some(rough) = is_free.then(|| Slant::of(screenshot, area)).flatten() else { return Ok(None) };
+        let by = |slant: Slant| {
+            let picture = slant.straightened(screenshot);
+            let framing = Framing { slant: Some(slant), ..Framing::default() };
+            self.find(&picture).map(|found| Upright { picture, found, framing })
+        };
+        // The first area was the whole picture, or a part of the board.
+        let straight = by(rough).map(|first| {
+            let rest = around(&first.found).and_then(|area| Slant::of(&first.picture, area));
+            rest.and_then(|rest| by(rough.then(rest)).ok()).unwrap_or(first)
+        });
+        match (straight, found) {
+            (Ok(straight), Ok(found)) if straight.found.strength < found.strength => Ok(None),
+            (Ok(straight), _) => Ok(Some(straight)),
+            (Err(FindError::NoBoard), Ok(_)) if rough.moves(area) >= LOSES_LINES => Err(FindError::Askew),
+            (Err(cut @ FindError::CutOff(_)), _) => Err(cut),
+            (Err(_), _) => Ok(None),
+        }
     }
 
     /// What sets upright the screenshot in which the board was `found`.
@@ -86,11 +132,12 @@ impl Reader {
         upright::orientation(screenshot, found.lattice, self.templates(), self.layout())
     }
 
-    /// Turns a screenshot and the board that was `found` in it.
-    pub fn turn(&self, screenshot: RgbImage, found: Found, orientation: Orientation) -> Upright {
+    /// Turns a screenshot and the board that was found in it.
+    pub fn turn(&self, upright: Upright, orientation: Orientation) -> Upright {
         if orientation == Orientation::UPRIGHT {
-            return Upright { picture: screenshot, found, orientation };
+            return upright;
         }
+        let Upright { picture: screenshot, found, framing } = upright;
         let turned = Found {
             lattice: orientation.lattice(found.lattice, bounds(&screenshot)),
             holes: found.holes.iter().map(|&hole| orientation.square(hole, found.lattice.size)).collect(),
@@ -99,7 +146,7 @@ impl Reader {
         let picture = orientation.picture(screenshot);
         // Only now can the templates centre the grid on the tiles.
         let refined = refine::choose(&picture, vec![turned.clone()], &self.layout().guide, self.templates());
-        Upright { picture, found: refined.unwrap_or(turned), orientation }
+        Upright { picture, found: refined.unwrap_or(turned), framing: framing.turned(orientation) }
     }
 }
 

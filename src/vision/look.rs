@@ -5,9 +5,11 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::card::Card;
+use super::filter::Filter;
 use super::geometry::Rect;
-use super::matching::{self, Match, Patch, Whole, may_be_own_part};
-use super::resample::{bounds, cut};
+use super::matching::{self, Match, Whole, may_be_own_part};
+use super::patch::Patch;
+use super::resample::{bounds, cut_without};
 use crate::game::Tier;
 
 /// A cell cut out of a screenshot. Cheap to clone.
@@ -27,8 +29,13 @@ impl Look {
     pub const SIDE: u32 = 96;
 
     pub fn cut(screenshot: &RgbImage, cell: Rect) -> Look {
-        let picture = cut(screenshot, cell, Look::SIDE, Look::SIDE);
-        let patch = Patch::cut(screenshot, cell);
+        Look::without(&Filter::default(), screenshot, cell)
+    }
+
+    /// In the game's own colours, on a screen that has this filter.
+    pub fn without(filter: &Filter, screenshot: &RgbImage, cell: Rect) -> Look {
+        let picture = cut_without(filter, screenshot, cell, Look::SIDE, Look::SIDE);
+        let patch = Patch::cut(screenshot, cell).without(filter);
         let card = Card::of(&picture, &patch);
         let whole = Whole::new(&patch, card.backing());
         Look(Arc::new(Parts { picture, patch, whole, card }))

@@ -7,8 +7,10 @@ use image::{Rgb, RgbImage};
 
 use super::cores;
 use super::counter::Number;
+use super::filter::Filter;
 use super::geometry::Rect;
-use super::matching::{Leeway, Matched, Patch, Pattern};
+use super::matching::{Leeway, Matched, Pattern};
+use super::patch::Patch;
 use super::recent::{has_moved, same_pixels};
 use crate::game::Cell;
 
@@ -17,7 +19,7 @@ const SAMPLED: u32 = 12;
 /// At a glance, a cell is the same with up to this many of them changed: a spark or two, or noise.
 const SPECKS: usize = 8;
 
-/// Reading with a memo gives what reading without one does, but for small changes in the light.
+/// Reading with a memo gives what reading without one does, but for small changes in the filter.
 #[derive(Default)]
 pub struct Memo {
     /// Whether cells that have hardly changed keep their readings too. That can miss a look-alike.
@@ -75,9 +77,9 @@ impl Memo {
         }
     }
 
-    /// Notes a picture of which no cell was cut out.
-    pub(super) fn pass_over(&mut self) {
-        self.places.clear();
+    /// The filter that the places were last read under.
+    pub(super) fn filter(&self) -> Filter {
+        self.matched[usize::from(self.is_builtin)].matched.filter
     }
 
     /// Forgets the counter unless `areas`, in which it is looked for, are as in the frame in hand.

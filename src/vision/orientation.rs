@@ -1,7 +1,5 @@
 //! The eight ways in which a frame can arrive turned or flipped.
 
-use std::sync::Arc;
-
 use image::RgbImage;
 use image::imageops::{flip_horizontal_in_place, flip_vertical_in_place, rotate90};
 
@@ -45,15 +43,6 @@ impl Orientation {
             transposed: self.transposed != next.transposed,
             mirrored: across != next.mirrored,
             flipped: down != next.flipped,
-        }
-    }
-
-    /// As [`Orientation::picture`], with no copy made of one that is upright.
-    pub fn shared(self, picture: &Arc<RgbImage>) -> Arc<RgbImage> {
-        if self == Orientation::UPRIGHT {
-            picture.clone()
-        } else {
-            Arc::new(self.picture(RgbImage::clone(picture)))
         }
     }
 

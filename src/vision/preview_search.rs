@@ -7,7 +7,7 @@ use super::geometry::SMALLEST_CELL;
 use super::layout::Slots;
 use super::matching::Leeway;
 use super::resample::resample;
-use super::{Lattice, Rect, Region, Templates, bounds};
+use super::{Lattice, Reading, Rect, Region, Templates, bounds};
 use crate::game::{Board, Tier, Tile};
 
 /// The sizes at which tiles are sought, in cells. The matcher bridges the steps between them.
@@ -32,12 +32,11 @@ type Blocks = [Colour; BLOCKS * BLOCKS];
 pub fn tile_rows(
     templates: &Templates,
     picture: &RgbImage,
-    lattice: Lattice,
-    board: &Board,
+    &Reading { lattice, ref board, filter, .. }: &Reading,
 ) -> Vec<(Region, Slots)> {
     let places: Vec<_> =
         likely_places(picture, lattice, board).into_iter().map(|it| (it, Leeway::WIDE)).collect();
-    let matches = templates.match_cells(picture, &places);
+    let matches = templates.match_places(picture, &places, filter);
     let named = matches.iter().zip(&places).filter_map(|(matches, (place, _))| {
         matches
             .certain()

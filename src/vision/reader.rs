@@ -5,9 +5,12 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::evidence::Evidence;
+use super::filter::Filter;
 use super::find::Found;
 use super::matching::{Covers, Leeway, Matches};
 use super::memo::Memo;
+use super::resample::{bounds, cut_without};
+use super::shades::Shades;
 use super::{Lattice, Layout, Look, Rect, Templates, cores, counter, preview};
 use crate::game::{Board, Cell, MAX_STEPS, Square, Tile};
 
@@ -25,6 +28,8 @@ pub struct Reading {
     pub drops: Option<Vec<Option<Tile>>>,
     /// Whether the letters are those of the built-in tiles, and not the folder's.
     pub is_builtin: bool,
+    /// What the screen does to the game's colours.
+    pub filter: Filter,
 }
 
 /// The cells of a reading that have no name.
@@ -33,6 +38,8 @@ pub struct Unread {
     pub squares: Vec<Square>,
     /// Whether no tile at all was named.
     pub all: bool,
+    /// Whether the screen's filter hides what tier a card is.
+    pub for_colour: bool,
 }
 
 impl Reading {
@@ -40,7 +47,21 @@ impl Reading {
     pub fn unread_at(lattice: Lattice) -> Reading {
         let (board, cells) = (Board::from_fn(lattice.size, |_| Cell::Unknown), lattice.size.area());
         let (confidence, evidence) = (vec![0.0; cells], vec![Evidence::default(); cells]);
-        Reading { lattice, board, confidence, evidence, steps: None, drops: None, is_builtin: false }
+        Reading {
+            lattice,
+            board,
+            confidence,
+            evidence,
+            steps: None,
+            drops: None,
+            is_builtin: false,
+            filter: Filter::default(),
+        }
+    }
+
+    /// The picture of a cell of the `screenshot` that was read, in the game's own colours.
+    pub fn look(&self, screenshot: &RgbImage, square: Square) -> Look {
+        Look::without(&self.filter, screenshot, self.lattice.cell(square))
     }
 
     /// The cells that something lies on, named or not.
@@ -48,7 +69,11 @@ impl Reading {
         let is_covered = |&square: &Square| {
             self.board[square] == Cell::Unknown || self.evidence_at(square).cover.count() > 0
         };
-        Unread { squares: self.board.size().squares().filter(is_covered).collect(), all: false }
+        Unread {
+            squares: self.board.size().squares().filter(is_covered).collect(),
+            all: false,
+            for_colour: false,
+        }
     }
 
     pub fn evidence_at(&self, square: Square) -> &Evidence {
@@ -57,7 +82,8 @@ impl Reading {
 
     pub fn unread(&self) -> Option<Unread> {
         let squares = self.board.unknown();
-        (!squares.is_empty()).then(|| Unread { squares, all: self.board.tiles().next().is_none() })
+        let (all, for_colour) = (self.board.tiles().next().is_none(), self.filter.doubts_tiers());
+        (!squares.is_empty()).then_some(Unread { squares, all, for_colour })
     }
 }
 
@@ -119,13 +145,16 @@ impl Reader {
         let slots = previews.iter().flatten().map(|&slot| (slot, Leeway::WIDE));
         let places: Vec<_> = cells.chain(slots).collect();
         let matches = self.templates.match_under(covers, screenshot, &places, memo);
+        let filter = memo.filter();
         let (on_board, in_previews) = matches.split_at(lattice.size.area());
 
         let mut board = Board::from_fn(lattice.size, |square| on_board[lattice.size.index(square)].name());
         let mut confidence: Vec<f32> = on_board.iter().map(Matches::confidence).collect();
         for &square in &found.holes {
             let index = lattice.size.index(square);
-            if on_board[index].claims().next().is_none() && !is_untaught_card(screenshot, &lattice, square) {
+            // The board may have been found in mid-move, with a gap where a card has fallen since.
+            let look = || Look::without(&filter, screenshot, lattice.cell(square));
+            if on_board[index].claims().next().is_none() && !Shades::USUAL.is_surely_a_card(&look()) {
                 board.put(square, Cell::Hole, 0);
                 confidence[index] = 0.5;
             }
@@ -136,7 +165,14 @@ impl Reader {
         let tiles: Vec<(Square, Tile)> = board.tiles().filter(|_| is_wanted).collect();
         let badges = cores::each(&tiles, |&(square, _)| {
             let known = memo.badges[lattice.size.index(square)];
-            known.unwrap_or_else(|| digits.read_badge(screenshot, lattice.cell(square)).unwrap_or(0))
+            known.unwrap_or_else(|| match lattice.cell(square) {
+                cell if filter.changes_nothing() => digits.read_badge(screenshot, cell).unwrap_or(0),
+                // A badge is told by its gold.
+                cell => {
+                    let card = cut_without(&filter, screenshot, cell, cell.h as u32, cell.h as u32);
+                    digits.read_badge(&card, bounds(&card)).unwrap_or(0)
+                }
+            })
         });
         for ((square, tile), badge) in tiles.into_iter().zip(badges) {
             board.put(square, Cell::Tile(tile), badge);
@@ -152,13 +188,7 @@ impl Reader {
             steps: steps.filter(|&steps| steps <= MAX_STEPS),
             drops: preview::drops(&previews, in_previews),
             is_builtin: memo.is_builtin,
+            filter,
         }
     }
-}
-
-/// On a board of cards, a card is `??` however unlike the other cells the finder thought it.
-fn is_untaught_card(screenshot: &RgbImage, lattice: &Lattice, square: Square) -> bool {
-    let is_card = |&square: &Square| Look::cut(screenshot, lattice.cell(square)).card_tier().is_some();
-    let middle_row = || lattice.size.squares().filter(|square| square.row == lattice.size.rows() / 2);
-    is_card(&square) && 2 * middle_row().filter(is_card).count() >= lattice.size.cols()
 }

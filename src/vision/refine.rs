@@ -2,19 +2,13 @@
 
 use image::RgbImage;
 
-use super::find::{Found, Guide, Side};
+use super::filter::Filter;
+use super::find::{Found, Guide};
 use super::matching::{Leeway, Matches};
-use super::{Lattice, Rect, Templates, bounds};
+use super::outline::Surveyor;
+use super::{Lattice, Rect, Templates};
 use crate::game::{Cell, Square};
-
-/// Templates speak for a board only if they name this share of its cells.
-const RECOGNISED: f32 = 0.3;
-/// A later candidate must have this many times the named cells of an earlier one to beat it.
-const CLEARLY_MORE: f32 = 1.1;
-/// A row or column beside the board joins it if this share of it is named.
-const JOINS: f32 = 0.6;
-/// The middle share of its cells that must be inside the picture.
-const SHOWN: f32 = 0.6;
+use crate::vision::tuning::refine::*;
 
 /// The best of the finder's `candidates`, which come best first. What the `guide` fixes stays.
 pub fn choose(
@@ -23,26 +17,26 @@ pub fn choose(
     guide: &Guide,
     templates: &Templates,
 ) -> Option<Found> {
-    let recogniser = Recogniser { screenshot, templates };
-    let mut best: Option<(Found, Vec<NamedTile>)> = None;
+    let mut best: Option<(Found, Vec<NamedTile>, Filter)> = None;
     for candidate in candidates {
-        let to_beat = best.as_ref().map_or(0.0, |(_, named)| named.len() as f32 * CLEARLY_MORE);
+        let to_beat = best.as_ref().map_or(0.0, |(_, named, _)| named.len() as f32 * CLEARLY_MORE);
         if candidate.lattice.size.area() as f32 <= to_beat {
             continue;
         }
-        let named = recogniser.recognise(&candidate.lattice);
+        let (named, filter) = recognise(screenshot, templates, &candidate.lattice);
         if best.is_none() || named.len() as f32 > to_beat {
-            best = Some((candidate, named));
+            best = Some((candidate, named, filter));
         }
     }
-    let (mut found, named) = best?;
-    if named.is_empty() || guide.rect.is_some() {
-        return Some(found);
+    let (mut found, named, filter) = best?;
+    if !named.is_empty() && guide.rect.is_none() {
+        found.lattice = through(&found.lattice, &named);
     }
-    found.lattice = through(&found.lattice, &named);
-    if guide.size.is_none() {
-        recogniser.grow(&mut found);
+    let surveyor = Surveyor::new(screenshot, templates, filter, &found.lattice);
+    if *guide == Guide::default() {
+        surveyor.mend(&mut found);
     }
+    found.holes = surveyor.holes(&found);
     Some(found)
 }
 
@@ -52,55 +46,16 @@ struct NamedTile {
     centre: (f32, f32),
 }
 
-struct Recogniser<'a> {
-    screenshot: &'a RgbImage,
-    templates: &'a Templates,
-}
-
-impl Recogniser<'_> {
-    /// Empty unless enough of the board is named.
-    fn recognise(&self, lattice: &Lattice) -> Vec<NamedTile> {
-        let cells: Vec<Rect> = lattice.size.squares().map(|square| lattice.cell(square)).collect();
-        let centres = lattice.size.squares().zip(self.tiles_in(&cells, Leeway::WIDE));
-        let named: Vec<_> =
-            centres.filter_map(|(square, centre)| Some(NamedTile { square, centre: centre? })).collect();
-        if named.len() as f32 >= RECOGNISED * cells.len() as f32 { named } else { Vec::new() }
-    }
-
-    /// For each cell that shows a taught tile, the centre that the tile gives it.
-    fn tiles_in(&self, cells: &[Rect], leeway: Leeway) -> Vec<Option<(f32, f32)>> {
-        let with_leeway: Vec<_> = cells.iter().map(|&cell| (cell, leeway)).collect();
-        let matches = self.templates.match_cells(self.screenshot, &with_leeway);
-        let centre = |(matches, &cell): (&Matches, &Rect)| {
-            let tile = matches.certain().filter(|found| found.name != Cell::Hole)?;
-            Some(tile.pose.applied_to(cell).centre())
-        };
-        matches.iter().zip(cells).map(centre).collect()
-    }
-
-    /// Adds the rows and columns of taught tiles that the finder left out.
-    ///
-    /// None is ever taken away: a row that cannot be read may be under a dialog, and a board
-    /// without it would be read whole and be wrong.
-    fn grow(&self, found: &mut Found) {
-        for side in Side::ALL {
-            while let Some(larger) =
-                found.extended(side).filter(|it| self.adds_tiles(found.lattice, it.lattice))
-            {
-                *found = larger;
-            }
-        }
-    }
-
-    fn adds_tiles(&self, lattice: Lattice, grown: Lattice) -> bool {
-        let is_new = |cell: &Rect| !lattice.rect.contains(cell.scaled(0.5));
-        let line: Vec<Rect> = grown.size.squares().map(|square| grown.cell(square)).filter(is_new).collect();
-        if !line.iter().all(|cell| bounds(self.screenshot).contains(cell.scaled(SHOWN))) {
-            return false;
-        }
-        let named = self.tiles_in(&line, Leeway::AT_REST).iter().flatten().count();
-        named as f32 >= JOINS * line.len() as f32
-    }
+/// No tile is given unless enough of the board is named.
+fn recognise(screenshot: &RgbImage, templates: &Templates, lattice: &Lattice) -> (Vec<NamedTile>, Filter) {
+    let cells: Vec<_> = lattice.size.squares().map(|square| (lattice.cell(square), Leeway::WIDE)).collect();
+    let (matches, filter) = templates.match_board(screenshot, &cells);
+    let tile = |(square, matches): (Square, &Matches)| {
+        let tile = matches.certain().filter(|found| found.name != Cell::Hole)?;
+        Some(NamedTile { square, centre: tile.pose.applied_to(lattice.cell(square)).centre() })
+    };
+    let named: Vec<_> = lattice.size.squares().zip(&matches).filter_map(tile).collect();
+    (if named.len() as f32 >= RECOGNISED * cells.len() as f32 { named } else { Vec::new() }, filter)
 }
 
 /// The lattice whose cells' centres come nearest to the tiles'.

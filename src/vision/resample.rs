@@ -6,6 +6,7 @@ use image::{Rgb, RgbImage};
 
 use super::Rect;
 use super::colour::Colour;
+use super::filter::Filter;
 
 /// What the weights of a sample sum to: the most that lets a sum of bytes fit 16 bits.
 const WHOLE: f32 = 256.0;
@@ -84,7 +85,13 @@ pub fn resample(picture: &RgbImage, rect: Rect, across: usize, down: usize) -> V
 
 /// `rect` as a picture of its own.
 pub fn cut(picture: &RgbImage, rect: Rect, width: u32, height: u32) -> RgbImage {
-    let samples = resample(picture, rect, width as usize, height as usize);
+    cut_without(&Filter::default(), picture, rect, width, height)
+}
+
+/// The same in the game's own colours, from a screen that has this filter.
+pub fn cut_without(filter: &Filter, picture: &RgbImage, rect: Rect, width: u32, height: u32) -> RgbImage {
+    let mut samples = resample(picture, rect, width as usize, height as usize);
+    filter.undo(&mut samples, rect, width as usize);
     RgbImage::from_fn(width, height, |x, y| {
         Rgb(samples[(y * width + x) as usize].channels().map(|level| (level + 0.5) as u8))
     })

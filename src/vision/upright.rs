@@ -3,23 +3,8 @@
 use image::RgbImage;
 
 use super::matching::{Leeway, Matches};
-use super::{Lattice, Layout, Orientation, Rect, Region, Templates, bounds, counter, cut};
-
-/// What is looked at, in board widths and heights: the board, and where its counter usually is.
-const LOOKED_AT: Region = Region(Rect { x: -0.1, y: -0.2, w: 2.35, h: 1.3 });
-/// A cell is shrunk to this many pixels at most. Badges need 40.
-const CELL_PIXELS: f32 = 64.0;
-/// How many cells are held against the templates, each way up.
-const CELLS_TRIED: usize = 12;
-/// Templates speak for a way up only if their mean confidence is this high: about half are named.
-const RECOGNISED: f32 = 0.35;
-/// With this mean confidence nearly every cell is named, and closely.
-const WELL_READ: f32 = 0.8;
-/// What another way up must gain in mean confidence. A symmetric gem gains nothing but noise,
-/// about 0.01, and a mirrored card with only a scarf to tell it by gains about 0.1.
-const CLEARLY_BETTER: f32 = 0.04;
-/// One badge can be a sprite's accident, and two cannot.
-const BADGES_NEEDED: usize = 2;
+use super::{Lattice, Layout, Orientation, Region, Templates, bounds, counter, cut};
+use crate::vision::tuning::upright::*;
 
 /// What sets upright the screenshot that has a board at `lattice`. In doubt it is upright already.
 pub fn orientation(
@@ -78,7 +63,7 @@ impl View {
         let stride = squares.len() / count;
         let tried = (0..count).map(|index| squares[index * squares.len() / count + index % stride]);
         let cell = |square| (self.lattice.cell(self.orientation.square(square, size)), Leeway::AT_REST);
-        let matches = templates.match_cells(&self.picture, &tried.map(cell).collect::<Vec<_>>());
+        let matches = templates.match_board(&self.picture, &tried.map(cell).collect::<Vec<_>>()).0;
         matches.iter().filter(|cell| cell.certain().is_some()).map(Matches::confidence).sum::<f32>()
             / count as f32
     }
@@ -87,7 +72,11 @@ impl View {
         let (digits, squares) = (templates.digits(), self.lattice.size.squares());
         let mut badges =
             squares.filter_map(|square| digits.read_badge(&self.picture, self.lattice.cell(square)));
-        counter::read_at(digits, &self.picture, layout.counter.beside(self.lattice.rect)).is_some()
+        // An icon can pass for one digit, or for several that are their own mirror images, as a pause sign for 11.
+        let is_no_icon =
+            |value: u32| value >= 10 && value.to_string().contains(|digit| !"018".contains(digit));
+        counter::read_at(digits, &self.picture, layout.counter.beside(self.lattice.rect))
+            .is_some_and(|number| is_no_icon(number.value))
             || badges.nth(BADGES_NEEDED - 1).is_some()
     }
 }

@@ -48,6 +48,10 @@ impl Say for FindError {
                     "沙盘太大：有 {rows} 行 {cols} 列，而行列最多各 {most}；如只需识别一部分，请用 --rect 左,上,宽,高 指定"
                 )
             }
+            FindError::Askew => text!(
+                "the board lies too far askew to be read whole; take a screenshot, or photograph the screen from straight ahead",
+                "沙盘过于倾斜，无法完整识别；请改用截图，或正对屏幕拍摄"
+            ),
             FindError::CellsTooSmall => text!(
                 "the board's cells are too small to read; use a larger picture, or check --rect and --size",
                 "沙盘的格子太小，无法识别；请使用更大的图片，或检查 --rect 和 --size"
@@ -60,6 +64,12 @@ impl Say for Unread {
     fn say(&self) -> Text {
         let names: Vec<String> = self.squares.iter().map(ToString::to_string).collect();
         let (count, names) = (names.len(), names.join(" "));
+        if self.for_colour {
+            return text!(
+                "the screen's colours hide the tiers of {count} cards; turn off its colour filter, or name them with `zhaohe teach --labels`",
+                "屏幕的色彩使 {count} 张卡片的等级无法分辨；请关闭色彩滤镜（护眼、黑白或色彩校正），或用 `zhaohe teach --labels` 标注"
+            );
+        }
         if self.all {
             return text!(
                 "none of the tiles is known ({names}); run `zhaohe teach` on this screenshot, or name their folder with --templates",

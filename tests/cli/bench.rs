@@ -37,3 +37,9 @@ fn real_screenshots_are_found_and_read() {
 fn worn_copies_of_the_real_screenshot_are_read() {
     meets_its_targets(&["reader", screens("").to_str().unwrap(), "--steps", "96"], 6);
 }
+
+#[test]
+#[ignore = "needs the real screenshots"]
+fn the_real_cards_are_read_through_tints_and_slants() {
+    meets_its_targets(&["changes", screens("").to_str().unwrap(), "--boards", "1"], 2);
+}

@@ -135,7 +135,7 @@ fn what_cannot_be_played_or_recorded_into_is_named() {
     let scratch = Scratch::new();
     play(&scratch, Path::new("none.mp4")).fails(1, &["none.mp4", "no such file"]);
     play(&scratch, &scratch.write("game.mp4", "\0\0\0 ftypisom")).fails(1, &["game.mp4", "ffmpeg", "PATH"]);
-    play(&scratch, &scratch.write("cut.zip", "PK\x03\x04")).fails(1, &["cut.zip"]);
+    play(&scratch, &scratch.write("cut.zip", "PK\x03\x04")).fails(1, &["cut.zip", "cut short"]);
     scratch.write("old/0000010.png", "a frame");
     scratch
         .run(&["watch", "--source", "folder:.", "--record", "old"])
@@ -171,4 +171,42 @@ fn videos_and_animations_are_played() {
     scratch.write("text.mp4", "no video");
     Ran::of(scratch.command(&["watch", "--source", "recording:text.mp4"]).env("PATH", &path))
         .fails(1, &["text.mp4", "cannot play"]);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_that_turns_is_followed_and_one_that_is_cut_or_oversized_is_called_so() {
+    let (scratch, [sample, _], path) = (Scratch::new(), Sample::pair(), std::env::var_os("PATH").unwrap());
+    let ffmpeg = |arguments: &str| {
+        let mut ffmpeg = std::process::Command::new("ffmpeg");
+        assert!(
+            ffmpeg
+                .current_dir(scratch.path(""))
+                .args(["-v", "error"])
+                .args(arguments.split(' '))
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    let watch = |file: &str| {
+        let source = format!("recording:{file}");
+        Ran::of(scratch.command(&["watch", "--source", &source, "--width", "2", "--json"]).env("PATH", &path))
+    };
+    let mut picture = image::RgbImage::new(1600, 900);
+    image::imageops::replace(&mut picture, &sample.picture(), 0, 0);
+    picture.save(scratch.path("game.png")).unwrap();
+    ffmpeg("-f lavfi -i color=gray:360x1600:r=5:d=1 -pix_fmt yuv420p portrait.h264");
+    ffmpeg("-loop 1 -r 5 -t 2 -i game.png -pix_fmt yuv420p -g 1 game.h264");
+    let [portrait, game] = ["portrait.h264", "game.h264"].map(|name| fs::read(scratch.path(name)).unwrap());
+    scratch.write("both.h264", [portrait, game].concat());
+    ffmpeg("-r 5 -i both.h264 -c copy -movflags faststart turns.mp4");
+    let ran = watch("turns.mp4");
+    assert_eq!((ran.code, &hints(&ran.lines())[0]["grid"]), (0, &sample.grid), "{}", ran.stderr);
+
+    let whole = fs::read(scratch.path("turns.mp4")).unwrap();
+    scratch.write("cut.mp4", &whole[..whole.len() * 6 / 10]);
+    watch("cut.mp4").fails(1, &["cut.mp4", "cut short"]);
+    ffmpeg("-f lavfi -i color=gray:9000x8000:r=1:d=1 -c:v mjpeg huge.mov");
+    watch("huge.mov").fails(1, &["huge.mov", "64 megapixels"]);
 }

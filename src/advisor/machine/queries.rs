@@ -11,7 +11,7 @@ use crate::advisor::state::State;
 use crate::advisor::watching::{Doubt, Glance, View, doubts};
 use crate::follow::Facts;
 use crate::game::{Cell, FamilyNames, Goal, Square};
-use crate::vision::{Layout, MarkFit, Orientation, Rect, Templates, bounds};
+use crate::vision::{Framing, Layout, MarkFit, Rect, Templates, bounds};
 
 impl Advisor {
     pub fn state(&self) -> &State {
@@ -23,8 +23,8 @@ impl Advisor {
     }
 
     /// What sets the source's frames upright, as the view is.
-    pub fn orientation(&self) -> Orientation {
-        self.tracker.orientation()
+    pub fn framing(&self) -> Framing {
+        self.tracker.framing()
     }
 
     /// The settings' layout, with the places that have been found since.
@@ -37,12 +37,12 @@ impl Advisor {
         let Some((frame, View { reading, .. })) = self.tracker.frame().zip(self.view()) else {
             return Vec::new();
         };
-        let (board, back) = (reading.lattice.rect, self.orientation().inverse());
+        let board = reading.lattice.rect;
         let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Unknown);
         let areas = cells.map(|(square, _)| reading.lattice.cell(square));
         let areas = areas.chain(self.tracker.reader.counter_area(frame, board));
         let areas = areas.chain(reading.drops.as_ref().map(|_| self.layout().preview.beside(board)));
-        areas.map(|area| back.rect(area, bounds(frame))).collect()
+        areas.map(|area| self.framing().source(area, bounds(frame))).collect()
     }
 
     pub fn templates(&self) -> &Templates {

@@ -7,7 +7,7 @@ use crate::advisor::state::Waiting;
 use crate::advisor::watching::{Glance, Rest};
 use crate::follow::{Follower, Observation, Unpictured};
 use crate::game::{Cell, MAX_FAMILIES, Square};
-use crate::vision::{Reader, Reading, Templates};
+use crate::vision::{Reader, Reading, Stage, Templates};
 
 /// No advice is given with more than one cell in this many unread, or in this many unread or in doubt. A game that is
 /// not followed could never settle its doubts.
@@ -42,9 +42,13 @@ impl Case<'_> {
         (game.follower.facts().setup.board.size() == reading.board.size()).then_some(())?;
         let facts = game.follower.facts();
         let is_first = facts.moves.is_empty() && Glance::at(reading).agrees_with(&Glance::of(facts));
-        let families = (!is_first).then(|| facts.setup.board.families().len());
+        let stage = if is_first {
+            Stage::First
+        } else {
+            Stage::Later { families: facts.setup.board.families().len() }
+        };
         let with = |made: &[_]| {
-            let observed = self.screen.observe(reader, reading, families, made, &game.pictures);
+            let observed = self.screen.observe(reader, reading, stage, made, &game.pictures);
             let mut observation = self.observation(&observed);
             observation.rest.advised = game.advised();
             let _span = tracing::debug_span!("explain").entered();
@@ -69,7 +73,7 @@ impl Case<'_> {
         let reader = Reader::new(self.reader.templates().kept(), self.reader.layout().clone());
         let is_as_read = reader.templates().entries().len() == self.reader.templates().entries().len();
         let reading = if is_as_read { self.rest.reading.clone() } else { self.screen.read(&reader) };
-        let observed = self.screen.observe(&reader, &reading, None, &[], &Templates::empty());
+        let observed = self.screen.observe(&reader, &reading, Stage::First, &[], &Templates::empty());
         let mut follower =
             Follower::begin(self.observation(&observed), observed.library.clone(), &self.settings.game);
         if !self.settings.game.drops.is_empty() {
@@ -114,7 +118,7 @@ impl Case<'_> {
         let is_unpictured =
             |at: &&Square| cells[board.size().index(**at)].bare().is_none() || observed.blank.contains(at);
         let unpictured = unknown.iter().filter(is_unpictured).count();
-        // A dimmed board, or another game's, has no cards to learn.
+        // Another game's board has no cards to learn.
         let is_strange = !observed.has_cards
             && observed.templates.entries().len() > self.reader.templates().entries().len();
         if is_strange || board.families().len() > MAX_FAMILIES && as_read.unread().is_some() {

@@ -9,8 +9,8 @@ use crate::follow::{
 };
 use crate::game::{Cell, Square, Tier, Tile};
 use crate::vision::{
-    Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Survey, Template, Templates,
-    look_alikes,
+    Covers, Found, Layout, Mask, NewKind, Reader, Reading, Rect, Region, Slots, Stage, Survey, Template,
+    Templates, look_alikes,
 };
 
 /// With this many pictures on probation, those that may be only covers are no longer worth matching.
@@ -46,13 +46,13 @@ impl Screen<'_> {
         reader.read_under(Covers { known: self.covers, ..Covers::ANY }, self.picture, self.found)
     }
 
-    /// `reading` is what `reader` makes of it, in a game that has so many `families` if it is under way. The cells
+    /// `reading` is what `reader` makes of it. The cells
     /// `made` are pictured whatever they pass for. `earlier` are pictures that the game has had, and that are taken up again if they fit.
     pub fn observe(
         &self,
         reader: &Reader,
         reading: &Reading,
-        families: Option<usize>,
+        stage: Stage,
         made: &[Unpictured],
         earlier: &Templates,
     ) -> Observed {
@@ -67,9 +67,9 @@ impl Screen<'_> {
         if let Some(spoilt) = survey.as_ref().and_then(Survey::spoilt_picture) {
             let mut without = reader.clone();
             without.templates_mut().remove(&spoilt.file);
-            return self.observe(&without, &self.read(&without), families, made, earlier);
+            return self.observe(&without, &self.read(&without), stage, made, earlier);
         }
-        let mut new = survey.as_ref().map_or(Vec::new(), |survey| survey.new_kinds(families));
+        let mut new = survey.as_ref().map_or(Vec::new(), |survey| survey.new_kinds(stage));
         new.retain(|kind| kind.squares.iter().any(|square| !self.restless.contains(square)));
         let mut second_looks: Vec<(PictureId, Template)> = Vec::new();
         for (&Unpictured { square, tier, like }, survey) in made.iter().zip(survey.iter().cycle()) {

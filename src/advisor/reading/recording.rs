@@ -107,13 +107,13 @@ impl Rests {
         if is_same && last.is_some_and(|last| last.unknown().len() <= board.unknown().len()) {
             return;
         }
-        let (found, orientation) = (view.found.clone(), self.tracker.orientation());
+        let (found, framing) = (view.found.clone(), self.tracker.framing());
         let at = self.rests.pop_if(|_| is_same).map_or(self.now - rest.stood, |earlier| earlier.at);
         *self.tracker.reader.templates_mut() = named.templates.clone();
         self.tracker.relearn(self.now);
         self.tracker.show(named.reading.clone(), false);
         self.tracker.believe(true);
-        let upright = Upright { picture: RgbImage::clone(&rest.picture), found, orientation };
+        let upright = Upright { picture: RgbImage::clone(&rest.picture), found, framing };
         self.rests.push(RecordedRest {
             at,
             upright,

@@ -8,7 +8,7 @@ use super::observe::Screen;
 use super::tiles;
 use crate::follow::{Follower, GameSettings, PictureId};
 use crate::game::{Cell, DEFAULT_STEPS, Preset, Square, Tile};
-use crate::vision::{Found, Orientation, Reader, Reading, Templates, Upright};
+use crate::vision::{Found, Orientation, Reader, Reading, Stage, Templates, Upright};
 
 /// A board as far as one picture of it explains it.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ pub fn name_board(
 }
 
 pub(super) fn name_screen(screen: Screen, reader: &Reader, reading: &Reading, may_guess: bool) -> Named {
-    let observed = screen.observe(reader, reading, None, &[], &Templates::empty());
+    let observed = screen.observe(reader, reading, Stage::Alone, &[], &Templates::empty());
     let told = GameSettings::of(Preset::Boss, DEFAULT_STEPS);
     let facts = Follower::begin(observed.observation, observed.library, &told).facts().clone();
     let (mut reading, mut templates) = (observed.reading, reader.templates().clone());
@@ -101,10 +101,9 @@ impl Naming {
     /// The screenshot is turned if the tiles guessed from earlier ones show that it should be.
     pub fn guess(&mut self, upright: &mut Upright) -> Named {
         let has_guessed = self.reader.templates().entries().len() > self.taught.templates().entries().len();
-        if upright.orientation == Orientation::UPRIGHT && has_guessed {
+        if upright.framing.orientation == Orientation::UPRIGHT && has_guessed {
             let orientation = self.reader.orientation(&upright.picture, &upright.found);
-            *upright =
-                self.reader.turn(std::mem::take(&mut upright.picture), upright.found.clone(), orientation);
+            *upright = self.reader.turn(upright.clone(), orientation);
         }
         let Upright { picture, found, .. } = upright;
         let named = name_board(picture, found, &self.reader, &self.reader.read(picture, found), true);

@@ -109,6 +109,24 @@ fn a_game_is_played_on_through_frames_turned_every_way_and_nothing_is_learnt() {
 }
 
 #[test]
+fn a_game_is_played_on_through_filters_and_slants_that_come_and_go_and_nothing_is_learnt() {
+    let (scene, mut rig) = (scene(), Rig::new(settings(), Templates::builtin()));
+    let (mut position, changes) =
+        (Deal::new(Preset::King.rules()).position(1), crate::bench::changes::first_set());
+    for name in ["none", "gamma, to 1.9", "night", "dimmed", "askew", "in perspective", "none"] {
+        let change = changes.iter().find(|it| it.name.en.starts_with(name)).unwrap();
+        let frame = (change.apply)(&scene.still(&position), 0.8, &mut fastrand::Rng::with_seed(0));
+        let hint = show(&mut rig, frame).expect(name);
+        assert!(
+            hint.position.board().same_cells(position.board()) && hint.score == position.score(),
+            "{name}"
+        );
+        position.play(hint.turn.played).unwrap();
+    }
+    assert_eq!((count(&rig, "save new game"), count(&rig, "Learnt"), count(&rig, "Guessed")), (1, 0, 0));
+}
+
+#[test]
 fn a_row_off_the_screen_makes_no_smaller_board_even_after_a_move() {
     let (scene, mut rig) = (scene(), Rig::new(settings(), Templates::builtin()));
     let mut position = Deal::new(Preset::King.rules()).position(0);

@@ -6,7 +6,8 @@ use image::RgbImage;
 
 use crate::game::{Board, Square};
 use crate::vision::{
-    FindError, Found, Lattice, MarkFit, Orientation, Reader, Reading, Rect, Side, bounds, missing_side,
+    FindError, Found, Framing, Lattice, MarkFit, Orientation, Reader, Reading, Rect, Side, Upright, bounds,
+    missing_side,
 };
 
 /// In cells. Two searches of one board differ by less, and the matcher's own sliding covers it.
@@ -20,8 +21,11 @@ const AT_EDGE: f32 = 0.3;
 
 #[derive(Default)]
 pub struct Locator {
-    /// What set the last frame with a board upright.
-    orientation: Orientation,
+    /// What set the last frame with a board straight and upright, and how often that has changed.
+    framing: Framing,
+    pub reframings: usize,
+    /// The latest frame as it came.
+    source: Arc<RgbImage>,
     /// The game in progress as it was last seen, upright.
     game: Option<(Found, Reading)>,
     /// How the player's mark stood to the last frame that was searched.
@@ -34,13 +38,14 @@ impl Locator {
         self.game = game;
     }
 
-    pub fn orientation(&self) -> Orientation {
-        self.orientation
+    pub fn framing(&self) -> Framing {
+        self.framing
     }
 
-    /// `frame` turned as the last one with a board had to be.
-    pub fn upright(&self, frame: &Arc<RgbImage>) -> Arc<RgbImage> {
-        self.orientation.shared(frame)
+    /// `frame` straightened and turned as the last one with a board had to be.
+    pub fn upright(&mut self, frame: &Arc<RgbImage>) -> Arc<RgbImage> {
+        self.source = frame.clone();
+        self.framing.shared(frame)
     }
 
     /// The board in a frame that [`Locator::upright`] gave. If that was not upright after all, the
@@ -52,20 +57,40 @@ impl Locator {
             Err(FindError::CutOff(Side::Top)) if let Some(whole) = self.still_in_place(reader, frame) => {
                 return Ok(whole);
             }
-            found => found?,
+            found if self.mark_fit.is_some() => found?,
+            found => self.straighten(reader, frame, found)?,
         };
         let turn = Some(reader.orientation(frame, &found)).filter(|&turn| turn != Orientation::UPRIGHT);
         if let Some(turn) = turn.or_else(|| self.turn_to_the_game(reader, frame, &found)) {
-            let upright = reader.turn(RgbImage::clone(frame), found, turn);
-            (*frame, found, self.orientation) =
-                (Arc::new(upright.picture), upright.found, self.orientation.then(turn));
-            tracing::info!(orientation = ?self.orientation, "the frames have turned");
+            let upright = Upright { picture: RgbImage::clone(frame), found, framing: self.framing };
+            found = self.reframe(reader.turn(upright, turn), frame);
             // A mark is made on the upright frame.
             if self.mark_fit.is_some() {
                 found = self.find_by_mark(reader, frame)?;
             }
         }
         self.whole(reader, frame, found)
+    }
+
+    /// A frame that has been straightened is never straightened twice: that starts from the frame as it came.
+    fn straighten(
+        &mut self,
+        reader: &Reader,
+        frame: &mut Arc<RgbImage>,
+        found: Result<Found, FindError>,
+    ) -> Result<Found, FindError> {
+        let straight = match reader.straighten(frame, &found)? {
+            None if found.is_ok() || !self.framing.straightens() => return found,
+            Some(straight) if self.framing.is_as_it_came() => straight,
+            _ => reader.find_straight(RgbImage::clone(&self.source))?,
+        };
+        Ok(self.reframe(straight, frame))
+    }
+
+    fn reframe(&mut self, Upright { picture, found, framing }: Upright, frame: &mut Arc<RgbImage>) -> Found {
+        tracing::info!(?framing, "the frames have turned");
+        (*frame, self.framing, self.reframings) = (Arc::new(picture), framing, self.reframings + 1);
+        found
     }
 
     fn find_by_mark(&mut self, reader: &Reader, frame: &RgbImage) -> Result<Found, FindError> {

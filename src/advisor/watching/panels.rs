@@ -181,7 +181,7 @@ impl PanelSearch {
         }
         self.rows.retain_mut(|(place, total)| {
             let previews = [0, 1]
-                .map(|which| frames.reader.tiles_at(frames.pictures[which], frames.boards()[which], *place));
+                .map(|which| frames.reader.tiles_at(frames.pictures[which], frames.readings[which], *place));
             let gain = previews.iter().all(|tiles| !tiles.is_empty()).then(|| foretold(previews)).flatten();
             *total += gain.unwrap_or(0);
             gain.is_some()

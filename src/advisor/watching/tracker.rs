@@ -9,7 +9,7 @@ use super::locator::{Locator, same_place};
 use super::rest::{Glance, Rest, RestDetector, Screen};
 use crate::game::{Board, Cell, Square};
 use crate::vision::{
-    Covers, FindError, Found, Guide, MarkFit, Mask, Memo, Orientation, Reader, Reading, cells_in_motion,
+    Covers, FindError, Found, Framing, Guide, MarkFit, Mask, Memo, Reader, Reading, cells_in_motion,
     same_pixels,
 };
 
@@ -115,8 +115,8 @@ impl BoardTracker {
     }
 
     /// What is done to the source's frames. [`BoardTracker::frame`] and the view are upright.
-    pub fn orientation(&self) -> Orientation {
-        self.locator.orientation()
+    pub fn framing(&self) -> Framing {
+        self.locator.framing()
     }
 
     pub fn mark_fit(&self) -> Option<MarkFit> {
@@ -321,11 +321,11 @@ impl BoardTracker {
         else {
             return false;
         };
-        let orientation = self.orientation();
+        let reframings = self.locator.reframings;
         let found = self.locator.find(&self.reader, &mut frame);
         self.frame = Some(frame.clone());
         let keep = match (&self.view, &found) {
-            _ if self.orientation() != orientation => false,
+            _ if self.locator.reframings != reframings => false,
             (Ok(_), Err(FindError::CutOff(_))) => false,
             (Ok(old), Ok(new)) => {
                 same_place(&new.lattice, &old.found.lattice) && new.holes == old.found.holes

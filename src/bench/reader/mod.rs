@@ -1,7 +1,7 @@
 //! The reader on a board of cards: teaching with no labels, wear, many families, and speed.
 
-mod families;
-mod spoil;
+pub mod families;
+pub mod spoil;
 mod timing;
 mod trials;
 mod unlabelled;
@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 use trials::Named;
 pub use trials::Trials;
+pub use worn::lacking_a_kind;
 
 use super::Progress;
 use super::screens::{Marks, Report, Screen};

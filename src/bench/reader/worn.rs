@@ -111,7 +111,7 @@ impl Trial {
     }
 }
 
-fn lacking_a_kind(reader: &Reader, rng: &mut Rng) -> Reader {
+pub fn lacking_a_kind(reader: &Reader, rng: &mut Rng) -> Reader {
     let (entries, mut templates) = (reader.templates().entries(), reader.templates().clone());
     let kinds: BTreeSet<Cell> = entries.iter().map(|entry| entry.cell).collect();
     let kind = rng.choice(kinds);

@@ -25,11 +25,12 @@ enum Change {
     Padded,
     Cluttered,
     UnderPortraits,
+    InAFrame,
     BesideAnotherGrid,
 }
 
 impl Change {
-    const ALL: [Change; 10] = [
+    const ALL: [Change; 11] = [
         Change::None,
         Change::Mirrored,
         Change::Transposed,
@@ -39,6 +40,7 @@ impl Change {
         Change::Padded,
         Change::Cluttered,
         Change::UnderPortraits,
+        Change::InAFrame,
         Change::BesideAnotherGrid,
     ];
 
@@ -53,6 +55,7 @@ impl Change {
             Change::Padded => text!("padded", "加边"),
             Change::Cluttered => text!("pasted into clutter", "贴入杂乱背景"),
             Change::UnderPortraits => text!("under a row of portraits", "上方有一排头像"),
+            Change::InAFrame => text!("in a carved frame", "带雕花边框"),
             Change::BesideAnotherGrid => text!("beside another grid", "旁边有另一个网格"),
         }
     }
@@ -91,6 +94,10 @@ impl Change {
             }
             Change::UnderPortraits => {
                 let (picture, rect) = decoys::under_portraits(screen, clutter, rng);
+                (picture, rect.into())
+            }
+            Change::InAFrame => {
+                let (picture, rect) = decoys::in_a_frame(screen, rng);
                 (picture, rect.into())
             }
             Change::BesideAnotherGrid => (decoys::with_second_grid(screen, rng), [x, y, w, h]),
@@ -172,6 +179,19 @@ pub fn altered(screens: &[Screen], each: usize, seed: u64, progress: Progress, r
     let name = text!("cut or oversized boards refused", "被拒绝的残缺或过大沙盘");
     report.at_least(FOUND, name, cut_off + too_large, 2 * each * screens.len());
     report.at_most(0.0, text!("boards found where there is none", "无中生有的沙盘"), invented, clutter.len());
+}
+
+/// A worn copy of each screenshot under each change, and pictures in which no board may be found.
+pub fn copies(screens: &[Screen], rng: &mut Rng) -> (Vec<Screen>, Vec<RgbImage>) {
+    let mut boardless: Vec<RgbImage> = screens.iter().flat_map(around_the_board).collect();
+    let pairs = Change::ALL.into_iter().flat_map(|change| screens.iter().map(move |screen| (change, screen)));
+    let trials: Vec<_> = pairs.map(|pair| (pair, rng.fork())).collect();
+    let copy = |((change, screen), mut rng): ((Change, &Screen), Rng)| {
+        Wear::random(&mut rng, 0.4, 0.9).on(change.apply(screen, &boardless, &mut rng))
+    };
+    let copies = trials.into_par_iter().map(copy).collect();
+    boardless.extend(screens.iter().flat_map(|it| [decoys::cut_through(it, rng), decoys::enlarged(it, rng)]));
+    (copies, boardless)
 }
 
 /// What lies left of, above, right of and below the board.

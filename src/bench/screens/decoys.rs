@@ -34,6 +34,40 @@ pub fn under_portraits(screen: &Screen, clutter: &[RgbImage], rng: &mut Rng) -> 
     (picture, rect)
 }
 
+/// The screenshot with a carved frame round its board, which repeats as the cells do.
+pub fn in_a_frame(screen: &Screen, rng: &mut Rng) -> (RgbImage, Rect) {
+    let (cell, size) = (screen.lattice().cell(Square::new(0, 0)), screen.labels.size());
+    let mut layer = draw::blank((screen.rect.w + 3.0 * cell.w) as u32, (screen.rect.h + 3.0 * cell.h) as u32);
+    let rect = Rect { x: (1.5 * cell.w).round(), y: (1.5 * cell.h).round(), ..screen.rect };
+    let (wood, width, tips) =
+        (Colour::hsl(360.0 * rng.f32(), 0.4, 0.45), 0.6 + 0.4 * rng.f32(), rng.u8(4..9));
+    let mut pen = Pen::on(&mut layer);
+    pen.inked(&Shape::rounded(rect.grown(width * cell.w, width * cell.h).into(), 0.0), wood, 0.05 * cell.w);
+    pen.stroke(
+        &Shape::rounded(rect.grown(0.12 * cell.w, 0.12 * cell.h).into(), 0.0),
+        wood.lighter(0.5),
+        0.06 * cell.w,
+    );
+    let along = |count: usize| {
+        [-width / 2.0]
+            .into_iter()
+            .chain((0..count).map(|at| at as f32 + 0.5))
+            .chain([count as f32 + width / 2.0])
+    };
+    for (x, y) in along(size.rows()).flat_map(|y| along(size.cols()).map(move |x| (x, y))) {
+        let boss = Shape::star(
+            (rect.x + x * cell.w, rect.y + y * cell.h),
+            tips,
+            0.3 * width * cell.w,
+            0.2 * width * cell.w,
+        );
+        pen.inked(&boss, wood.darker(0.4), 0.02 * cell.w);
+    }
+    let mut picture = draw::flatten(&layer);
+    replace(&mut picture, &crop(&screen.picture, screen.rect), rect.x as i64, rect.y as i64);
+    (picture, rect)
+}
+
 /// The screenshot with another grid on its right, such as a bot or a stream shows: a small copy of
 /// the board, a diagram of it, or an inventory.
 pub fn with_second_grid(screen: &Screen, rng: &mut Rng) -> RgbImage {

@@ -24,6 +24,10 @@ impl Marks {
     /// If the board is missed, no cell is right, and any name given is wrong.
     pub fn of(reader: &Reader, screen: &Screen) -> (Marks, Option<Reading>) {
         let reading = reader.find(&screen.picture).ok().map(|found| reader.read(&screen.picture, &found));
+        (Marks::of_reading(reading.as_ref(), reader, screen), reading)
+    }
+
+    pub fn of_reading(reading: Option<&Reading>, reader: &Reader, screen: &Screen) -> Marks {
         let is_taught = |cell: Cell| reader.templates().has_look_of(cell);
         let mut marks = Marks {
             cells: screen.labels.size().area(),
@@ -31,16 +35,19 @@ impl Marks {
             ..Marks::default()
         };
         for (square, read) in reading.iter().flat_map(|reading| reading.board.cells()) {
-            let is_the_board = reading.as_ref().is_some_and(|it| it.board.size() == screen.labels.size());
+            let is_the_board = reading.is_some_and(|it| it.board.size() == screen.labels.size());
             let label = if is_the_board { screen.labels[square] } else { Cell::Unknown };
-            let (right, wrong) = (read == label && is_taught(label), read != label && read != Cell::Unknown);
+            // A stone and a hole play alike.
+            let is_block = |cell: Cell| matches!(cell, Cell::Stone | Cell::Hole);
+            let is_alike = read == label || (is_block(read) && is_block(label));
+            let (right, wrong) = (read == label && is_taught(label), !is_alike && read != Cell::Unknown);
             marks.right += usize::from(right);
             marks.wrong += usize::from(wrong);
             if wrong || (!right && is_taught(label)) {
                 tracing::debug!("{}: {square} is {label}, and was read as {read}", screen.name());
             }
         }
-        (marks, reading)
+        marks
     }
 
     pub fn columns() -> [(&'static str, Text); 4] {

@@ -9,6 +9,8 @@ mod report;
 mod screen;
 mod wear;
 
+pub use alter::copies;
+pub use finding::find_or_refuse;
 pub use marks::Marks;
 pub use report::Report;
 pub use screen::{Screen, crop};

@@ -34,6 +34,10 @@ impl Wear {
         }
     }
 
+    pub fn untinted(self) -> Wear {
+        Wear { gains: Wear::LIGHTS[0], ..self }
+    }
+
     /// The worn picture, and where `rect` is in it.
     pub fn apply(self, picture: &RgbImage, rect: Rect) -> (RgbImage, Rect) {
         let [width, height] =

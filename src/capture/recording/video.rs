@@ -9,8 +9,16 @@ use std::time::Duration;
 use image::RgbImage;
 
 use super::timed_frame::TimedFrame;
-use crate::files::MAX_MEGAPIXELS;
+use crate::files::{MAX_MEGAPIXELS, holds_video};
 use crate::lang::{Text, foreign, text};
+
+/// ffmpeg's picture formats keep the first frame's size, and a video's changes when the phone turns. So frames come raw,
+/// and show their own size: a black row above and below, and a white pixel at the end of each row but the last.
+const BORDER: &str = "format=rgb24,pad=iw:ih+1:0:1:black,pad=iw+1:ih:0:0:white,pad=iw:ih+1:0:0:black";
+/// What ffmpeg says of a file that ends early. It may succeed all the same.
+const CUT: [&str; 4] = ["partial file", "prematurely", "moov atom not found", "rror while decoding"];
+const OVERSIZED: &str = "exceeds specified max pixel count";
+const MAX_PIXELS: u64 = MAX_MEGAPIXELS * 1_000_000;
 
 pub struct Video {
     path: PathBuf,
@@ -31,10 +39,11 @@ impl Video {
             input.push(path);
             // The list of protocols keeps a playlist from leading anywhere but to files.
             let mut ffmpeg = Command::new("ffmpeg")
-                .args(["-nostdin", "-v", "error", "-protocol_whitelist", "file", "-i"])
+                .args(["-nostdin", "-v", "error", "-protocol_whitelist", "file"])
+                .args(["-max_pixels", &MAX_PIXELS.to_string(), "-i"])
                 .arg(input)
-                .args(["-an", "-vf", &format!("fps={frames_a_second}"), "-pix_fmt", "rgb24"])
-                .args(["-c:v", "ppm", "-f", "image2pipe", "pipe:1"])
+                .args(["-an", "-vf", &format!("fps={frames_a_second},{BORDER}"), "-autoscale", "0"])
+                .args(["-pix_fmt", "rgb24", "-f", "rawvideo", "pipe:1"])
                 .stdin(Stdio::null())
                 .stdout(Stdio::piped())
                 .stderr(complaints.try_clone()?)
@@ -54,29 +63,45 @@ impl Video {
         })
     }
 
-    /// Each is `P6`, its size and `255`, a line each, and then the pixels.
     fn picture(&mut self) -> Option<RgbImage> {
-        let header: Vec<String> = (&mut self.pictures).lines().take(3).collect::<Result<_, _>>().ok()?;
-        let (width, height) = header.get(1)?.split_once(' ')?;
-        let (width, height): (u32, u32) = (width.parse().ok()?, height.parse().ok()?);
-        let fits = u64::from(width) * u64::from(height) <= MAX_MEGAPIXELS * 1_000_000;
-        let mut picture = fits.then(|| RgbImage::new(width, height))?;
-        self.pictures.read_exact(&mut picture).ok().map(|()| picture)
+        let mut top = Vec::new();
+        self.pictures.read_until(u8::MAX, &mut top).ok()?;
+        self.pictures.read_exact(&mut [0; 2]).ok()?;
+        let (width, mut pixels) = (top.len() / 3, Vec::new());
+        let mut row = vec![0; 3 * (width + 1)];
+        while self.pictures.read_exact(&mut row).map(|()| row[3 * width] > 0).ok()? {
+            pixels.extend_from_slice(&row[..3 * width]);
+        }
+        let height = pixels.len().checked_div(3 * width)?;
+        RgbImage::from_raw(width as u32, height as u32, pixels)
     }
 
     /// Why the pictures stopped, unless the video was simply over.
     fn failure(&mut self) -> Option<Text> {
-        let is_over = self.pictures.fill_buf().is_ok_and(<[u8]>::is_empty);
-        if is_over && self.ffmpeg.wait().is_ok_and(|status| status.success()) {
-            return None;
-        }
+        let is_over = self.pictures.fill_buf().is_ok_and(<[u8]>::is_empty)
+            && self.ffmpeg.wait().is_ok_and(|status| status.success());
         let mut words = Vec::new();
         let _ = self.complaints.rewind().and_then(|()| self.complaints.read_to_end(&mut words));
-        let words = foreign(String::from_utf8_lossy(&words).lines().next_back().unwrap_or_default());
-        let cause = text!(
-            "ffmpeg cannot play it ({words}); check that it is a whole video",
-            "ffmpeg 无法播放（{words}）；请确认这是完整的视频"
-        );
+        let words = String::from_utf8_lossy(&words);
+        let cause = if words.contains(OVERSIZED) {
+            text!(
+                "its frames are past the limit of {MAX_MEGAPIXELS} megapixels; record or export it smaller",
+                "视频画面超过 {MAX_MEGAPIXELS} 百万像素的上限；请以更小的分辨率录制或导出"
+            )
+        } else if CUT.iter().any(|sign| words.contains(sign)) && (is_over || holds_video(&self.path)) {
+            text!(
+                "the video is cut short or damaged; copy or save it again",
+                "视频不完整或已损坏；请重新复制或保存"
+            )
+        } else if is_over {
+            return None;
+        } else {
+            let words = foreign(words.lines().next_back().unwrap_or_default());
+            text!(
+                "ffmpeg cannot play it ({words}); check that it is a video",
+                "ffmpeg 无法播放（{words}）；请确认这是视频文件"
+            )
+        };
         Some(cause.in_file(&self.path, None))
     }
 }

@@ -61,7 +61,7 @@ impl Outcome {
 
 pub enum Progress {
     Done(Outcome),
-    ToGuess(Upright),
+    ToGuess(Box<Upright>),
 }
 
 /// The files that one board is written to.
@@ -78,7 +78,9 @@ impl Job<'_> {
         files.try_for_each(|file| self.existing.check(file)).map_err(|error| error.say())?;
         let picture = load_picture(path).map_err(|error| error.in_file(path))?;
         let upright = self.reader.find_upright(picture).map_err(|error| error.say().in_file(path, None))?;
-        let Some(named) = naming.without_guessing(&upright) else { return Ok(Progress::ToGuess(upright)) };
+        let Some(named) = naming.without_guessing(&upright) else {
+            return Ok(Progress::ToGuess(Box::new(upright)));
+        };
         let seen = Seen::new(&upright, named);
         Ok(Progress::Done(self.finish(path, &outputs, upright.picture, seen)))
     }

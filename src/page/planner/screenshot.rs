@@ -32,7 +32,7 @@ impl Screenshot {
         let picture = encode_png(&cut(upright, bounds(upright), shrunk(width), shrunk(height)));
         let mut hasher = DefaultHasher::new();
         picture.hash(&mut hasher);
-        let look = |square| Look::cut(upright, reading.lattice.cell(square));
+        let look = |square| reading.look(upright, square);
         Screenshot {
             id: format!("{:x}", hasher.finish()),
             picture,

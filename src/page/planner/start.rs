@@ -73,7 +73,7 @@ fn screenshot(picture: RgbImage, daemon: &Handle) -> Result<Work, Text> {
     let snapshot = daemon.snapshot();
     let advice = daemon.advise_screenshot(picture.clone());
     let reading = upload::reading_of(&advice)?;
-    let upright = advice.orientation.picture(picture);
+    let upright = advice.framing.picture(picture);
     let shot = Screenshot::new(&upright, reading, advice.guessed, snapshot.templates.clone());
     let seen = GameChoices { steps: reading.steps, drops: reading.drops.clone(), ..GameChoices::default() };
     let mut draft =

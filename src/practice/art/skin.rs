@@ -45,7 +45,7 @@ impl Skin {
 
     /// What stands on a cell, `side` pixels square, with a margin if it may overhang. For a hole it is
     /// transparent.
-    pub(in crate::practice) fn card(self, cell: Cell, bonus: u32, side: u32) -> Pixmap {
+    pub fn card(self, cell: Cell, bonus: u32, side: u32) -> Pixmap {
         let hard_seed = self.seed.filter(|_| self.is_hard);
         let margin = if self.is_hard { side.div_ceil(4) } else { 0 };
         let mut sprite = blank(side + 2 * margin, side + 2 * margin);

@@ -2,12 +2,13 @@
 
 use image::RgbImage;
 
-use super::crop::{Colour, Crop, quantile};
+use super::crop::{Colour, Crop};
 use super::glyph::Blob;
+use crate::vision::colour::quantile;
 use crate::vision::{Rect, Region};
 
 /// Where a badge may be, in cell widths and heights.
-pub const CORNER: Region = Region(Rect { x: 0.36, y: 0.62, w: 0.63, h: 0.37 });
+pub const CORNER: Region = Region(Rect { x: 0.26, y: 0.62, w: 0.73, h: 0.37 });
 const CROP_HEIGHT: u32 = 46;
 /// Where its last digit is sure to be, and the height in pixels of a first, cheap look there.
 const LAST_DIGIT: Region = Region(Rect { x: 0.72, y: 0.74, w: 0.18, h: 0.16 });
@@ -24,6 +25,11 @@ const MIN_CELL: f32 = 40.0;
 const GROUND_QUANTILE: f32 = 0.3;
 /// Where ink is cut off between the ground and the sign's middle: as usual, thicker and thinner.
 const INK_LEVELS: [f32; 3] = [0.55, 0.4, 0.7];
+
+/// A badge is set flush right, so its last digit ends within this share of the corner from the cell's side.
+const FLUSH: f32 = 0.25;
+/// Where this share of the place of one more digit has the sign's own colour, to within so many levels, there is one.
+const GOES_ON: (f32, f32) = (0.22, 32.0);
 
 /// What may set a badge apart from its card: its gold, or on an orange card its lightness.
 pub const MEASURES: [fn(Colour) -> f32; 2] = [gold, |[_, green, _]| green];
@@ -44,22 +50,23 @@ pub fn corner(image: &RgbImage, cell: Rect) -> Option<Crop> {
 }
 
 /// What lies to the right of a plus sign.
-pub struct Badge {
+pub struct Badge<'a> {
+    corner: &'a Crop,
     width: u32,
     height: u32,
     ink: Vec<f32>,
     plus: Plus,
 }
 
-impl Badge {
-    pub fn find(corner: &Crop, measure: fn(Colour) -> f32) -> Option<Badge> {
+impl<'a> Badge<'a> {
+    pub fn find(corner: &'a Crop, measure: fn(Colour) -> f32) -> Option<Badge<'a>> {
         let ink: Vec<f32> = corner.colours.iter().copied().map(measure).collect();
         // The leftmost, since a 4 holds a cross too.
         let mut badges = pluses(corner, &ink).into_iter().filter_map(|plus| Badge::after(plus, corner, &ink));
         badges.find(|badge| badge.lines().next().is_some())
     }
 
-    fn after(plus: Plus, corner: &Crop, ink: &[f32]) -> Option<Badge> {
+    fn after(plus: Plus, corner: &'a Crop, ink: &[f32]) -> Option<Badge<'a>> {
         let width = corner.width as usize;
         // The sign ends where its right arm fades, or is thinnest before it meets a digit.
         let thickness =
@@ -71,6 +78,7 @@ impl Badge {
         let ground = plus.ground.max(quantile(ink.iter().copied(), 0.5));
         ink.iter_mut().step_by(width - start).for_each(|gap| *gap = 0.0);
         let badge = Badge {
+            corner,
             width: (width - start) as u32,
             height: corner.height,
             ink,
@@ -97,7 +105,33 @@ impl Badge {
         let whole = Blob::joined(&line)?;
         let centred = (whole.y.start + whole.y.end - 2 * middle).abs() <= height / 2;
         let sized = (5 * arm / 2..=6 * arm).contains(&whole.height());
-        (centred && sized && !whole.is_cut(self.width, self.height)).then_some(line)
+        (centred && sized && !whole.is_cut(self.width, self.height) && self.is_all_of_it(&whole))
+            .then_some(line)
+    }
+
+    /// Whether the number neither goes on after these `digits`, nor began before what was taken for its sign.
+    fn is_all_of_it(&self, digits: &Blob) -> bool {
+        let (Crop { width, colours, .. }, Plus { x, y, arm, .. }) = (self.corner, self.plus);
+        let (width, height) = (*width as i32, digits.height() as i32);
+        let is_ink = |at: i32| {
+            let apart = (0..3).map(|channel| {
+                (colours[at as usize][channel] - colours[y * width as usize + x][channel]).powi(2)
+            });
+            apart.sum::<f32>() <= GOES_ON.1 * GOES_ON.1
+        };
+        let goes_on = |from: i32| {
+            let columns = from.max(0)..(from + height / 2).min(width);
+            let ink = digits
+                .y
+                .clone()
+                .flat_map(|row| columns.clone().map(move |col| row * width + col))
+                .filter(|&at| is_ink(at));
+            ink.count() as f32 >= GOES_ON.0 * (height * height / 2) as f32
+        };
+        let end = digits.x.end + width - self.width as i32;
+        (width - end) as f32 <= FLUSH * width as f32
+            && !goes_on(end + 2)
+            && !goes_on(x as i32 - 2 * arm as i32 - height / 2)
     }
 }
 

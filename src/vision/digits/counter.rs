@@ -2,9 +2,10 @@
 
 use image::RgbImage;
 
-use super::crop::{Colour, Crop, quantile};
+use super::crop::{Colour, Crop};
 use super::glyph::Blob;
 use crate::vision::Rect;
+use crate::vision::colour::quantile;
 
 const CROP_HEIGHT: u32 = 64;
 /// The least difference between ink and plate, of 255.

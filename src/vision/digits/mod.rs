@@ -54,7 +54,14 @@ impl Digits {
     /// The N of a `+N` in the bottom right corner of `cell`. None if there is none, or any doubt.
     pub fn read_badge(&self, image: &RgbImage, cell: Rect) -> Option<u32> {
         let corner = badge::corner(image, cell)?;
-        let read = |measure| agreed(&self.spell(Badge::find(&corner, measure)?.lines()));
+        let read = |measure| {
+            let badge = Badge::find(&corner, measure)?;
+            let value = agreed(&self.spell(badge.lines()))?;
+            // The strokes of a broken digit look like ones, but not at two levels of ink.
+            let views = badge.lines().filter_map(|line| Spelling::of(&line, &self.learned));
+            (!value.to_string()[1..].contains('1') || views.filter(|it| it.value() == value).nth(1).is_some())
+                .then_some(value)
+        };
         badge::MEASURES.into_iter().find_map(read).filter(|&bonus| bonus > 0)
     }
 
@@ -142,7 +149,11 @@ pub fn without_badge(cell: &RgbImage) -> RgbImage {
     let Some(bonus) = Digits::default().read_badge(cell, super::bounds(cell)) else { return plain };
     let corner = badge::CORNER.beside(super::bounds(cell));
     // A long number reaches past the middle.
-    let last_clear = if bonus < 10 { width / 2 } else { corner.x as u32 };
+    let last_clear = match bonus {
+        ..10 => width / 2,
+        10..100 => width * 2 / 5,
+        _ => corner.x as u32,
+    };
     for (x, y) in (corner.y as u32..height).flat_map(|y| (last_clear..width).map(move |x| (x, y))) {
         plain.put_pixel(x, y, *cell.get_pixel((width - 1 - x).min(last_clear), y));
     }

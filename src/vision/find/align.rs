@@ -1,18 +1,13 @@
 //! A grid's exact pitch and the place of its borders, from the edges summed along its rows or columns.
 
+use crate::vision::rule::Rule;
 use std::ops::Range;
 
 use image::RgbImage;
 
 use super::grid::{Axis, Grid, X, Y};
 use super::pyramid::{HALF_EDGE, Plane};
-
-/// The samples in one cell of a folded profile.
-const BINS: usize = 128;
-/// What edges that cross a border count against it, beside its symmetry.
-const CROSSING_WEIGHT: f32 = 0.7;
-/// The most lines of the screenshot that a full-size profile sums.
-const MAX_LINES: usize = 160;
+use crate::vision::tuning::align::*;
 
 /// How much of an edge is met at each step along one axis of a grid.
 pub struct Profile {
@@ -67,7 +62,7 @@ impl Profile {
         };
         let peaks: Vec<f32> = (0..self.values.len()).map(above_surroundings).collect();
         for (at, value) in self.values.iter_mut().enumerate() {
-            *value = *value / 3.0 + peaks[at];
+            *value = *value / 3.0 + Rule::SharpLines.weight(peaks[at]);
         }
         self
     }
@@ -142,7 +137,8 @@ pub fn border(edges: &Plane, grid: Grid, axis: usize, slack: f32) -> Axis {
     let (sides, crossing) = (profile.folded(), Profile::of_edges(edges, grid, axis, 1 - axis).folded());
     profile.shifted_to_best(slack, |twice| {
         let crossed = crossing[(twice / 2).rem_euclid(BINS as i32) as usize];
-        symmetry(&sides, twice) + symmetry(&crossing, twice) - CROSSING_WEIGHT * crossed
+        symmetry(&sides, twice) + symmetry(&crossing, twice)
+            - Rule::Crossing.weight(CROSSING_WEIGHT) * crossed
     })
 }
 

@@ -3,6 +3,7 @@
 use super::grid::{Axis, Grid, X, Y};
 use super::pyramid::{Pyramid, Quad, add, distance, dot, mean, times, total};
 use super::scoring::ramp;
+use crate::vision::tuning::faces::*;
 
 /// The samples across a cell's outline, and the pixels wanted across a cell to take them.
 pub const OUTLINE_SIDE: usize = 20;
@@ -10,10 +11,6 @@ pub const OUTLINE_PIXELS: f32 = 18.0;
 /// The samples across a cell's face, and the share of the cell that it spans.
 pub const FACE_SIDE: usize = 8;
 const FACE_SHARE: f32 = 0.8;
-/// A face whose colours deviate less than this, of 255, is too plain to be anything's twin.
-const PLAIN: f32 = 7.0;
-/// The squared difference of two faces, as a share of their detail, from unrelated to surely twins.
-const TWIN_DIFFERENCE: (f32, f32) = (0.3, 0.1);
 
 /// A cell's edges, about their mean.
 pub struct Outline {

@@ -5,41 +5,11 @@ use super::grid::{Grid, X, Y};
 use super::occupancy::{Cell, Occupancy};
 use super::pyramid::{Quad, add, times, total};
 use super::scoring::ramp;
+use crate::vision::rule::Rule;
+use crate::vision::tuning::board_evidence::*;
 
-/// A board has at least this many tiles, and they fill this share of it.
-const MIN_TILES: usize = 5;
-const MIN_FILL: f32 = 0.4;
 /// Enough tiles that what is measured over them is no accident.
 pub const MANY_TILES: usize = 16;
-/// Tiles differ from each other by at least this much, of 255. Wallpaper's do not.
-const MIN_VARIETY: f32 = 5.0;
-/// Tiles are colourful if they differ this much apart from the chief way in which they differ, as ink
-/// on paper does not. Otherwise they must differ more than letters do.
-const MIN_COLOURFULNESS: f32 = 2.0;
-const MIN_GREY_VARIETY: f32 = 25.0;
-/// The least strength of a board, for each of its cells.
-const MIN_STRENGTH: f32 = 0.07;
-/// From this regularity on, tiles have a common frame, such as a card's.
-const FRAMED: f32 = 0.4;
-/// A board's sides are crossed by at most this many edges, to one in its cells.
-const MAX_CROSSING: f32 = 0.95;
-/// The shares of tiles with a twin between which the need for a common outline fades.
-const TWINS_FOR_OUTLINE: (f32, f32) = (0.85, 0.2);
-/// The tiles of a real board mostly have twins: more than this share.
-const MOST_TWINNED: f32 = 0.7;
-/// A row or column outside that is fuller than this belongs with the tiles.
-const SPILLS: f32 = 0.5;
-/// Cells that surely are cells have at least this regularity and at most this crossing.
-const CLEAR_REGULARITY: f32 = 0.25;
-const CLEAR_CROSSING: f32 = 0.7;
-/// How each measure scales the strength: where it counts least and most, and the factor at the least.
-const BY_COLOURFULNESS: ((f32, f32), f32) = ((0.0, 3.0 * MIN_COLOURFULNESS), 0.3);
-const BY_SPILL: ((f32, f32), f32) = ((1.0, 0.3), 0.3);
-/// The crossings from cells that straddle tiles to cells that part them, and what the former still count.
-const CROSSING: (f32, f32) = (1.3, 0.3);
-const STRADDLING_WEIGHT: f32 = 0.1;
-/// What a grid with no twins still counts, where twins throughout add 1.
-const TWINLESS_WEIGHT: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Evidence {
@@ -92,15 +62,9 @@ impl Evidence {
 
     /// Grows with the evidence; only its order means anything.
     pub fn strength(&self) -> f32 {
-        let factor = |value, (ends, least): (_, f32)| least + (1.0 - least) * ramp(value, ends);
-        let (colour, whole) = (factor(self.colourfulness, BY_COLOURFULNESS), factor(self.spill, BY_SPILL));
-        let parted = STRADDLING_WEIGHT + ramp(self.crossing, CROSSING);
-        self.worth.max(0.0)
-            * self.regularity.max(0.0)
-            * (TWINLESS_WEIGHT + self.twins)
-            * parted
-            * colour
-            * whole
+        let parted =
+            if Rule::Straddling.holds() { STRADDLING_WEIGHT + ramp(self.crossing, CROSSING) } else { 1.0 };
+        self.worth.max(0.0) * self.regularity.max(0.0) * (TWINLESS_WEIGHT + self.twins) * parted
     }
 
     pub fn is_framed(&self) -> bool {

@@ -9,29 +9,7 @@ use image::RgbImage;
 use super::grid::{X, Y};
 use super::occupancy::{Cell, Occupancy};
 use crate::game::Square;
-
-/// A cell that may hold a tile more surely than this is no hole. Gems have no frame whose lack would
-/// tell, so among them only a notch may be that doubtful.
-const MAX_PRESENCE: f32 = 0.6;
-const MAX_PRESENCE_AMONG_GEMS: f32 = 0.05;
-/// The samples across the middle of a cell, which spans this share of it.
-const SIDE: usize = 7;
-const MIDDLE: f32 = 0.7;
-/// Two colours this close, of 255 in every channel, are the same scenery.
-const SAME: u8 = 18;
-/// The share of a hole that must be scenery, and of a notch that has its mirror image across the board.
-const MIN_SCENERY: f32 = 0.7;
-const MIN_SCENERY_IF_MIRRORED: f32 = 0.35;
-/// The ways out of a cell that are tried, the samples along each, and how many must be clear in a hole.
-const RAYS: usize = 16;
-const RAY_STEPS: usize = 24;
-const MIN_CLEAR_RAYS: usize = 4;
-/// How far past a cell its surroundings are sampled, in cells. An effect may spill over the nearest.
-const REACHES: [f32; 6] = [0.2, 0.3, 0.4, 0.55, 0.7, 0.85];
-/// Points in a cell's corner, where a card's colour shows, or the panel on which gems lie.
-const CORNER: [[f32; 2]; 3] = [[0.1, 0.1], [0.1, 0.18], [0.18, 0.1]];
-/// A cell with this many corners like the tiles' has the board's own ground in it.
-const GROUND_CORNERS: usize = 3;
+use crate::vision::tuning::holes::*;
 
 /// A column and a row.
 type Place = [usize; 2];
@@ -44,18 +22,22 @@ pub fn holes(image: &RgbImage, occupancy: &Occupancy, framed: bool) -> Vec<Squar
         .map(|cell| cell.place)
         .filter(|&place| board.ground_corners(place) < GROUND_CORNERS)
         .collect();
+    let square = |place: &Place| Square::new(place[Y], place[X]);
+    let squares: Vec<Square> = bare.iter().map(square).collect();
+    let group =
+        |place| joined_to(square(&place), &squares).iter().map(|it| [it.col, it.row]).collect::<Vec<_>>();
     let is_hole = |&&Cell { place, presence, .. }: &&Cell| {
         // Between gems the ground is the scenery, but a card's ground is the card.
         let is_empty = if framed { bare.contains(&place) } else { presence < MAX_PRESENCE_AMONG_GEMS };
         let is_blank = is_empty && board.scenery(place) >= MIN_SCENERY && board.is_unbounded(place);
-        is_blank || (bare.contains(&place) && board.is_notch(&joined_to(place, &bare), &bare))
+        is_blank || (bare.contains(&place) && board.is_notch(&group(place), &bare))
     };
-    doubtful().filter(is_hole).map(|cell| Square::new(cell.place[Y], cell.place[X])).collect()
+    doubtful().filter(is_hole).map(|cell| square(&cell.place)).collect()
 }
 
 /// `start`, and the `places` that can be reached from it side by side.
-fn joined_to(start: Place, places: &[Place]) -> Vec<Place> {
-    let touch = |a: &Place, b: &Place| a[X].abs_diff(b[X]) + a[Y].abs_diff(b[Y]) == 1;
+pub fn joined_to(start: Square, places: &[Square]) -> Vec<Square> {
+    let touch = |a: &Square, b: &Square| a.row.abs_diff(b.row) + a.col.abs_diff(b.col) == 1;
     let mut group = vec![start];
     while let Some(&next) =
         places.iter().find(|place| !group.contains(place) && group.iter().any(|member| touch(member, place)))

@@ -1,7 +1,4 @@
 //! Finding a board in a screenshot, knowing nothing of the game's art. `docs/finding.md` has the method.
-//!
-//! Where a threshold in this folder gives no other reason, it was set by trial on the screenshots of
-//! `zhaohe bench screens` and their altered copies, which is also what checks a change to it.
 
 mod align;
 mod cell;
@@ -17,9 +14,11 @@ mod sides;
 #[cfg(test)]
 mod tests;
 
+use crate::vision::rule::Rule;
 use image::RgbImage;
 
 use self::grid::Grid;
+pub use self::holes::joined_to;
 use self::occupancy::Occupancy;
 use self::pyramid::Pyramid;
 use self::search::{Candidate, Outcome, Search};
@@ -27,11 +26,7 @@ pub use self::sides::Side;
 use self::sides::{Beyond, beyond};
 use super::{Lattice, Rect};
 use crate::game::{Size, Square};
-
-/// The most boards that are offered.
-const MAX_BOARDS: usize = 5;
-/// A board of gems can have as little as this share of the strength of a diagram with more cells.
-const RIVAL_STRENGTH: f32 = 0.1;
+use crate::vision::tuning::boards::*;
 
 /// What the user said about the board. It is obeyed exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,12 +52,16 @@ pub struct Oversized {
 }
 
 impl Found {
-    /// With one more row or column, unless it would be too large.
-    pub(super) fn extended(&self, side: Side) -> Option<Found> {
-        let lattice = side.moved(Grid::over(self.lattice.rect, self.lattice.size), 1).lattice()?;
-        let (down, right) = (usize::from(side == Side::Top), usize::from(side == Side::Left));
-        let holes = self.holes.iter().map(|hole| Square::new(hole.row + down, hole.col + right)).collect();
-        Some(Found { lattice, holes, strength: self.strength })
+    /// With so many more rows or columns on one side, unless no board has that size.
+    pub(super) fn moved(&self, side: Side, lines: isize) -> Option<Found> {
+        let lattice = side.moved(Grid::over(self.lattice.rect, self.lattice.size), lines).lattice()?;
+        let step = [Side::Top, Side::Left].map(|first| if side == first { lines } else { 0 });
+        let holes = self.holes.iter().filter_map(|hole| hole.step((step[0] as _, step[1] as _)));
+        Some(Found {
+            lattice,
+            holes: holes.filter(|&at| lattice.size.contains(at)).collect(),
+            strength: self.strength,
+        })
     }
 
     /// With the rows and columns that something covers in part, or else the side at which the
@@ -72,7 +71,7 @@ impl Found {
             loop {
                 match (
                     beyond(image, Grid::over(self.lattice.rect, self.lattice.size), side),
-                    self.extended(side),
+                    self.moved(side, 1),
                 ) {
                     (Beyond::CutTiles, _) => return Err(side),
                     (Beyond::CoveredTiles, Some(larger)) => self = larger,
@@ -117,7 +116,9 @@ pub fn boards(image: &RgbImage, guide: &Guide) -> Result<Vec<Found>, Oversized> 
         },
     };
     candidates.sort_by(|a, b| b.evidence.strength().total_cmp(&a.evidence.strength()));
-    put_the_played_grid_first(&mut candidates);
+    if Rule::PlayedGrid.holds() {
+        put_the_played_grid_first(&mut candidates);
+    }
     let is_new = |&(rank, candidate): &(usize, &Candidate)| {
         !candidates[..rank].iter().any(|better| better.grid.matches(candidate.grid))
     };

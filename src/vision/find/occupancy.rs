@@ -3,31 +3,14 @@
 //! Two things tell a tile. Its outline is that of the other tiles, and it often has a twin: another
 //! cell with the same picture. Cards rely on the first, and gems of many shapes on the second.
 
+use crate::vision::rule::Rule;
 use std::ops::RangeInclusive;
 
 use super::cell::{Face, OUTLINE_SIDE, Outline};
 use super::grid::{Axis, Grid, X, Y};
 use super::pyramid::{Pyramid, Quad, add, dot, times, total};
 use super::scoring::ramp;
-
-/// The variance of an edge sample that is steady from cell to cell.
-const STEADY: f32 = 0.02;
-/// What a cell without a tile costs the board that includes it, where a sure tile earns 1.
-const GAP_COST: f32 = 0.14;
-/// The pitch is corrected by twins only if they give this many measurements.
-const MIN_TWIN_PAIRS: usize = 4;
-/// Fits are measured against an ordinary tile's, but never against less than this.
-const MIN_USUAL_FIT: f32 = 0.1;
-/// The fits at which an outline starts to count as a tile's and counts in full: as shares of an
-/// ordinary tile's, and as they are. Scenery fits a vague average outline as well as tiles do.
-const RELATIVE_FIT: (f32, f32) = (0.45, 0.9);
-const ABSOLUTE_FIT: (f32, f32) = (0.2, 0.5);
-/// How surely an outline alone tells a tile, where a twin gives 1.
-const OUTLINE_ALONE: f32 = 0.8;
-/// The fits over which two cells outside the core come to be trusted as twins.
-const STONE_FIT: (f32, f32) = (0.1, 0.25);
-/// A cell counts as a tile from this presence on.
-const PRESENT: f32 = 0.3;
+use crate::vision::tuning::occupancy::*;
 
 pub struct Cell {
     /// Its column and row.
@@ -99,7 +82,9 @@ impl Occupancy {
         }
         // Where the cells agree counts most: a card's sides, and not the sprite on it.
         let weight = |(&average, &square): (&Quad, &Quad)| {
-            [1.0 / (STEADY + total(add(square, times(average, average), -1.0)) / 4.0); 4]
+            [1.0 / (STEADY
+                + total(add(square, times(average, average), -1.0)) * Rule::SteadyOutline.weight(0.25));
+                4]
         };
         let weights: Vec<Quad> = average.iter().zip(&squares).map(weight).collect();
         let weigh = |outline: &[Quad]| -> Vec<Quad> {
@@ -125,7 +110,11 @@ impl Occupancy {
             for first in 0..second {
                 let (a, b) = (&self.cells[first], &self.cells[second]);
                 // Two bricks of a wall are twins too. Outside the core, twins must be shaped like tiles, as stones are.
-                let trust = if a.in_core || b.in_core { 1.0 } else { ramp(a.fit.min(b.fit), STONE_FIT) };
+                let trust = if a.in_core || b.in_core || !Rule::StoneTwins.holds() {
+                    1.0
+                } else {
+                    ramp(a.fit.min(b.fit), STONE_FIT)
+                };
                 let twinship = if trust > 0.0 { trust * a.face.twinship(&b.face) } else { 0.0 };
                 if twinship > 0.0 {
                     self.twins.push([first, second]);
@@ -147,7 +136,11 @@ impl Occupancy {
             };
             let mut errors: Vec<f32> = self.twins.iter().filter_map(error).collect();
             errors.sort_by(f32::total_cmp);
-            let error = if errors.len() >= MIN_TWIN_PAIRS { errors[errors.len() / 2] } else { 0.0 };
+            let error = if Rule::Twins.holds() && errors.len() >= MIN_TWIN_PAIRS {
+                errors[errors.len() / 2]
+            } else {
+                0.0
+            };
             let axis = part.0[axis];
             Axis::around(axis.middle(), axis.pitch * (1.0 + error), axis.count)
         }))
@@ -186,10 +179,12 @@ impl Occupancy {
         tiles().filter(is_twinned).count() as f32 / tiles().count().max(1) as f32
     }
 
-    /// The mean fit of the outlines in `part`, as a share of an ordinary tile's.
-    pub fn relative_fit(&self, part: Grid) -> f32 {
-        let fits: f32 = self.inside(part).map(|cell| cell.fit).sum();
-        fits / self.inside(part).count().max(1) as f32 / self.usual_fit.max(MIN_USUAL_FIT)
+    /// The edges that are met along `axis` and run on between the cells of `part`, to one within a cell.
+    pub fn crossing(&self, part: Grid, axis: usize) -> f32 {
+        let sum = |of: fn(&Outline) -> [f32; 2]| {
+            self.inside(part).map(|cell| of(&cell.outline)[1 - axis]).sum::<f32>()
+        };
+        sum(|outline| outline.crossing) / sum(|outline| outline.level).max(f32::EPSILON)
     }
 
     /// The cells inside `part`, in reading order.

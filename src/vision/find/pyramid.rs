@@ -5,14 +5,11 @@ use std::array;
 use image::RgbImage;
 
 use super::grid::{Axis, Grid, X, Y};
+use crate::vision::tuning::pyramid::*;
 
 /// Four numbers for a pixel, which the compiler handles as one vector.
 pub type Quad = [f32; 4];
 
-/// The finest level has at most this many pixels, which bounds the time for any screenshot.
-const MAX_PIXELS: usize = 1_100_000;
-/// A level narrower than this cannot hold three cells.
-const MIN_SIDE: usize = 24;
 /// The colour step, of 255, that counts as half an edge. Stronger steps count little more, so that
 /// an outline weighs the same whatever the colours on its two sides.
 pub const HALF_EDGE: f32 = 24.0;

@@ -1,5 +1,6 @@
 //! From seeds to boards.
 
+use crate::vision::rule::Rule;
 use std::ops::RangeInclusive;
 
 use image::RgbImage;
@@ -15,43 +16,7 @@ use super::seeds::{Seed, seeds};
 use super::sides::{Side, shows_covered_tiles};
 use crate::game::Size;
 use crate::vision::Rect;
-
-/// The most seeds of one level that are grown.
-const SEEDS_PER_LEVEL: usize = 7;
-/// Once there is a conclusive board, a seed needs this share of its seed's dip to be grown.
-const RIVAL_DIP: f32 = 0.5;
-/// The same for a seed elsewhere with larger cells: the board so far may be a diagram of that one.
-const LARGER_RIVAL_DIP: f32 = 0.25;
-/// A pitch this many times another is a multiple of it, and not the same one.
-const COARSER: f32 = 1.5;
-/// A seed whose cells fit each other less than this is dropped.
-const MIN_FIT: f32 = 0.2;
-/// The share of a cell that the image's border may cut off.
-const OVERHANG: f32 = 0.25;
-/// The same while a seed spreads, when its borders may still be half a cell out.
-const SPREADING_OVERHANG: f32 = 0.6;
-/// How far the pitch may be tuned in each round of spreading, as a share of itself.
-const SPREADING_SLACKS: [f32; 3] = [0.03, 0.03, 0.02];
-/// The same at full resolution: after twins have set the pitch, and without them.
-const TWINNED_SLACK: f32 = 0.008;
-const TWINLESS_SLACK: f32 = 0.025;
-/// How far aligning may move the borders, in cells: of cards, and of tiles with no frame.
-const FRAMED_SHIFT: f32 = 0.12;
-const UNFRAMED_SHIFT: f32 = 0.15;
-/// Aligning and bounding take turns until they agree, at most this often.
-const ALIGNING_ROUNDS: usize = 4;
-/// In a rectangle that the user gave, a cell's longer side is at most this many times its shorter.
-const MAX_GIVEN_ASPECT: f32 = 2.0;
-/// A grid that is too large is measured up to this many rows and columns.
-const LARGEST_MEASURED: usize = 30;
-/// An outermost line is foreign to the board if at most this share of it has twins there, while
-/// at least that share of the board has. By chance that befalls six tiles once in 200 boards.
-const FOREIGN_TWINNED: f32 = 0.2;
-const BOARD_TWINNED: f32 = 0.75;
-/// A line whose cells are twins of each other to this share is one of stones.
-const STONES_TWINNED: f32 = 0.6;
-/// Rare tiles gather at the bottom, so a line there stays if its outlines fit this well.
-const RARE_TILES_FIT: f32 = 0.8;
+use crate::vision::tuning::growing::*;
 
 /// What a search of a whole picture came to.
 #[derive(Default)]
@@ -154,7 +119,7 @@ impl Search<'_> {
 
     /// Takes off the rows of portraits or buttons that stand in line with the tiles.
     fn without_foreign_lines(&self, board: Candidate) -> Candidate {
-        if self.size.is_some() || !board.evidence.is_board() {
+        if !Rule::ForeignLines.holds() || self.size.is_some() || !board.evidence.is_board() {
             return board;
         }
         let occupancy = Occupancy::new(self.pyramid, board.grid, board.grid);
@@ -165,11 +130,23 @@ impl Search<'_> {
                 && occupancy.twinned_share(line, rest) <= FOREIGN_TWINNED
                 && occupancy.twinned_share(rest, rest) >= BOARD_TWINNED
                 && occupancy.twinned_share(line, line) < STONES_TWINNED
-                && (side != Side::Bottom || occupancy.relative_fit(line) < RARE_TILES_FIT)
-                && !shows_covered_tiles(self.image, grid, side)
+                && !(Rule::CoveredLine.holds() && shows_covered_tiles(self.image, grid, side))
+        };
+        // Its twins are in itself, and in the frame's other sides.
+        let is_a_frame = |grid: Grid, side: Side| {
+            let (line, middle) =
+                (side.line(grid), Side::ALL.into_iter().fold(grid, |it, side| side.moved(it, -1)));
+            Rule::Frames.holds()
+                && side.moved(grid, -1).lattice().is_some()
+                && occupancy.twinned_share(line, line) >= STONES_TWINNED
+                && occupancy.twinned_share(line, middle) == 0.0
+                && occupancy.twinned_share(middle, middle) >= BOARD_TWINNED
+                && occupancy.crossing(line, side.axis()) > FRAME_CROSSING
         };
         let mut grid = board.grid;
-        while let Some(side) = Side::ALL.into_iter().find(|&side| is_foreign(grid, side)) {
+        while let Some(side) =
+            Side::ALL.into_iter().find(|&side| is_foreign(grid, side) || is_a_frame(grid, side))
+        {
             grid = side.moved(grid, -1);
         }
         if grid == board.grid { board } else { self.measure(self.align(self.measure(grid))) }
@@ -205,7 +182,8 @@ impl Search<'_> {
         let mut trials =
             phases.into_iter().filter_map(|[dx, dy]| self.bound(Grid([x.shifted(dx), y.shifted(dy)])));
         let first = trials.next()?;
-        let others = trials.take(if first.evidence.is_clear() { 0 } else { phases.len() });
+        let others =
+            trials.take(if first.evidence.is_clear() || !Rule::Phases.holds() { 0 } else { phases.len() });
         let mut board = best(std::iter::once(first).chain(others), |trial| trial.evidence.strength())?;
         for _ in 0..ALIGNING_ROUNDS {
             if !board.evidence.is_promising() {

@@ -3,31 +3,10 @@
 //! Each window of a level is compared with itself at every shift. A lattice shows as a dip in the
 //! difference at its pitch. Long lines and flat areas differ alike at all shifts, so they show nothing.
 
-use std::ops::Range;
-
 use super::grid::{Axis, Grid, X, Y};
 use super::pyramid::{Plane, distance};
 use crate::vision::cores;
-
-/// Differences are summed over squares of this many pixels.
-const BLOCK: usize = 8;
-/// A window reaches this many blocks to each side of its middle one.
-const REACH: usize = 2;
-/// The pitches that one level answers for: an octave, and some overlap with the next.
-const PITCHES: Range<f32> = 9.5..21.0;
-/// Shifts are tried below this, which leaves room for the longer side of an oblong cell.
-const SHIFTS: usize = 26;
-const MIN_SHIFT: usize = 8;
-/// A cell's longer side is at most this many times its shorter.
-const MAX_ASPECT: f32 = 1.35;
-/// The least share of the difference that must vanish at the pitch, on both axes.
-const MIN_DIP: f32 = 0.12;
-/// Added to a window's usual difference, so that faint patterns make no deep dip.
-const FAINT: f32 = 12.0;
-/// Pitches within this share of each other are tuned to the same one.
-const SAME_PITCH: f32 = 0.06;
-/// Inside a grid, a seed of more than this share of its pitch cannot be tiles within its cells.
-const ECHO_PITCH: f32 = 0.6;
+use crate::vision::tuning::seeds::*;
 
 /// The difference at each shift.
 type Curve = [f32; SHIFTS];

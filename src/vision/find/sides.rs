@@ -6,23 +6,7 @@ use image::RgbImage;
 use super::grid::{Axis, Grid, X, Y};
 use crate::vision::colour::Colour;
 use crate::vision::resample::resample;
-
-/// Samples across a whole cell.
-const SAMPLES: f32 = 16.0;
-/// The rim of a cell that is left out, since the gap between cards shows whatever lies behind them.
-const RIM: f32 = 0.05;
-/// The thinnest slice of a cell that tells anything, and the thickest that is compared.
-const THINNEST: f32 = 0.14;
-const THICKEST: f32 = 0.4;
-/// The slice of a covered cell that must still show. Thinner ones of gems are bare ground.
-const UNCOVERED: f32 = 0.3;
-/// Slices show the same thing if their squared difference is at most this share of their detail.
-/// In `bench screens` the slices of cut rows are mostly under 0.2, and those of scenery over 0.6.
-const SAME_SLICE: f32 = 0.35;
-/// A slice whose colours vary less than this along it, of 255, is a frame or a margin.
-const PLAIN: f32 = 6.0;
-/// Whole cells that correlate this well show the same tile, though one be under a translucent cover.
-const SAME_SHAPE: f32 = 0.75;
+use crate::vision::tuning::sides::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -36,7 +20,7 @@ impl Side {
     pub const ALL: [Side; 4] = [Side::Left, Side::Right, Side::Top, Side::Bottom];
 
     /// The axis along which it is crossed.
-    fn axis(self) -> usize {
+    pub(super) fn axis(self) -> usize {
         if matches!(self, Side::Left | Side::Right) { X } else { Y }
     }
 

@@ -32,7 +32,7 @@ fn a_turned_screenshot_is_set_upright_by_its_tiles_alone_or_by_its_counter_alone
         let (picture, lattice, position) = screen(Skin::builtin(), seed);
         let (reader, bare) = (reader(Templates::builtin()), crop(&picture, lattice.rect.grown(12.0, 12.0)));
         let upright = reader.find_upright(way.picture(bare)).unwrap();
-        assert_eq!(upright.orientation, way.inverse());
+        assert_eq!(upright.framing.orientation, way.inverse());
         assert!(reader.read(&upright.picture, &upright.found).board.same_cells(position.board()), "{way:?}");
 
         let untaught = self::reader(Templates::empty()).find_upright(way.picture(picture.clone())).unwrap();

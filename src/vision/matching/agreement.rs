@@ -3,42 +3,11 @@
 use super::difference::{difference, shimmering};
 use super::fit::Fit;
 use super::grid::{GRID, Grid, Mask};
-use super::light::Light;
 use super::reference::{Backing, Reference};
 use super::veil::Veil;
 use crate::vision::colour::Colour;
-
-/// The levels by which a flat point may be off, in colour and in tint alone. Twice what JPEG at
-/// quality 60 does to the real cards.
-const TOLERANCE: [f32; 2] = [34.0, 20.0];
-/// A point on an edge may also be off by this share of the step to its neighbour: scaling, and
-/// JPEG's coarser tints, move an edge by about as much.
-const EDGE_TOLERANCE: [f32; 2] = [0.6, 0.9];
-/// This many points may disagree on a tile with nothing on it.
-const SPECKS: usize = 8;
-/// A veil is looked for where this many points disagree, and is kept if it explains as many.
-const SMALLEST_VEIL: usize = 30;
-/// What shows through a veil follows the template this closely. Some points of anything fit a thick one.
-const VEIL_CORRELATION: f32 = 0.93;
-/// Veils are proposed by blocks this many points across, and this far apart.
-const BLOCK: (usize, usize) = (8, 6);
-/// Under a thick veil the tolerance shrinks with the contrast, but noise does not: this much stays.
-const VEILED_TOLERANCE: f32 = 0.45;
-/// A veil that is further from grey than this could be a sprite's own new colour.
-const GREY_VEIL: f32 = 25.0;
-/// A sprite is recoloured if this share of what disagrees lies on it, ...
-const ON_SPRITE: f32 = 0.85;
-/// ... its lines there still follow the template's with this correlation, ...
-const SAME_LINES: f32 = 0.6;
-/// ... and this share of the error is another tint.
-const IN_TINT: f32 = 0.3;
-
-/// A sprite is in another pose if at most this many points disagree, ...
-const POSE_POINTS: usize = 60;
-/// ... and for this share of them each picture has the other's colour, to within so many levels, no
-/// more than so many points away. The real screenshot's nodding creatures do for all of up to 30 points;
-/// hats drawn on them and other hues, for under half.
-const POSE: (f32, f32, usize) = (0.8, 26.0, 3);
+use crate::vision::rule::Rule;
+use crate::vision::tuning::agreement::*;
 
 /// A template's account of a cell.
 #[derive(Clone, Debug)]
@@ -63,15 +32,15 @@ pub struct Agreement {
 
 impl Agreement {
     /// `is_near` if the cell as a whole differs little.
-    pub fn of(fit: &Fit, light: Light, is_near: bool) -> Agreement {
-        let (reference, mut expected) = (fit.reference, fit.expected(light));
+    pub fn of(fit: &Fit, is_near: bool) -> Agreement {
+        let (reference, mut expected) = (fit.reference, fit.expected());
         // Behind a gem is the board, which may be anything.
         let own = match reference.backing {
             Backing::Board if is_near => reference.counted - reference.ground.grown(),
             _ => reference.counted,
         };
         let mut off = disagreeing(reference, &expected, &fit.seen, 1.0) & own;
-        if is_near && off.solid().count() > SPECKS {
+        if Rule::Shimmer.holds() && is_near && off.solid().count() > SPECKS {
             let shimmering = shimmering(&expected, &fit.seen, &reference.weights);
             let still_off = disagreeing(reference, &shimmering, &fit.seen, 1.0) & own;
             if still_off.solid().count() <= SPECKS {
@@ -114,14 +83,17 @@ impl Agreement {
         let veil_edge = veiled.grown() & (reference.counted - veiled).grown();
         let is_grey = rough.veil.is_some_and(|veil| veil.chroma() <= GREY_VEIL);
         let in_question = if is_grey { hidden } else { hidden | (veiled & plain) };
-        let is_another_pose = veiled == Mask::NONE && is_another_pose(&expected, &fit.seen, hidden);
+        let is_another_pose =
+            Rule::Poses.holds() && veiled == Mask::NONE && is_another_pose(&expected, &fit.seen, hidden);
         let colours = hidden.points().map(|(row, col)| fit.seen[row][col]);
         Agreement {
             hidden,
             veiled,
             visible: reference.counted - (hidden | fringe).grown() - veil_edge,
             veil_is_grey: is_grey,
-            recoloured: !is_another_pose && is_recoloured(reference, &expected, &seen, in_question),
+            recoloured: Rule::Recoloured.holds()
+                && !is_another_pose
+                && is_recoloured(reference, &expected, &seen, in_question),
             is_another_pose,
             cover_colour: colours.sum::<Colour>() / hidden.count().max(1) as f32,
             errors,
@@ -139,8 +111,8 @@ impl Agreement {
     }
 
     /// How far the visible points differ.
-    pub fn visible_difference(&self, fit: &Fit, light: Light) -> f32 {
-        let expected = fit.expected(light);
+    pub fn visible_difference(&self, fit: &Fit) -> f32 {
+        let expected = fit.expected();
         let mut seen = expected;
         self.visible.points().for_each(|(row, col)| seen[row][col] += self.errors[row][col]);
         difference(&expected, &seen, &self.visible.weights())
@@ -160,7 +132,7 @@ impl Rough {
         let plain = disagreeing(reference, expected, seen, 1.0);
         let unveiled = Rough { veil: None, veiled: Mask::NONE, hidden: plain };
         let covered = plain.solid();
-        if covered.count() < SMALLEST_VEIL {
+        if covered.count() < SMALLEST_VEIL || !Rule::Veils.holds() {
             return unveiled;
         }
         // A veil of a tile's own colour changes little there, so points near the cover count too.

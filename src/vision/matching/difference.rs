@@ -1,22 +1,12 @@
 //! How far what a cell shows differs from what a template expects.
 //!
-//! No one measure is enough. Two creatures of one size and colour differ little in tone but much in
-//! their lines, and a recoloured one differs only in its tints. So the worst of three counts.
+//! Two creatures of one size and colour differ little in tone but much in their lines, so the worse of those counts.
 
 use super::grid::{GRID, Grid};
 use crate::vision::colour::Colour;
-
-/// The greatest difference between two pictures of one tile. Set on the worn copies of `bench reader`,
-/// between the worst pair of one kind and the best pair of two.
-pub const SAME: f32 = 0.30;
-/// Lines and tints suffer more from scaling and JPEG than tone does, so they count for less.
-const LINES: f32 = 0.52;
-const TINTS: f32 = 0.48;
-/// Energy that is added to every tile's tone, lines and tints, so that noise on a plain tile is no
-/// great difference.
-const NOISE: (f32, f32, f32) = (200.0, 27.0, 50.0);
-/// A single tile may shimmer: its contrast by this share, and its level by this much.
-const SHIMMER: (f32, f32) = (0.15, 20.0);
+use crate::vision::rule::Rule;
+pub use crate::vision::tuning::SAME;
+use crate::vision::tuning::differences::*;
 
 /// The error as a share of the tiles' own contrast: 0 for equal, about 1 for unrelated.
 pub fn difference(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f32>) -> f32 {
@@ -27,9 +17,7 @@ pub fn difference(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f
     if tone > 2.0 * SAME {
         return tone;
     }
-    let tints = Moments::of(expected, seen, weights, Colour::tint);
-    let tint = (tints.error(1.0) / (tints.contrast() + NOISE.2)).sqrt();
-    tone.max(TINTS * tint).max(LINES * line_error(expected, seen, weights, gain))
+    tone.max(Rule::Lines.weight(LINES) * line_error(expected, seen, weights, gain))
 }
 
 /// `expected` with the contrast and the level that `seen` has, as far as one tile may shimmer.
@@ -37,6 +25,17 @@ pub fn shimmering(expected: &Grid<Colour>, seen: &Grid<Colour>, weights: &Grid<f
     let tones = Moments::of(expected, seen, weights, |colour| colour);
     let (gain, level) = (tones.gain(), tones.mean + tones.level());
     expected.map(|line| line.map(|colour| (colour - tones.mean) * gain + level))
+}
+
+/// How alike the two are in shape, by this `part` of their colours: up to 1.
+pub fn correlation(
+    a: &Grid<Colour>,
+    b: &Grid<Colour>,
+    weights: &Grid<f32>,
+    part: impl Fn(Colour) -> Colour,
+) -> f32 {
+    let Moments { variances: [ours, theirs], covariance, .. } = Moments::of(a, b, weights, part);
+    covariance / (ours * theirs).max(1.0).sqrt()
 }
 
 struct Moments {

@@ -9,35 +9,20 @@ use std::collections::BTreeSet;
 use super::evidence::{Match, Matches, Trial};
 use super::fit::Fit;
 use super::grid::Mask;
-use super::light::Light;
 use super::lines::Lines;
 use super::look_alike::may_be_own_part;
-use super::patch::{Patch, Pose};
 use super::reference::{Backing, Reference};
 use super::search::Numbered;
 use super::thumbnail::Sums;
-use crate::game::{Cell, Family, Tier, Tile};
-
-/// The share of its lines that a template must show, and its lead over any other name, where every
-/// family in play has a look of that tier, ...
-const AMONG_KNOWN: (f32, f32) = (0.2, 0.1);
-/// ... and where the cell may be a kind that has none.
-const AMONG_UNKNOWN: (f32, f32) = (0.36, 0.15);
-/// The share of a template's ground that must show in its own colour, to within so many levels.
-const GROUND_SHOWN: (f32, f32) = (0.25, 26.0);
-/// With fewer points of ground, a template shows next to nothing of its card.
-const LEAST_GROUND: usize = 60;
-/// In one cell alone, fewer points of another colour than this are more likely a badge or a mark.
-const LEAST_RECOLOURED: usize = 36;
-/// Cells whose thumbnails are this similar show the same thing, which a cover seldom makes.
-const TWINS: f32 = 0.96;
+use crate::game::{Cell, Family};
+use crate::vision::patch::{Patch, Pose};
+use crate::vision::tuning::elimination::*;
 
 /// The screen that the cells are on.
 pub struct Among<'a> {
     pub templates: &'a [Numbered<'a>],
     pub names: &'a [Cell],
     pub in_play: &'a BTreeSet<Family>,
-    pub light: Light,
 }
 
 impl Among<'_> {
@@ -45,7 +30,7 @@ impl Among<'_> {
     pub fn only_possible(&self, patch: &Patch, unnamed: &[&Patch]) -> Option<Match> {
         let lines = Lines::of(patch);
         let possible = self.templates.iter().filter(|(index, whole)| {
-            self.names[*index] != Cell::Hole && may_have_card_of(&whole.reference, patch, self.light)
+            self.names[*index] != Cell::Hole && may_have_card_of(&whole.reference, patch)
         });
         let mut shown: Vec<_> = possible
             .map(|&(index, whole)| (lines.shown(&whole.reference), index, &whole.reference))
@@ -60,30 +45,22 @@ impl Among<'_> {
         let thumbnail = |patch: &Patch| Sums::of(patch).tile(Pose::CENTRED);
         let own = thumbnail(patch);
         let has_twin = unnamed.iter().filter(|other| own.similarity(&thumbnail(other)) >= TWINS).count() > 1;
-        let is_closed = !has_twin
-            && reference.backing == Backing::Card
-            && name.tile().is_some_and(|tile| self.are_all_known(tile.tier));
-        let (least, lead) = if is_closed { AMONG_KNOWN } else { AMONG_UNKNOWN };
+        let (least, lead) = LINES_SHOWN;
         let found = (share >= least && share - next >= lead && most - share < lead)
-            .then(|| laid(reference, patch, pose, (index, name), self.light))?;
+            .then(|| laid(reference, patch, pose, (index, name)))?;
         let is_look_alike = match has_twin {
             true => found.is_recoloured || may_be_own_part(&found),
             false => found.is_recoloured && found.cover().count() >= LEAST_RECOLOURED,
         };
         (!is_look_alike).then_some(Match { accepted: true, support: share, ..found })
     }
-
-    fn are_all_known(&self, tier: Tier) -> bool {
-        self.in_play.iter().all(|&family| self.names.contains(&Cell::Tile(Tile { family, tier })))
-    }
 }
 
 /// How `patch` shows a card like the reference's with much of the same drawing on it, if it does.
 pub fn same_drawing(reference: &Reference, patch: &Patch) -> Option<Match> {
-    let is_possible = may_have_card_of(reference, patch, Light::UNCHANGED);
+    let is_possible = may_have_card_of(reference, patch);
     let (share, pose) = is_possible.then(|| Lines::of(patch).shown(reference))?;
-    let found = (share >= AMONG_UNKNOWN.0)
-        .then(|| laid(reference, patch, pose, (0, Cell::Unknown), Light::UNCHANGED))?;
+    let found = (share >= LINES_SHOWN.0).then(|| laid(reference, patch, pose, (0, Cell::Unknown)))?;
     (!found.is_recoloured).then_some(Match { accepted: false, is_glimpsed: true, support: share, ..found })
 }
 
@@ -95,18 +72,17 @@ impl Matches {
     }
 }
 
-fn laid(reference: &Reference, patch: &Patch, pose: Pose, template: (usize, Cell), light: Light) -> Match {
+fn laid(reference: &Reference, patch: &Patch, pose: Pose, template: (usize, Cell)) -> Match {
     let fit = Fit::at(reference, patch, pose);
-    Trial::distant(template, &fit, fit.difference(light)).close(&fit, light, Mask::NONE).found
+    Trial::distant(template, &fit, fit.difference()).close(&fit, Mask::NONE).found
 }
 
-fn may_have_card_of(reference: &Reference, patch: &Patch, light: Light) -> bool {
+fn may_have_card_of(reference: &Reference, patch: &Patch) -> bool {
     if reference.backing == Backing::Board || reference.ground.count() < LEAST_GROUND {
         return true;
     }
     let fit = Fit::at(reference, patch, Pose::CENTRED);
-    let shows = |&(row, col): &(usize, usize)| {
-        fit.seen[row][col].is_near(light.on(reference.colours[row][col]), GROUND_SHOWN.1)
-    };
+    let expected = fit.expected();
+    let shows = |&(row, col): &(usize, usize)| fit.seen[row][col].is_near(expected[row][col], GROUND_SHOWN.1);
     reference.ground.points().filter(shows).count() as f32 >= GROUND_SHOWN.0 * reference.ground.count() as f32
 }

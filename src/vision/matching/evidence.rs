@@ -4,50 +4,13 @@ use super::agreement::{Agreement, disagrees};
 use super::difference::SAME;
 use super::fit::{Fit, VARIED};
 use super::grid::Mask;
-use super::light::Light;
-use super::patch::Pose;
+use super::lines::Lines;
 use super::reference::{Backing, Reference};
 use crate::game::Cell;
 use crate::vision::colour::Colour;
-
-/// Another name must differ by this factor more than the best, and this much on top.
-const CLEAR_LEAD: (f32, f32) = (1.25, 0.02);
-/// A covered tile is named from this share of its detail. Other creatures of the real game and of
-/// `practice` agree with less, or differ in what is visible.
-const LEAST_SUPPORT: f32 = 0.22;
-/// From this share if the cover is known to lie there, so that it was not made to fit.
-const LEAST_SUPPORT_BESIDE_KNOWN: f32 = 0.17;
-/// From this share a cell is more likely a covered tile than a new one.
-const GLIMPSE: f32 = 0.17;
-/// From this share it is, whatever colour its card is.
-const WHOLE_SPRITE: f32 = 0.95;
-/// What leaves the card's edge alone may be another creature. Those of one tier in `practice` share up
-/// to a third of their detail. So it takes this much to be glimpsed, and this much to be named.
-const LEAST_SUPPORT_WITHIN_CARD: (f32, f32) = (0.37, 0.45);
-/// A gem with stripes is another kind, and still shows half of the plain one.
-const LEAST_SUPPORT_OF_GEM: f32 = 0.62;
-/// A cover comes from outside if it hides this share of the ground at the card's edge.
-const FROM_OUTSIDE: f32 = 0.15;
-/// A hat that only touches the edge does so with fewer points than this.
-const AT_THE_EDGE: usize = 6;
-/// How far the visible points may differ with half of the detail or less, and with all of it. Leaving
-/// points out helps a wrong template too, while a cover's blurred edge spoils a right one.
-const VISIBLE_SAME: (f32, f32) = (0.9 * SAME, 1.25 * SAME);
-/// If it differs by more than this, those points agree by chance, and are no support.
-const BY_CHANCE: f32 = 1.3 * SAME;
-/// The share of a card's ground that must be seen, since the tiers of one family can differ in nothing
-/// else, unless its sprite leaves fewer points than this.
-const LEAST_GROUND: (f32, usize) = (0.12, 60);
-/// A veil on the ground must lie on this share of the visible sprite too, or it is another card.
-const VEIL_ON_SPRITE: f32 = 0.7;
-/// A template with less support than this is no rival to one that is accepted.
-const RIVAL_SUPPORT: f32 = 0.15;
-/// Nor is one that has this much less, if it is not accepted itself or has only half as much.
-const SUPPORT_LEAD: f32 = 0.2;
-/// Two templates are told apart by at least this many points, of which the loser may win this share.
-const TELLING: (usize, f32) = (8, 0.25);
-/// They differ at a point by this share of the tolerance. Noise is the same in both, so it can be less.
-const TELLING_TOLERANCE: f32 = 0.6;
+use crate::vision::patch::Pose;
+use crate::vision::rule::Rule;
+use crate::vision::tuning::support::*;
 
 /// How one template fits one cell.
 #[derive(Clone, Copy, Debug)]
@@ -178,9 +141,8 @@ impl<'a> Trial<'a> {
     }
 
     /// Looks at each point. `known` is what is known to lie on this part of the screen.
-    pub fn close(self, fit: &Fit, light: Light, known: Mask) -> Trial<'a> {
-        let (mut agreement, reference) =
-            (Agreement::of(fit, light, self.whole_difference <= SAME), self.reference);
+    pub fn close(self, fit: &Fit, known: Mask) -> Trial<'a> {
+        let (mut agreement, reference) = (Agreement::of(fit, self.whole_difference <= SAME), self.reference);
         let support =
             |agreement: &Agreement| reference.detail_in(reference.counted - agreement.hidden.grown());
         let allowed = |support: f32| {
@@ -188,11 +150,11 @@ impl<'a> Trial<'a> {
         };
         let mut difference = self.whole_difference;
         if difference > SAME {
-            difference = agreement.visible_difference(fit, light).max(VARIED);
+            difference = agreement.visible_difference(fit).max(VARIED);
             // What shows through a thick veil may be too noisy to count, and the rest be enough.
             if difference > allowed(support(&agreement)) && agreement.veiled != Mask::NONE {
                 agreement.leave_out_veiled();
-                difference = agreement.visible_difference(fit, light).max(VARIED);
+                difference = agreement.visible_difference(fit).max(VARIED);
             }
         }
         let (Agreement { hidden, veiled, recoloured, cover_colour, .. }, support) =
@@ -214,8 +176,14 @@ impl<'a> Trial<'a> {
         };
         if self.whole_difference > SAME {
             let (to_glimpse, to_accept) = least_support(reference, hidden, known);
-            let fits = difference <= allowed(support) && support >= to_glimpse;
-            let is_its_card = shows_its_card(reference, &agreement);
+            // Two round heads agree at many points by their colours alone, but not in the directions of their lines.
+            let shows_its_lines = || {
+                let is_asked =
+                    Rule::OwnLines.holds() && reference.backing == Backing::Card && support < LINES_ASKED.0;
+                !is_asked || Lines::of(fit.patch).shown_at(reference, fit.pose, 1) >= LINES_ASKED.1 * support
+            };
+            let fits = difference <= allowed(support) && support >= to_glimpse && shows_its_lines();
+            let is_its_card = !Rule::OwnCard.holds() || shows_its_card(reference, &agreement);
             found.accepted = fits && is_its_card && support >= to_accept;
             // No other tier has the very same sprite.
             found.is_glimpsed = fits && (is_its_card || support >= WHOLE_SPRITE);
@@ -229,17 +197,17 @@ impl<'a> Trial<'a> {
     }
 
     fn beats(&self, rival: &Trial) -> bool {
-        let leads = rival.whole_difference > self.whole_difference * CLEAR_LEAD.0 + CLEAR_LEAD.1;
-        if leads && self.found.is_clear() && self.whole_difference <= SAME {
-            return true;
-        }
         let lead = self.found.support - rival.found.support;
-        if lead >= SUPPORT_LEAD && (!rival.found.accepted || self.found.support >= 2.0 * rival.found.support)
+        if Rule::SupportLead.holds()
+            && lead >= SUPPORT_LEAD
+            && (!rival.found.accepted || self.found.support >= 2.0 * rival.found.support)
         {
             return true;
         }
         match (&self.agreement, &rival.agreement) {
-            (Some(ours), Some(theirs)) if rival.found.support >= RIVAL_SUPPORT => {
+            (Some(ours), Some(theirs))
+                if Rule::TellingPoints.holds() && rival.found.support >= RIVAL_SUPPORT =>
+            {
                 let (won, lost) = self.telling_points(ours, theirs, rival.reference);
                 won >= TELLING.0 && lost as f32 <= TELLING.1 * won as f32
             }
@@ -273,11 +241,14 @@ impl<'a> Trial<'a> {
 /// The support from which a template is glimpsed, and from which it is accepted.
 fn least_support(reference: &Reference, hidden: Mask, known: Mask) -> (f32, f32) {
     let has_ground = reference.ground.count() >= LEAST_GROUND.1;
-    if reference.backing == Backing::Board && has_ground {
+    if Rule::GemSupport.holds() && reference.backing == Backing::Board && has_ground {
         (GLIMPSE, LEAST_SUPPORT_OF_GEM)
     } else if hidden.share_in(known.grown().grown()) >= 0.9 {
         (GLIMPSE, LEAST_SUPPORT_BESIDE_KNOWN)
-    } else if has_ground && reference.outer_ground().share_in(hidden) < FROM_OUTSIDE {
+    } else if Rule::WithinCard.holds()
+        && has_ground
+        && reference.outer_ground().share_in(hidden) < FROM_OUTSIDE
+    {
         LEAST_SUPPORT_WITHIN_CARD
     } else {
         (GLIMPSE, LEAST_SUPPORT)

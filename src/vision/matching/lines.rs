@@ -2,18 +2,10 @@
 //! another light and between the strokes of a cover, where few of its colours survive.
 
 use super::grid::offset;
-use super::patch::{Between, CENTRE, Patch, Pose, SIDE, interpolate};
 use super::reference::Reference;
 use crate::vision::colour::Colour;
-
-/// A line is there if the cosine between the two changes of colour is this, ...
-const SAME_DIRECTION: f32 = 0.9;
-/// ... and the cell's has from this share to this multiple of the template's energy.
-const STRENGTH: (f32, f32) = (0.04, 2.5);
-/// How many samples a sprite may be from where it was taught.
-const REACH: i8 = 2;
-/// One point in so many is enough to tell roughly where it is.
-const QUICK: usize = 3;
+use crate::vision::patch::{Between, CENTRE, Patch, Pose, SIDE, interpolate};
+use crate::vision::tuning::lines::*;
 
 type Table = Box<[[Colour; SIDE]; SIDE]>;
 
@@ -47,11 +39,11 @@ impl Lines {
         best(best(Pose::CENTRED, REACH, 1.0, QUICK).1, 1, 0.5, 1)
     }
 
-    fn shown_at(&self, reference: &Reference, pose: Pose, every: usize) -> f32 {
+    pub fn shown_at(&self, reference: &Reference, pose: Pose, every: usize) -> f32 {
         let mut shown = 0;
         for line in reference.lines.iter().step_by(every) {
-            let x = Between::at(CENTRE + pose.x + offset(line.col));
-            let y = Between::at(CENTRE + pose.y + offset(line.row));
+            let x = Between::at(CENTRE + pose.x + pose.width * offset(line.col));
+            let y = Between::at(CENTRE + pose.y + pose.height * offset(line.row));
             let (right, down) = (interpolate(&self.right, x, y), interpolate(&self.down, x, y));
             let (ours, theirs) = (line.energy(), (right * right + down * down).total());
             let both = (right * line.right + down * line.down).total();

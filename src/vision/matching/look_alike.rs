@@ -10,15 +10,7 @@ use super::evidence::{Match, Matches};
 use super::grid::Mask;
 use super::reference::Backing;
 use crate::game::Family;
-
-/// Fewer points than this may be noise. A hat a third of a card wide makes about 50.
-const SMALLEST_HAT: usize = 14;
-/// A mark is in a corner if its centre is this many samples from the tile's, both ways.
-const CORNER: f32 = 5.5;
-/// Two cells have the same thing on them if this share of each lies in the other, ...
-const SAME_PLACE: f32 = 0.6;
-/// ... and their mean colours are this near.
-const SAME_COLOUR: f32 = 45.0;
+use crate::vision::tuning::hats::*;
 
 /// Whether what disagrees could be part of another creature.
 pub fn may_be_own_part(found: &Match) -> bool {

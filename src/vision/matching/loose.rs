@@ -8,29 +8,13 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::fit::Fit;
-use super::patch::{CELL, Patch, Pose};
 use super::reference::{Backing, Reference};
 use super::thumbnail::{BOXES, Sums, Thumbnail};
 use super::whole::{Leeway, Whole};
 use crate::vision::Rect;
+use crate::vision::patch::{CELL, Patch, Pose};
 use crate::vision::resample::{bounds, resample};
-
-/// A crop's shorter side is between these shares of a cell.
-const SIDES: (f32, f32) = (0.52, 1.25);
-const SIDE_STEP: f32 = 1.13;
-/// Places tried are this share of the window apart.
-const PLACE_STEP: f32 = 0.11;
-/// Samples by which a crop may stick out of its cell.
-const OVERHANG: f32 = 3.5;
-/// Cells whose thumbnails are this similar are of one kind.
-const SAME_KIND: f32 = 0.97;
-/// A place's thumbnail must be this similar to be looked into.
-const PROMISING: f32 = 0.65;
-/// Kinds of cell that are looked into for each crop, if they come this near the likeliest.
-const TRIES: usize = 4;
-const RIVAL: f32 = 0.08;
-/// A crop that fits no cell with this correlation is not on the board.
-const PRESENT: f32 = 0.75;
+use crate::vision::tuning::loose::*;
 
 /// A picture of part of a cell, at a scale that is not known.
 #[derive(Clone, Debug)]
@@ -75,13 +59,13 @@ impl Loose {
     fn place<'a>(&self, Candidate { patch, window, .. }: Candidate<'a>) -> Option<Placement<'a>> {
         let crop = bounds(&self.picture);
         let sample = crop.w.min(crop.h) / window.width;
-        let (w, h) = (sample * CELL as f32, sample * CELL as f32 / patch.aspect);
+        let (w, h) = (sample * CELL as f32, sample * CELL as f32 / patch.aspect());
         let centred = Rect { x: (crop.w - w) / 2.0, y: (crop.h - h) / 2.0, w, h };
         let rough = Pose::new(-window.x, -window.y, 1.0).applied_to(centred);
 
         let first = self.reference(rough);
         let fit = Fit::new(&first, patch, Pose::CENTRED);
-        let (cell, correlation) = (fit.pose.inverse().applied_to(rough), fit.pairs().correlation());
+        let (cell, correlation) = (fit.pose.inverse().applied_to(rough), fit.correlation(|colour| colour));
         let room = cell.scaled(1.0 + 2.0 * (OVERHANG + 1.0) / CELL as f32);
         let is_there = correlation >= PRESENT && Leeway::WIDE.allows(fit.pose) && room.contains(crop);
         is_there.then_some(Placement { correlation, cell, patch })
@@ -124,8 +108,8 @@ pub fn place_all(crops: &[&Loose], cells: &[&Patch]) -> Vec<Option<Whole>> {
         }
         kinds.push(kind);
         let mut best: Vec<Option<Candidate>> = vec![None; crops.len()];
-        for window in windows_in_a_cell(patch.aspect) {
-            let thumbnail = sums.window(window.x, window.y, window.width, window.width * patch.aspect);
+        for window in windows_in_a_cell(patch.aspect()) {
+            let thumbnail = sums.window(window.x, window.y, window.width, window.width * patch.aspect());
             for (crop, best) in crops.iter().zip(&mut best) {
                 let similarity = crop.thumbnail.similarity(&thumbnail);
                 if similarity > best.map_or(PROMISING, |best| best.similarity) {

@@ -2,7 +2,7 @@
 //!
 //! 1. Loose crops are placed, so that every template is a picture of a whole cell.
 //! 2. Thumbnails pick the few templates that a cell could be, and each is slid until it fits.
-//! 3. The cells that fit in shape tell the light of the screen.
+//! 3. The cells that fit in shape tell the screen's filter. If it is a new one, all is done again without it.
 //! 4. A cell that fits nothing whole is compared, point by point, with the families in play.
 //! 5. A cell takes a name only if the points at which the rivals differ side with that name.
 //! 6. A card that is left over is named by its lines, if only one kind in play has them.
@@ -13,20 +13,19 @@ mod elimination;
 mod evidence;
 mod fit;
 mod grid;
-mod light;
+mod known;
+mod limbs;
 mod lines;
 mod look_alike;
 mod loose;
-mod patch;
 mod reference;
 mod search;
 mod thumbnail;
-mod variation;
 mod veil;
 mod whole;
 
+use crate::vision::rule::Rule;
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 pub use difference::SAME;
 use elimination::Among;
@@ -34,41 +33,25 @@ use evidence::Trial;
 pub use evidence::{Match, Matches};
 use fit::Fit;
 pub use grid::Mask;
-use light::{Light, Pairs};
+use known::Known;
 pub use look_alike::{differs_on_the_sprite, has_same_on_it, may_be_own_part};
 pub use loose::Loose;
-pub use patch::{CELL, Patch};
 pub use reference::Backing;
 use search::Numbered;
 pub use whole::{Leeway, Whole};
 
 use super::cores;
+use super::filter::Filter;
+use super::patch::Patch;
+use super::tuning::known::ROUNDS;
 use crate::game::{Cell, Family};
-
-/// A fit tells of the light if its correlation is at least this.
-const SAME_SHAPE: f32 = 0.9;
-/// A template that differs by more than this factor of the best one's difference, or of [`SAME`], is
-/// not looked into point by point.
-const NEAR: f32 = 1.5;
-/// Differences that another resolution alone can make.
-const BLURRED: Range<f32> = 0.5 * SAME..2.0 * SAME;
-/// Under a cover, this many templates that are no cards are tried besides those in play.
-const OTHER_GEMS: usize = 4;
-/// The kinds in play are known once a card has been named in one cell of this many.
-const CARDS_ONE_IN: usize = 2;
+use crate::vision::tuning::matching::*;
 
 /// A template, ready to be matched.
 #[derive(Clone, Debug)]
 pub enum Pattern {
     Whole(Box<Whole>),
     Loose(Box<Loose>),
-}
-
-/// Whether the screen's light may differ from the templates'.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lighting {
-    Any,
-    AsTaught,
 }
 
 /// How far to look under what lies on the cells. That costs about ten times as much as a clear cell.
@@ -88,55 +71,30 @@ impl Covers<'_> {
 /// What has been found of the cells of one screen, against one list of templates.
 #[derive(Default)]
 pub struct Matched {
-    light: Option<Light>,
+    pub filter: Filter,
+    /// Whether the filter was given, and is not to be told from these cells.
+    is_given: bool,
+    /// The cells with the filter taken out, where it changes anything.
+    patches: Vec<Option<Patch>>,
     cells: Vec<Option<MatchedCell>>,
 }
 
 struct MatchedCell {
-    /// What it tells of the light.
-    pairs: Option<Pairs>,
+    known: Option<Known>,
     uncovered: Matches,
     /// With the cover that was known, and the families that were in play.
     covered: Option<(Mask, BTreeSet<Family>, Matches)>,
 }
 
 impl Matched {
-    pub fn forget(&mut self, cell: usize) {
-        self.cells.get_mut(cell).into_iter().for_each(|known| *known = None);
+    /// For cells on a screen whose filter is known.
+    pub fn under(filter: Filter) -> Matched {
+        Matched { filter, is_given: true, ..Matched::default() }
     }
 
-    /// Matches the cells that it lacks as they are, with nothing left out.
-    fn complete(
-        &mut self,
-        cells: &[(&Patch, Leeway)],
-        wholes: &[Numbered],
-        lighting: Lighting,
-        name: impl Fn(usize) -> Cell + Sync + Copy,
-    ) {
-        self.cells.resize_with(cells.len(), || None);
-        let lacking: Vec<usize> = (0..cells.len()).filter(|&index| self.cells[index].is_none()).collect();
-        if lacking.is_empty() {
-            return;
-        }
-        let fits = cores::each(&lacking, |&index| search::uncovered(cells[index].0, cells[index].1, wholes));
-        let best_in_shape = |fits: &Vec<(usize, Fit)>| {
-            let pairs = fits.iter().map(|(_, fit)| fit.pairs()).filter(|it| it.correlation() >= SAME_SHAPE);
-            pairs.max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
-        };
-        let pairs: Vec<Option<Pairs>> = fits.iter().map(best_in_shape).collect();
-        let all = self.cells.iter().flatten().map(|cell| &cell.pairs).chain(&pairs).flatten().copied();
-        let light = Light::common_to(&all.collect::<Vec<_>>()).filter(|_| lighting == Lighting::Any);
-        let [then, now] = [self.light, light].map(|light| light.unwrap_or(Light::UNCHANGED));
-        if lacking.len() == cells.len() {
-            self.light = light;
-        } else if !then.is_near(now) {
-            self.cells.clear();
-            return self.complete(cells, wholes, lighting, name);
-        }
-        let matches = cores::each(&fits, |fits| uncovered(fits, light, name));
-        for ((index, pairs), uncovered) in lacking.into_iter().zip(pairs).zip(matches) {
-            self.cells[index] = Some(MatchedCell { pairs, uncovered, covered: None });
-        }
+    pub fn forget(&mut self, cell: usize) {
+        self.cells.get_mut(cell).into_iter().for_each(|known| *known = None);
+        self.patches.get_mut(cell).into_iter().for_each(|patch| *patch = None);
     }
 }
 
@@ -144,10 +102,40 @@ impl Matched {
 pub fn match_cells(
     cells: &[(&Patch, Leeway)],
     templates: &[(Cell, &Pattern)],
-    lighting: Lighting,
     covers: Covers,
     earlier: &mut Matched,
 ) -> Vec<Matches> {
+    let mut rounds = if earlier.is_given { 0 } else { ROUNDS };
+    loop {
+        match match_filtered(cells, templates, covers, earlier, rounds > 0) {
+            Ok(matches) => return matches,
+            Err(filter) => {
+                (*earlier, rounds) = (Matched { filter: *filter, ..Matched::default() }, rounds - 1)
+            }
+        }
+    }
+}
+
+/// If it `may_refilter`, it gives a better filter in place of the matches as soon as it finds one.
+fn match_filtered(
+    unfiltered: &[(&Patch, Leeway)],
+    templates: &[(Cell, &Pattern)],
+    covers: Covers,
+    Matched { filter, patches, cells: known_cells, .. }: &mut Matched,
+    may_refilter: bool,
+) -> Result<Vec<Matches>, Box<Filter>> {
+    known_cells.resize_with(unfiltered.len(), || None);
+    patches.resize_with(unfiltered.len(), || None);
+    let lacking: Vec<usize> = (0..unfiltered.len()).filter(|&index| known_cells[index].is_none()).collect();
+    if !filter.changes_nothing() {
+        let undone = cores::each(&lacking, |&index| unfiltered[index].0.without(filter));
+        lacking.iter().zip(undone).for_each(|(&index, patch)| patches[index] = Some(patch));
+    }
+    let cells: Vec<(&Patch, Leeway)> = unfiltered
+        .iter()
+        .zip(&*patches)
+        .map(|(cell, patch)| (patch.as_ref().unwrap_or(cell.0), cell.1))
+        .collect();
     let crops: Vec<&Loose> = templates
         .iter()
         .filter_map(|(_, pattern)| if let Pattern::Loose(crop) = pattern { Some(&**crop) } else { None })
@@ -164,9 +152,24 @@ pub fn match_cells(
         .collect();
     let name = |index: usize| templates[index].0;
 
-    earlier.complete(cells, &wholes, lighting, name);
-    let light = earlier.light;
-    let mut known_cells: Vec<&mut MatchedCell> = earlier.cells.iter_mut().flatten().collect();
+    let matched = cores::each(&lacking, |&index| {
+        let fits = search::uncovered(cells[index].0, cells[index].1, &wholes);
+        let uncovered = uncovered(&fits, name);
+        let known =
+            Known::of(fits.iter().map(|(index, fit)| (name(*index), fit)), unfiltered[index].0, &uncovered);
+        MatchedCell { known, uncovered, covered: None }
+    });
+    lacking.iter().zip(matched).for_each(|(&index, cell)| known_cells[index] = Some(cell));
+    let mut known_cells: Vec<&mut MatchedCell> = known_cells.iter_mut().flatten().collect();
+    if may_refilter && !lacking.is_empty() {
+        // The board's cells come first, and the preview's, which are held less strictly, after them.
+        let board = unfiltered.iter().take_while(|cell| cell.1 == unfiltered[0].1).map(|cell| cell.0);
+        let board: Vec<&Patch> = board.collect();
+        let known: Vec<&Known> = known_cells[..board.len()].iter().flat_map(|cell| &cell.known).collect();
+        if let Some(better) = known::better_filter(*filter, &board, &known) {
+            return Err(Box::new(better));
+        }
+    }
     let mut matches: Vec<Matches> = known_cells.iter().map(|cell| cell.uncovered.clone()).collect();
 
     let unnamed =
@@ -177,21 +180,15 @@ pub fn match_cells(
     if unnamed.len() <= covers.most {
         let is_in_play =
             |(index, _): &Numbered| name(*index).tile().is_some_and(|tile| in_play.contains(&tile.family));
-        let (playing, mut others): (Vec<Numbered>, Vec<Numbered>) =
-            wholes.iter().copied().partition(is_in_play);
-        others
-            .retain(|&(index, whole)| name(index) != Cell::Hole && whole.reference.backing == Backing::Board);
+        let is_tried = |it: &Numbered| is_in_play(it) || name(it.0) == Cell::Stone;
+        let tried: Vec<Numbered> = wholes.iter().copied().filter(is_tried).collect();
         let found = cores::each(&unnamed, |&index| {
             let (patch, known) = (cells[index].0, covers.known.get(index).copied().unwrap_or_default());
             let as_before = known_cells[index].covered.as_ref();
             if let Some((.., found)) = as_before.filter(|it| it.0 == known && it.1 == in_play) {
                 return (known, found.clone());
             }
-            let likeliest =
-                search::by_thumbnail(patch, Leeway::PULSING, &others).into_iter().take(OTHER_GEMS);
-            let tried: Vec<Numbered> =
-                playing.iter().copied().chain(likeliest.map(|entry| entry.1)).collect();
-            (known, covered(patch, &tried, light.unwrap_or(Light::UNCHANGED), known, name))
+            (known, covered(patch, &tried, known, name))
         });
         for (index, (known, found)) in unnamed.into_iter().zip(found) {
             known_cells[index].covered = Some((known, in_play.clone(), found.clone()));
@@ -201,16 +198,16 @@ pub fn match_cells(
     let is_left_over =
         |&index: &usize| cells[index].1 == Leeway::AT_REST && matches[index].certain().is_none();
     let left_over: Vec<usize> = (0..cells.len()).filter(is_left_over).collect();
-    look_alike::withhold_names(&mut matches, covers.known);
+    if Rule::Hats.holds() {
+        look_alike::withhold_names(&mut matches, covers.known);
+    }
     let cards = matches.iter().filter(|cell| cell.certain().is_some_and(|it| it.backing == Backing::Card));
-    if covers.most == usize::MAX && cards.count() >= left_over.len().max(cells.len() / CARDS_ONE_IN) {
+    if Rule::Elimination.holds()
+        && covers.most == usize::MAX
+        && cards.count() >= left_over.len().max(cells.len() / CARDS_ONE_IN)
+    {
         let names: Vec<Cell> = templates.iter().map(|template| template.0).collect();
-        let among = Among {
-            templates: &wholes,
-            names: &names,
-            in_play: &in_play,
-            light: light.unwrap_or(Light::UNCHANGED),
-        };
+        let among = Among { templates: &wholes, names: &names, in_play: &in_play };
         let patches: Vec<&Patch> = left_over.iter().map(|&index| cells[index].0).collect();
         for (index, found) in
             left_over.into_iter().zip(cores::each(&patches, |it| among.only_possible(it, &patches)))
@@ -218,20 +215,20 @@ pub fn match_cells(
             found.into_iter().for_each(|found| matches[index].name_by(found));
         }
     }
-    matches
+    Ok(matches)
 }
 
-/// How a cell fits one picture in the same light, if it comes near at all.
+/// How a cell fits one picture, if it comes near at all.
 pub fn compare(whole: &Whole, patch: &Patch) -> Option<Match> {
     let fits = search::uncovered(patch, Leeway::AT_REST, &[(0, whole)]);
-    uncovered(&fits, None, |_| Cell::Unknown).all.pop()
+    uncovered(&fits, |_| Cell::Unknown).all.pop()
 }
 
 /// As [`compare`], with part of the cell left out if need be.
 pub fn compare_covered(whole: &Whole, patch: &Patch) -> Option<Match> {
     compare(whole, patch)
         .filter(|found| found.accepted)
-        .or_else(|| covered(patch, &[(0, whole)], Light::UNCHANGED, Mask::NONE, |_| Cell::Unknown).all.pop())
+        .or_else(|| covered(patch, &[(0, whole)], Mask::NONE, |_| Cell::Unknown).all.pop())
 }
 
 /// How a cell that shows too little of a picture to pass for it shows its card and its lines, if it does.
@@ -239,53 +236,28 @@ pub fn compare_lines(whole: &Whole, patch: &Patch) -> Option<Match> {
     elimination::same_drawing(&whole.reference, patch)
 }
 
-/// Variations are allowed only if nothing fits without, since they blur what sets near neighbours apart.
-fn uncovered(fits: &[(usize, Fit)], light: Option<Light>, name: impl Fn(usize) -> Cell) -> Matches {
-    // A template may have been taught in this very light, while the others were not.
-    let best_lit = |(_, fit): &(usize, Fit)| {
-        let as_taught = (fit.difference(Light::UNCHANGED), Light::UNCHANGED);
-        let relit = light.map(|light| (fit.difference(light), light));
-        relit.filter(|relit| relit.0 < as_taught.0).unwrap_or(as_taught)
-    };
-    let mut lit: Vec<(f32, Light)> = fits.iter().map(best_lit).collect();
-    let least = |lit: &[(f32, Light)]| lit.iter().map(|entry| entry.0).fold(f32::INFINITY, f32::min);
-    let nearest = least(&lit);
-    let mut softened: Vec<Option<Fit>> = Vec::new();
-    for ((_, fit), (difference, light)) in fits.iter().zip(&mut lit) {
-        let is_worth_trying = BLURRED.contains(&nearest) && *difference <= NEAR * nearest;
-        let equalised = is_worth_trying.then(|| fit.at_one_sharpness(*light, *difference)).flatten();
-        *difference = equalised.as_ref().map_or(*difference, |equalised| equalised.1);
-        softened.push(equalised.map(|equalised| equalised.0));
-    }
-    let fits: Vec<(usize, &Fit)> = fits
-        .iter()
-        .zip(&softened)
-        .map(|((index, fit), softened)| (*index, softened.as_ref().unwrap_or(fit)))
-        .collect();
-    if least(&lit) > SAME {
-        for ((_, fit), (difference, light)) in fits.iter().zip(&mut lit) {
-            *difference = fit.varied_difference(*light, *difference);
+/// Limbs may have moved only if nothing fits without that, since it blurs what sets near neighbours apart.
+fn uncovered(fits: &[(usize, Fit)], name: impl Fn(usize) -> Cell) -> Matches {
+    let mut differences: Vec<f32> = fits.iter().map(|(_, fit)| fit.difference()).collect();
+    let least = |differences: &[f32]| differences.iter().copied().fold(f32::INFINITY, f32::min);
+    if least(&differences) > SAME {
+        for ((_, fit), difference) in fits.iter().zip(&mut differences) {
+            *difference = fit.difference_but_for_limbs(*difference);
         }
     }
-    let least = least(&lit);
-    let trials = fits.iter().zip(lit).map(|((index, fit), (difference, light))| {
+    let least = least(&differences);
+    let trials = fits.iter().zip(differences).map(|((index, fit), difference)| {
         let trial = Trial::distant((*index, name(*index)), fit, difference);
         let is_near = least <= SAME && difference <= SAME.max(NEAR * least);
-        if is_near { trial.close(fit, light, Mask::NONE) } else { trial }
+        if is_near { trial.close(fit, Mask::NONE) } else { trial }
     });
     Matches::among(trials.collect())
 }
 
-fn covered(
-    patch: &Patch,
-    templates: &[Numbered],
-    light: Light,
-    known: Mask,
-    name: impl Fn(usize) -> Cell,
-) -> Matches {
-    let fits = search::covered(patch, templates, light);
-    let trials = fits.iter().map(|(index, fit)| {
-        Trial::distant((*index, name(*index)), fit, fit.difference(light)).close(fit, light, known)
-    });
+fn covered(patch: &Patch, templates: &[Numbered], known: Mask, name: impl Fn(usize) -> Cell) -> Matches {
+    let fits = search::covered(patch, templates);
+    let trials = fits
+        .iter()
+        .map(|(index, fit)| Trial::distant((*index, name(*index)), fit, fit.difference()).close(fit, known));
     Matches::among(trials.collect())
 }

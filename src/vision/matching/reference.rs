@@ -1,28 +1,13 @@
 //! A template as the points that are compared, and sliding them over a cell until they fit.
 
 use super::grid::{GRID, Grid, Mask, offset, points};
-use super::patch::{Patch, Pose, SIDE};
 use crate::vision::colour::Colour;
+use crate::vision::linear::solve;
+use crate::vision::patch::{Patch, Pose, SIDE};
+use crate::vision::tuning::reference::*;
 
 /// Samples from the centre that count.
 const REACH: f32 = GRID as f32 / 2.0;
-/// Corners are cut at this sum of distances: behind round tiles they show a chequered board.
-const CORNER: f32 = 21.0;
-/// A badge, wide or tall, lies right of and below one of these points.
-const BADGE: [(f32, f32); 2] = [(1.0, 6.0), (4.0, 3.0)];
-const MAX_STEPS: usize = 8;
-/// A step shorter than this many samples ends the sliding.
-const SETTLED: f32 = 0.06;
-/// Samples that a single step may move; the slopes say nothing of what is further off.
-const LONGEST_STEP: f32 = 1.5;
-/// Keeps a featureless tile where it is.
-const STIFFNESS: f32 = 50.0;
-/// A point this near the colour behind the sprite shows it. The real cards' own pattern is fainter.
-const GROUND: f32 = 32.0;
-/// A flat point of a sprite tells as much as a step of this many levels.
-const FLAT_DETAIL: f32 = 20.0;
-/// A change of this many levels a sample is a line.
-const LINE: f32 = 20.0;
 
 /// A point, and how its colour changes as it moves right and down.
 #[derive(Clone, Copy, Debug)]
@@ -180,7 +165,7 @@ fn step(slopes: &[Slope], own: &Spread, seen: &[Colour]) -> [f32; 4] {
             equation.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term * factor * weight);
         }
     }
-    solve(equations)
+    solve(equations.map(|row| [row[0], row[1], row[2], row[3]]), equations.map(|row| row[4]))
 }
 
 struct Spread {
@@ -196,14 +181,4 @@ impl Spread {
         let squares: Colour = colours.map(|colour| (colour - mean) * (colour - mean)).sum();
         Spread { mean, variance: squares.total() / count + 1.0 }
     }
-}
-
-/// Gauss–Jordan elimination. A positive definite matrix needs no pivoting.
-fn solve(mut equations: [[f32; 5]; 4]) -> [f32; 4] {
-    for unknown in 0..4 {
-        let pivot = equations[unknown].map(|term| term / equations[unknown][unknown]);
-        equations = equations.map(|row| std::array::from_fn(|col| row[col] - row[unknown] * pivot[col]));
-        equations[unknown] = pivot;
-    }
-    equations.map(|row| if row[4].is_finite() { row[4] } else { 0.0 })
 }

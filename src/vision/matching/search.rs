@@ -2,26 +2,11 @@
 
 use super::agreement::Rough;
 use super::fit::Fit;
-use super::light::Light;
-use super::patch::{Patch, Pose};
-use super::reference::Backing;
 use super::thumbnail::Sums;
 use super::whole::{Leeway, Whole};
-
-/// The most templates that are slid over one cell.
-const SHORTLIST: usize = 5;
-/// A template is slid only if its thumbnail is this similar, and this near the most similar.
-const LEAST_SIMILARITY: (f32, f32) = (0.45, 0.15);
-/// Once a thumbnail is this similar, no other place in the cell is tried.
-const PLAINLY_THERE: f32 = 0.96;
-/// The most templates that are looked into closely under a cover.
-const COVERED_SHORTLIST: usize = 4;
-/// Less of a template's detail than this, before it is slid, is chance.
-const PROMISING_SUPPORT: f32 = 0.08;
-/// A pose that was slid to is kept unless it loses this much support: it fits more finely.
-const SLID_IS_BETTER: f32 = 0.03;
-/// The least size of a pulsing card.
-const SHRUNK: f32 = 0.87;
+use crate::vision::patch::{Patch, Pose};
+use crate::vision::rule::Rule;
+use crate::vision::tuning::shortlist::*;
 
 /// A template's place in the list, and the template if it can be on this board.
 pub type Numbered<'a> = (usize, &'a Whole);
@@ -41,15 +26,10 @@ pub fn uncovered<'a>(patch: &'a Patch, leeway: Leeway, templates: &[Numbered<'a>
 
 /// The templates that most points of the cell agree with, each slid by those points alone. A cover
 /// spoils a thumbnail, so all of them are tried.
-pub fn covered<'a>(patch: &'a Patch, templates: &[Numbered<'a>], light: Light) -> Vec<(usize, Fit<'a>)> {
-    // The creature of the next tier is much the same, only larger. Shrunk, it would pass for this one.
-    let is_shrunk = |fit: &Fit| {
-        fit.reference.backing == Backing::Card && fit.pose.width * fit.pose.height < SHRUNK * SHRUNK
-    };
-    let allowed =
-        |fit: &Fit| Leeway::AT_REST.allows(fit.pose) || (Leeway::PULSING.allows(fit.pose) && !is_shrunk(fit));
+pub fn covered<'a>(patch: &'a Patch, templates: &[Numbered<'a>]) -> Vec<(usize, Fit<'a>)> {
+    let allowed = |fit: &Fit| Leeway::AT_REST.allows(fit.pose) || Leeway::PULSING.allows(fit.pose);
     let weighed = |fit: Fit<'a>| {
-        let rough = Rough::of(&fit, &fit.expected(light));
+        let rough = Rough::of(&fit, &fit.expected());
         (rough.support(fit.reference), rough, fit)
     };
     let better = |a: (f32, Rough, Fit<'a>), b: Fit<'a>| {
@@ -67,13 +47,20 @@ pub fn covered<'a>(patch: &'a Patch, templates: &[Numbered<'a>], light: Light) -
     let slid = |(index, best): (usize, (f32, Rough, Fit<'a>))| {
         let (_, rough, Fit { reference, pose, .. }) = &best;
         let again = Fit::at(reference, patch, reference.slide(patch, *pose, rough.usable(reference)));
-        (index, better((best.0 - SLID_IS_BETTER, best.1, best.2), again).2)
+        (
+            index,
+            if Rule::SlidAgain.holds() {
+                better((best.0 - SLID_IS_BETTER, best.1, best.2), again).2
+            } else {
+                best.2
+            },
+        )
     };
     tried.into_iter().take(COVERED_SHORTLIST).map(slid).collect()
 }
 
 /// The templates, the most similar first, each with that similarity and the pose that gave it.
-pub fn by_thumbnail<'a>(
+fn by_thumbnail<'a>(
     patch: &Patch,
     leeway: Leeway,
     templates: &[Numbered<'a>],

@@ -1,19 +1,11 @@
 //! A tile at 6×6, cheap enough to compare every template with every cell.
 
-use super::patch::{Between, CELL, Patch, Pose, SIDE, interpolate};
 use crate::vision::colour::Colour;
+use crate::vision::patch::{Between, CELL, Patch, Pose, SIDE, interpolate};
+use crate::vision::tuning::thumbnail::*;
 
 /// Boxes across a thumbnail.
 pub const BOXES: usize = 6;
-/// The part of a cell that a whole tile's thumbnail shows, in samples.
-const TILE_WINDOW: f32 = 0.75 * CELL as f32;
-/// Contrast below this many levels is noise, and is not stretched to look like a shape.
-const NOISE: f32 = 4.0;
-/// Shape decides, since light changes colour; colour only orders templates of like shape.
-const COLOUR_WEIGHT: f32 = 0.4 / 255.0;
-
-/// Numbers that are compared at once.
-const LANES: usize = 8;
 
 /// The boxes' colours less their mean and scaled to unit length, then that mean, then zeros.
 #[derive(Clone, Debug)]
@@ -64,7 +56,8 @@ impl Sums {
 
     /// The tile's thumbnail, supposing that it has this pose.
     pub fn tile(&self, pose: Pose) -> Thumbnail {
-        self.window(pose.x, pose.y, TILE_WINDOW * pose.width, TILE_WINDOW * pose.height)
+        let side = TILE_WINDOW * CELL as f32;
+        self.window(pose.x, pose.y, side * pose.width, side * pose.height)
     }
 
     /// The thumbnail of the window whose centre is `x` and `y` samples from the cell's.

@@ -3,22 +3,9 @@
 //! The scale is one for all three channels, so no veil turns a creature into one of another hue, or
 //! changes a card's colour while its sprite keeps its own.
 
-use std::ops::RangeInclusive;
-
 use super::grid::{Grid, Mask};
 use crate::vision::colour::Colour;
-
-/// How much of a tile's contrast a veil leaves. Below this, a JPEG's noise is as strong as the sprite;
-/// above 1 it is a tile that lights up.
-const GAIN: RangeInclusive<f32> = 0.2..=1.6;
-/// The most levels that a glow adds on top, and that a shadow takes away.
-const GLOW: f32 = 100.0;
-const SHADOW: f32 = 25.0;
-/// A level above this may have been clipped, and says nothing of the veil.
-const CLIPPED: f32 = 248.0;
-/// The least variance in a template's points from which a gain can be told.
-const LEAST_VARIANCE: f32 = 300.0;
-const LEAST_POINTS: f32 = 12.0;
+use crate::vision::tuning::veil::*;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Veil {

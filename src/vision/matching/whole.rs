@@ -1,11 +1,9 @@
 //! A template that shows one whole cell, and where in a cell it may lie.
 
-use super::patch::{Patch, Pose};
 use super::reference::{Backing, Reference};
 use super::thumbnail::{Sums, Thumbnail};
-
-/// The most that a breathing sprite changes its width against its height, in the real screenshot.
-const SQUASH: f32 = 1.16;
+use crate::vision::patch::{Patch, Pose};
+use crate::vision::tuning::whole::*;
 
 /// A picture of exactly one cell.
 #[derive(Clone, Debug)]

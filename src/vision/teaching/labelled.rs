@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use super::kind::{Kind, NEAR_ENOUGH};
 use crate::game::{Board, Cell, Family, Square, Tier};
-use crate::vision::matching::Lighting;
+use crate::vision::matching::Leeway;
 use crate::vision::{Lattice, Look, Templates};
 
 /// If more than this share of the cells are labelled unlike their equals, the labels are another board's.
@@ -63,8 +63,11 @@ pub fn teach_labels(
     trust: Trust,
 ) -> Result<Vec<Contradiction>, LabelsError> {
     let labelled = labels.cells().filter(|&(_, label)| label != Cell::Unknown);
-    let kinds =
-        Kind::group(labelled.map(|(square, _)| (square, Look::cut(screenshot, lattice.cell(square)))));
+    let cells: Vec<_> =
+        lattice.size.squares().map(|square| (lattice.cell(square), Leeway::AT_REST)).collect();
+    let (_, filter) = templates.match_board(screenshot, &cells);
+    let look = |square| Look::without(&filter, screenshot, lattice.cell(square));
+    let kinds = Kind::group(labelled.map(|(square, _)| (square, look(square))));
     let mut check = Check { labels, trust, kinds, contradictions: Vec::new() };
     check.check_twins(templates)?;
     check.check_templates(templates);
@@ -211,7 +214,7 @@ impl Check<'_> {
         for kind in &self.kinds {
             let label = self.label(kind);
             for (_, look) in &kind.0 {
-                match templates.claims(look, Lighting::AsTaught).into_iter().next() {
+                match templates.claims(look).into_iter().next() {
                     Some((entry, difference)) if entry.cell == label && difference <= NEAR_ENOUGH => {
                         templates.confirm_file(&entry.file);
                     }

@@ -7,7 +7,6 @@ use image::RgbImage;
 use super::kind::Kind;
 use super::survey::{MOST_DOUBTED, NewKind};
 use crate::game::{Square, Tier, Tile};
-use crate::vision::look::Look;
 use crate::vision::reader::Reading;
 use crate::vision::templates::Template;
 
@@ -31,7 +30,7 @@ pub fn look_alikes(
             tile.tier == Tier::White && evidence.template.is_some_and(|it| is_new(&templates[it]));
         !reading.is_builtin && evidence.differs_on_the_sprite && (lacks_one(tile.tier) || is_a_new_white)
     };
-    let cut = |(square, _)| (square, Look::cut(screenshot, reading.lattice.cell(square)));
+    let cut = |(square, _)| (square, reading.look(screenshot, square));
     let kinds = Kind::group(reading.board.tiles().filter(is_doubted).map(cut));
     let doubted = |kind: &Kind| NewKind {
         looks: vec![kind.look().clone()],

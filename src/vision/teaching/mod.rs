@@ -3,9 +3,8 @@
 mod kind;
 mod labelled;
 mod look_alikes;
-mod shades;
 mod survey;
 
 pub use labelled::{Against, Contradiction, LabelsError, Trust, teach_labels};
 pub use look_alikes::look_alikes;
-pub use survey::{NewKind, Survey};
+pub use survey::{NewKind, Stage, Survey};

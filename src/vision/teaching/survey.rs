@@ -7,15 +7,13 @@ use std::cmp::Reverse;
 use image::RgbImage;
 
 use super::kind::Kind;
-use super::shades::Shades;
 use crate::game::{Cell, Family, Square, Tier, Tile, regions};
 use crate::vision::look::Look;
 use crate::vision::matching::{Match, differs_on_the_sprite, has_same_on_it, may_be_own_part};
 use crate::vision::reader::Reading;
+use crate::vision::shades::Shades;
 use crate::vision::templates::Template;
 
-/// A game has tiered cards if at least this share of a board's cells are cards.
-const CARDS: f32 = 0.5;
 /// A look in no more cells than this may be an accident of what lies on them.
 const RARE: usize = 2;
 /// With more than this to doubt as look-alikes, it is the screen that has something on it.
@@ -40,6 +38,17 @@ pub struct NewKind {
     pub is_a_look_alike: bool,
 }
 
+/// Where in a game a board comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// A screenshot, whose doubts no move will settle.
+    Alone,
+    /// A game's first board may hold anything.
+    First,
+    /// No family joins those that the game has.
+    Later { families: usize },
+}
+
 pub struct Survey<'a> {
     reading: &'a Reading,
     /// Those that gave the reading.
@@ -54,14 +63,10 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn of(screenshot: &RgbImage, reading: &'a Reading, templates: &'a [Template]) -> Survey<'a> {
         let squares: Vec<Square> = reading.board.size().squares().collect();
-        let looks = crate::vision::cores::each(&squares, |&square| {
-            Look::cut(screenshot, reading.lattice.cell(square))
-        });
+        let looks = crate::vision::cores::each(&squares, |&square| reading.look(screenshot, square));
         let shades = Shades::of(looks.iter());
-        let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Hole).count();
-        let cards =
-            looks.iter().filter(|look| look.card_tier().is_some() && shades.card(look).is_some()).count();
-        Survey { reading, templates, looks, shades, has_cards: cards as f32 >= CARDS * cells as f32 }
+        let has_cards = reading.filter.doubts_tiers() || shades.are_of_cards(&looks);
+        Survey { reading, templates, looks, shades, has_cards }
     }
 
     pub fn look(&self, square: Square) -> &Look {
@@ -73,7 +78,7 @@ impl<'a> Survey<'a> {
         self.shades
             .card(self.look(square))
             .or_else(|| self.shades.glimpsed(self.look(square)))
-            .filter(|_| self.has_cards)
+            .filter(|tier| self.has_cards && !self.reading.filter.doubted[tier.index()])
     }
 
     /// A picture with no name that shows no card, and yet reads a cell that plainly does. It was taken in a
@@ -95,8 +100,8 @@ impl<'a> Survey<'a> {
         if self.has_cards { tiers.clone().max_by_key(count).flatten() } else { Some(Tier::White) }
     }
 
-    /// A game's first board may hold anything. Later, no family joins the `families` that it has.
-    pub fn new_kinds(&self, families: Option<usize>) -> Vec<NewKind> {
+    pub fn new_kinds(&self, stage: Stage) -> Vec<NewKind> {
+        let families = if let Stage::Later { families } = stage { Some(families) } else { None };
         let board = &self.reading.board;
         // A cell that passes for two kinds in play is a doubt to settle, and no new tile. To be somewhat
         // like the creatures of other games is no such doubt.
@@ -111,7 +116,24 @@ impl<'a> Survey<'a> {
         };
         let cells = board.size().squares().filter(is_new).map(|square| (square, self.look(square).clone()));
         let (mut kinds, mut doubtful) = (Kind::group(cells), Vec::new());
-        let covered = take_covered(&mut kinds, &mut doubtful, self.has_cards);
+        // A kind whose tier is in doubt waits for a merge to make it, or for a board that shows more colours.
+        let filter = &self.reading.filter;
+        kinds.retain(|kind| {
+            !self.tier(kind).map_or(filter.doubts_tiers(), |tier| filter.doubted[tier.index()])
+        });
+        // The scenery behind a stone differs from cell to cell, and is nothing that lies on it.
+        let is_a_stone = |kind: &mut Kind| {
+            let is_no_tile = |at: Square| {
+                let evidence = self.reading.evidence_at(at);
+                evidence.glimpse.is_none()
+                    || evidence.likenesses.first().is_none_or(|it| it.0.tile().is_none())
+            };
+            stage == Stage::Alone
+                && self.tier(kind).is_none()
+                && kind.squares().all(|at| is_no_tile(at) && !self.look(at).card().is_framed)
+        };
+        let stones: Vec<Kind> = kinds.extract_if(.., is_a_stone).collect();
+        let covered = take_covered(&mut kinds, &mut doubtful, self.has_cards, stage);
         let is_named =
             |kind: &Kind| kind.0.len() <= RARE && kind.squares().all(|at| board[at] != Cell::Unknown);
         doubtful.extend(kinds.extract_if(.., |kind| is_named(kind) || self.is_hidden_tile(kind, &covered)));
@@ -126,25 +148,37 @@ impl<'a> Survey<'a> {
                     families.is_none() && (rare > 1 || counts[1..].iter().any(|&count| count >= whites));
                 let is_extra =
                     |tier: Tier| counts[tier.index()] > whites || (tier == Tier::White && !is_called_for);
-                doubtful.extend(
-                    kinds.extract_if(.., |it| it.0.len() == rare && self.tier(it).is_some_and(is_extra)),
-                );
+                // But a board need not show every family's white.
+                let is_clean = |kind: &Kind| stage == Stage::Alone && self.shades.card(kind.look()).is_some();
+                doubtful.extend(kinds.extract_if(.., |it| {
+                    it.0.len() == rare && !is_clean(it) && self.tier(it).is_some_and(is_extra)
+                }));
             }
             if families.is_some_and(|families| self.kinds_of(Tier::White, &kinds) > families) {
                 doubtful.extend(kinds.extract_if(.., |it| self.tier(it) == Some(Tier::White)));
             }
         }
-        let all =
-            kinds.into_iter().map(|kind| (kind, false)).chain(doubtful.into_iter().map(|kind| (kind, true)));
+        let all = kinds
+            .into_iter()
+            .chain(stones)
+            .map(|kind| (kind, false))
+            .chain(doubtful.into_iter().map(|kind| (kind, true)));
         let alike: Vec<Square> =
             covered.iter().filter(|it| differs_on_the_sprite(&it.1)).map(|it| it.0).collect();
         let is_alike =
             |kind: &Kind| alike.len() <= MOST_DOUBTED && kind.squares().all(|it| alike.contains(&it));
-        all.filter_map(|(kind, is_doubtful)| self.described(&kind, is_doubtful, is_alike(&kind))).collect()
+        all.filter_map(|(kind, is_doubtful)| self.described(&kind, is_doubtful, is_alike(&kind), stage))
+            .collect()
     }
 
     /// `None` if a picture of it is not worth having.
-    fn described(&self, kind: &Kind, is_doubtful: bool, is_a_look_alike: bool) -> Option<NewKind> {
+    fn described(
+        &self,
+        kind: &Kind,
+        is_doubtful: bool,
+        is_a_look_alike: bool,
+        stage: Stage,
+    ) -> Option<NewKind> {
         let (tier, card) = (self.tier(kind), kind.look().card());
         let is_apart =
             |a: Square| kind.squares().any(|b| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) > 1);
@@ -157,19 +191,26 @@ impl<'a> Survey<'a> {
                             || card.filled_tier.is_some()
                             || tier >= Some(Tier::Purple)))
             }
-            None => !card.is_blank && kind.squares().any(|square| self.card(square).is_none()),
+            None => {
+                let shows_a_card =
+                    |at: Square| self.card(at).is_some() || self.shades.is_part_of_a_card(self.look(at));
+                !(card.is_blank || (self.has_cards && kind.squares().all(shows_a_card)))
+            }
         };
-        // To show no card is not enough. A stone is grey or lies in cells that no one cover could reach, and
-        // the scenery has no outlines.
-        let is_beside_a_dialog = |square: Square| {
+        // To show no card is not enough. A stone lies in cells that no one cover could reach, or keeps to its own.
+        // In a game, one that is not grey waits for a tile to fall past it.
+        let is_beside_a_cover = |square: Square| {
             let neighbours =
                 [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter_map(|step| square.step(step));
-            neighbours
-                .filter(|&at| self.reading.board.size().contains(at))
-                .any(|at| self.look(at).card().is_blank)
+            let on_board =
+                neighbours.filter(|&at| self.reading.board.get(at).is_some_and(|it| it != Cell::Hole));
+            on_board
+                .map(|at| self.look(at))
+                .any(|look| look.card().is_blank || self.shades.is_part_of_a_card(look))
         };
         let is_block = kind.squares().any(is_apart)
-            || ((card.is_dull || card.is_plain) && !kind.squares().all(is_beside_a_dialog));
+            || ((card.is_dull || card.is_plain || stage == Stage::Alone)
+                && !kind.squares().all(is_beside_a_cover));
         is_worth_having.then(|| NewKind {
             looks: if is_doubtful { vec![kind.look().clone()] } else { kind.looks_to_store() },
             squares: kind.squares().collect(),
@@ -203,7 +244,9 @@ impl<'a> Survey<'a> {
             // Each neighbour, in the order of the edge with which it faces this cell.
             let neighbours = [(0, 1), (0, -1), (1, 0), (-1, 0)].map(|step| square.step(step));
             neighbours.into_iter().enumerate().any(|(edge, neighbour)| {
-                let neighbour = neighbour.filter(|&other| self.reading.board.size().contains(other));
+                // What differs between two stones is the scenery behind them.
+                let neighbour =
+                    neighbour.filter(|&at| self.reading.board.size().contains(at) && self.card(at).is_some());
                 neighbour.is_some_and(|other| cover_at(other).runs_off()[edge])
             })
         };
@@ -272,7 +315,14 @@ impl<'a> Survey<'a> {
 }
 
 /// Takes out the kinds that are another kind with something on it, and gives their cells.
-fn take_covered(kinds: &mut Vec<Kind>, taken: &mut Vec<Kind>, has_cards: bool) -> Vec<(Square, Match)> {
+fn take_covered(
+    kinds: &mut Vec<Kind>,
+    taken: &mut Vec<Kind>,
+    has_cards: bool,
+    stage: Stage,
+) -> Vec<(Square, Match)> {
+    // Where no move will tell, two cells alike that only resemble another kind are their own.
+    let rare = if stage == Stage::Alone { 1 } else { RARE };
     // The commonest first, and of equals the one that shows the most of its card.
     let mut order: Vec<usize> = (0..kinds.len()).collect();
     order.sort_by_key(|&index| {
@@ -283,7 +333,7 @@ fn take_covered(kinds: &mut Vec<Kind>, taken: &mut Vec<Kind>, has_cards: bool) -
     let mut under: Vec<(usize, usize, Match)> = Vec::new();
     let seen = |base: usize, index: usize| {
         let found = kinds[base].look().seen_in(kinds[index].look());
-        found.filter(|found| found.accepted || (has_cards && kinds[index].0.len() <= RARE))
+        found.filter(|found| found.accepted || (has_cards && kinds[index].0.len() <= rare))
     };
     for index in order {
         let shown = bare.iter().filter_map(|&base| Some((base, seen(base, index)?)));

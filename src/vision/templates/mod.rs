@@ -12,8 +12,10 @@ use image::RgbImage;
 pub use template::Template;
 
 use super::digits::{DigitLook, Digits};
-use super::matching::{Covers, Leeway, Lighting, Matched, Matches, Patch, Pattern, match_cells};
+use super::filter::Filter;
+use super::matching::{Covers, Leeway, Matched, Matches, Pattern, match_cells};
 use super::memo::Memo;
+use super::patch::Patch;
 use super::{Look, Rect};
 use crate::game::{Cell, Family, FamilyNames, fold};
 
@@ -157,8 +159,7 @@ impl Templates {
     /// The templates that would name `look` with nothing left over.
     pub fn naming_clearly(&self, look: &Look) -> Vec<u64> {
         let cell = [(look.patch(), Leeway::AT_REST)];
-        let matches =
-            match_against(&self.entries, &cell, Lighting::Any, Covers::NONE, &mut Matched::default());
+        let matches = match_against(&self.entries, &cell, Covers::NONE, &mut Matched::default());
         let clear = matches[0].claims().filter(|claim| claim.is_clear() || claim.is_another_pose);
         clear.map(|claim| self.entries[claim.template].id).collect()
     }
@@ -203,23 +204,42 @@ impl Templates {
 
     /// The nearest template that `look` would pass for.
     pub(super) fn nearest(&self, look: &Look) -> Option<Template> {
-        self.claims(look, Lighting::Any).into_iter().next().map(|(entry, _)| entry)
+        self.claims(look).into_iter().next().map(|(entry, _)| entry)
     }
 
     /// The templates that `look` would pass for, the nearest first, and how far it differs from each.
-    pub(super) fn claims(&self, look: &Look, lighting: Lighting) -> Vec<(Template, f32)> {
+    pub(super) fn claims(&self, look: &Look) -> Vec<(Template, f32)> {
         let cell = [(look.patch(), Leeway::AT_REST)];
-        let matches = match_against(&self.entries, &cell, lighting, Covers::NONE, &mut Matched::default());
+        let matches = match_against(&self.entries, &cell, Covers::NONE, &mut Matched::default());
         matches[0].claims().map(|claim| (self.entries[claim.template].clone(), claim.difference)).collect()
     }
 
-    /// Holds the cells of one screen against the templates.
-    ///
-    /// The fallback names all of a screen or none of it, since its `A` is not the folder's `A`.
-    pub(super) fn match_cells(&self, screenshot: &RgbImage, cells: &[(Rect, Leeway)]) -> Vec<Matches> {
-        self.match_under(Covers::NONE, screenshot, cells, &mut Memo::default())
+    /// Holds the cells of a board against the templates, and gives the screen's filter too.
+    pub(super) fn match_board(
+        &self,
+        screenshot: &RgbImage,
+        cells: &[(Rect, Leeway)],
+    ) -> (Vec<Matches>, Filter) {
+        let mut memo = Memo::default();
+        (self.match_under(Covers::NONE, screenshot, cells, &mut memo), memo.filter())
     }
 
+    /// The same for a few places on a screen whose filter is known.
+    pub(super) fn match_places(
+        &self,
+        screenshot: &RgbImage,
+        places: &[(Rect, Leeway)],
+        filter: Filter,
+    ) -> Vec<Matches> {
+        let patches: Vec<Patch> = places.iter().map(|place| Patch::cut(screenshot, place.0)).collect();
+        let cells: Vec<_> = patches.iter().zip(places).map(|(patch, place)| (patch, place.1)).collect();
+        let against = |entries| match_against(entries, &cells, Covers::NONE, &mut Matched::under(filter));
+        let own = against(&self.entries);
+        let fallback = (2 * named(&own) <= cells.len()).then(|| against(self.fallback));
+        fallback.filter(|it| named(it) > named(&own).max(cells.len() / 2)).unwrap_or(own)
+    }
+
+    /// The fallback names all of a screen or none of it, since its `A` is not the folder's `A`.
     pub(super) fn match_under(
         &self,
         covers: Covers,
@@ -228,26 +248,14 @@ impl Templates {
         memo: &mut Memo,
     ) -> Vec<Matches> {
         memo.is_builtin = false;
-        if self.entries.is_empty() && self.fallback.is_empty() {
-            memo.pass_over();
-            return vec![Matches::default(); cells.len()];
-        }
         memo.take(screenshot, cells.to_vec());
         let Memo { patches, matched: [own, fallback], is_builtin, .. } = memo;
         let cells: &[_] = &patches.iter().zip(cells).map(|(patch, cell)| (patch, cell.1)).collect::<Vec<_>>();
-        let named = |matches: &[Matches]| matches.iter().filter(|cell| cell.certain().is_some()).count();
-        let own =
-            match_against(&self.entries, cells, Lighting::Any, covers, own.against(patterns(&self.entries)));
+        let own = match_against(&self.entries, cells, covers, own.against(patterns(&self.entries)));
         if self.fallback.is_empty() || 2 * named(&own) > cells.len() {
             return own;
         }
-        let fallback = match_against(
-            self.fallback,
-            cells,
-            Lighting::Any,
-            covers,
-            fallback.against(patterns(self.fallback)),
-        );
+        let fallback = match_against(self.fallback, cells, covers, fallback.against(patterns(self.fallback)));
         *is_builtin = named(&fallback) > named(&own).max(cells.len() / 2);
         if *is_builtin { fallback } else { own }
     }
@@ -290,6 +298,10 @@ pub fn cell_named_by(file: &OsStr) -> Option<Cell> {
     if name.eq_ignore_ascii_case(HOLE) { Some(Cell::Hole) } else { name.parse().ok() }
 }
 
+fn named(matches: &[Matches]) -> usize {
+    matches.iter().filter(|cell| cell.certain().is_some()).count()
+}
+
 fn patterns(entries: &[Template]) -> Vec<(Cell, Arc<Pattern>)> {
     entries.iter().map(|entry| (entry.cell, entry.pattern.clone())).collect()
 }
@@ -297,10 +309,9 @@ fn patterns(entries: &[Template]) -> Vec<(Cell, Arc<Pattern>)> {
 fn match_against(
     entries: &[Template],
     cells: &[(&Patch, Leeway)],
-    lighting: Lighting,
     covers: Covers,
     earlier: &mut Matched,
 ) -> Vec<Matches> {
     let patterns: Vec<(Cell, &Pattern)> = entries.iter().map(|entry| (entry.cell, &*entry.pattern)).collect();
-    match_cells(cells, &patterns, lighting, covers, earlier)
+    match_cells(cells, &patterns, covers, earlier)
 }

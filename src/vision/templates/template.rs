@@ -8,7 +8,8 @@ use image::RgbImage;
 use crate::game::Cell;
 use crate::vision::card::Card;
 use crate::vision::look::Look;
-use crate::vision::matching::{Loose, Patch, Pattern, Whole};
+use crate::vision::matching::{Loose, Pattern, Whole};
+use crate::vision::patch::Patch;
 use crate::vision::resample::{bounds, cut};
 
 /// A template is shrunk to this many pixels across, so that a stray screenshot costs nothing.

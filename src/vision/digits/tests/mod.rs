@@ -136,6 +136,32 @@ fn badges_are_read_on_every_colour_of_card_and_nowhere_else() {
     assert!(missed.len() <= 1 && missed.iter().all(|&(read, _)| read == 0), "{missed:?}");
 }
 
+#[test]
+fn long_badges_are_read_whole_or_not_at_all() {
+    let (mut rng, mut right) = (Rng::with_seed(0), 0);
+    let scene = Scene::with_pitch(Skin::builtin(), Size::USUAL, 96);
+    for seed in 0..4 {
+        let mut setup = Deal::new(Preset::King.rules()).position(seed).setup().clone();
+        for square in Size::USUAL.squares() {
+            let bonus = [10, 11, 101, 150, rng.u32(10..100), rng.u32(100..1000)][square.col];
+            setup.board.put(square, setup.board[square], bonus);
+        }
+        let picture = scene.still(&Position::new(setup.clone()).unwrap());
+        let (picture, rect) =
+            Wear::random(&mut rng, 0.6, 1.3).untinted().apply(&picture, scene.board_rect().into());
+        for square in Size::USUAL.squares() {
+            let read =
+                Digits::default().read_badge(&picture, Lattice { rect, size: Size::USUAL }.cell(square));
+            assert!(
+                read.is_none_or(|read| read == setup.board.bonus(square)),
+                "{read:?} at {square}, seed {seed}"
+            );
+            right += usize::from(read.is_some());
+        }
+    }
+    assert!(2 * right >= 4 * Size::USUAL.area(), "{right}");
+}
+
 /// A seven with a bar through it and a foot, which no built-in shape has.
 fn odd_seven() -> RgbImage {
     plate(YELLOW, |pen| {

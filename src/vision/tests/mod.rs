@@ -1,5 +1,7 @@
 //! The reader on our own art, under covers and beside look-alikes.
 
+mod changes;
+
 use std::sync::Arc;
 
 use fastrand::Rng;

@@ -2,9 +2,10 @@
 
 use image::RgbImage;
 
-use crate::vision::Rect;
-use crate::vision::colour::Colour;
-use crate::vision::resample::resample;
+use super::Rect;
+use super::colour::Colour;
+use super::filter::{Filter, Light};
+use super::resample::resample;
 
 /// Samples across a cell: enough to tell stripes apart, too few to see JPEG's noise.
 pub const CELL: usize = 32;
@@ -17,8 +18,10 @@ pub const CENTRE: f32 = (SIDE - 1) as f32 / 2.0;
 #[derive(Clone, Debug)]
 pub struct Patch {
     samples: Box<[[Colour; SIDE]; SIDE]>,
-    /// The cell's width over its height, in the picture's pixels.
-    pub aspect: f32,
+    /// In the picture's pixels.
+    pub cell: Rect,
+    /// What has been taken out of its colours.
+    pub light: Option<Light>,
 }
 
 impl Patch {
@@ -40,7 +43,20 @@ impl Patch {
                 row[x] = blur(line[x], line[x + 1], line[x + 2]);
             }
         }
-        Patch { samples, aspect: cell.w / cell.h }
+        Patch { samples, cell, light: None }
+    }
+
+    /// In the game's own colours.
+    pub fn without(&self, filter: &Filter) -> Patch {
+        let mut patch = self.clone();
+        patch.light =
+            filter.undo(patch.samples.as_flattened_mut(), self.cell.scaled(SIDE as f32 / CELL as f32), SIDE);
+        patch
+    }
+
+    /// The cell's width over its height.
+    pub fn aspect(&self) -> f32 {
+        self.cell.w / self.cell.h
     }
 
     #[inline(always)]
