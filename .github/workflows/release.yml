@@ -32,11 +32,13 @@ jobs:
           - name: macos-universal
             os: macos-latest
             targets: aarch64-apple-darwin x86_64-apple-darwin
-          # An older system's glibc, so that the program runs on newer ones too.
+          # An older system's glibc, so that the program runs on newer ones too. Runners are retired, and images stay.
           - name: linux-x86_64
-            os: ubuntu-22.04
+            os: ubuntu-latest
+            container: buildpack-deps:jammy
             targets: x86_64-unknown-linux-gnu
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     env:
       NAME: zhaohe-${{ matrix.name }}
@@ -44,6 +46,11 @@ jobs:
       RUSTFLAGS: ${{ matrix.rustflags }}
     steps:
       - uses: actions/checkout@v4
+      - name: Install rustup in the container
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - name: Build
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal

@@ -6,8 +6,8 @@ use image::RgbImage;
 
 use super::command::Command;
 use super::effect::SearchId;
+use super::plan_entry::PlanEntry;
 use super::settings::AdvisorSettings;
-use crate::game::Plan;
 use crate::lang::Text;
 use crate::solver::{Advice, SolveError};
 use crate::vision::Templates;
@@ -36,5 +36,5 @@ pub enum Input {
     /// The user has changed the templates folder.
     Templates(Templates),
     /// The kept plans have changed.
-    Plans(Arc<[Plan]>),
+    Plans(Arc<[PlanEntry]>),
 }

@@ -11,6 +11,7 @@ use super::effect::{Effect, Effects, GameChange};
 use super::event::Event;
 use super::input::Input;
 use super::memory::Memory;
+use super::plan_entry::PlanEntry;
 use super::planning::Planner;
 use super::playing::Game;
 use super::reading::layout_at;
@@ -18,8 +19,6 @@ use super::settings::AdvisorSettings;
 use super::state::{State, Waiting};
 use super::watching::{BoardTracker, Covers, PanelSearch, Settled};
 use crate::follow::Cycles;
-use crate::game::Plan;
-use crate::lang::Say;
 use crate::vision::Reader;
 
 pub struct Advisor {
@@ -32,7 +31,7 @@ pub struct Advisor {
     games: Vec<Game>,
     games_begun: u64,
     cycles: Cycles,
-    plans: Arc<[Plan]>,
+    plans: Arc<[PlanEntry]>,
     effects: Effects,
 }
 
@@ -146,7 +145,7 @@ impl Advisor {
 
     fn disbelieve(&mut self, reason: Waiting) {
         if self.state.waiting() != Some(&reason) {
-            tracing::info!(reason = reason.say().en, "not believed");
+            tracing::info!(why = reason.for_others(), "not believed");
         }
         self.wait(reason);
     }
@@ -207,15 +206,15 @@ impl Advisor {
     /// Only a command ends a pause.
     fn wait(&mut self, reason: Waiting) {
         if !self.is_paused() && self.state.waiting() != Some(&reason) {
-            self.enter(State::Waiting(reason.clone()), &reason.say().en);
+            self.enter(State::Waiting(reason.clone()), &reason.for_others());
             self.effects.say(Event::Waiting(reason));
         }
     }
 
     /// Goes to a state that has no hint.
-    fn enter(&mut self, state: State, reason: &str) {
+    fn enter(&mut self, state: State, why: &str) {
         if std::mem::replace(&mut self.state, state).hint().is_some() {
-            tracing::info!(reason, "hint withdrawn");
+            tracing::info!(why, "hint withdrawn");
         }
     }
 

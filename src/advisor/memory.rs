@@ -7,8 +7,9 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
 use super::hint::Hint;
+use super::plan_entry::PlanEntry;
 use crate::follow::{Cycles, Facts, Follower, GameSettings, Log, Spelt};
-use crate::game::{Cell, Goal, Move, Plan};
+use crate::game::{Cell, Goal, Move};
 use crate::vision::{Look, Template, Templates};
 
 /// All that earlier runs have saved. Cheap to clone.
@@ -16,7 +17,7 @@ use crate::vision::{Look, Template, Templates};
 pub struct Memory {
     pub templates: Templates,
     pub cycles: Arc<Cycles>,
-    pub plans: Arc<[Plan]>,
+    pub plans: Arc<[PlanEntry]>,
     pub game: Option<Arc<SavedGame>>,
 }
 

@@ -364,3 +364,13 @@ impl Say for Missing {
         }
     }
 }
+
+impl Waiting {
+    /// For a log or a report. Why a source was lost can hold a title, a path or a serial.
+    pub fn for_others(&self) -> String {
+        match self {
+            Waiting::SourceLost(_) => "the source is lost".to_owned(),
+            other => other.say().en,
+        }
+    }
+}

@@ -61,7 +61,7 @@ impl Inventory {
     pub fn take(adb: Option<&Path>) -> Inventory {
         let running = emulators::running();
         Inventory {
-            adb: Adb::choose(adb, &running.emulators, None).program,
+            adb: Adb::choose(adb, &running, None).program,
             running,
             devices: None,
             windows: desktop::windows().map(|windows| windows.into_iter().filter(ways::is_roomy).collect()),
@@ -71,7 +71,7 @@ impl Inventory {
 
     pub fn list_devices(&mut self) {
         let addresses = self.running.emulators.iter().map(Emulator::address);
-        self.devices = Some(Adb::choose(Some(&self.adb), &[], None).devices(addresses));
+        self.devices = Some(Adb::choose(Some(&self.adb), &self.running, None).devices(addresses));
     }
 
     pub fn listed_devices(&self) -> &[Device] {

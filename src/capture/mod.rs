@@ -28,9 +28,7 @@ pub use auto::{BoardPlace, FindBoard, Trial, automatic, try_source, try_way, way
 pub use desktop::is_wayland;
 pub use desktop::{MarkPixel, OWN_WINDOW_TITLE, Stacking, blank_out, marks_get_into, watch_for_marks};
 pub use error::CaptureError;
-#[cfg(test)]
-pub use frame::Placement;
-pub use frame::{Area, Frame};
+pub use frame::{Area, Frame, Placement};
 pub use inventory::{Candidate, Inventory, candidates};
 pub use mumu::serve_if_asked as serve_mumu_helper_if_asked;
 pub use open::open;

@@ -61,6 +61,11 @@ impl FromStr for SourceSpec {
 }
 
 impl SourceSpec {
+    /// Its first word. The rest is a title, a path or a serial, which is not for others to read.
+    pub fn kind(&self) -> String {
+        self.to_string().split(':').take(1).collect()
+    }
+
     /// As `parse`, for a box into which the path of a folder may be pasted by itself.
     pub fn pasted(typed: &str) -> Result<SourceSpec, SpecError> {
         typed.parse().or_else(|error| {

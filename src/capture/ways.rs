@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 
 use super::adb::{Device, DeviceState};
 use super::desktop::Window;
-use super::emulators::Running;
+use super::emulators::{Emulator, Running};
 use super::frame::WindowId;
 use super::spec::SourceSpec;
 
+/// PlayCover runs the game as a Mac app under its own name.
 const GAME_TITLE: &str = "召唤与合成";
+/// The whole title of macOS's mirror of an iPhone, in lower case and without spaces.
+const IPHONE_TITLES: [&str; 3] = ["iphonemirroring", "iphone镜像", "iphone鏡像輸出"];
 /// Parts of titles that give away an emulator whose process is not known to us.
 const EMULATOR_TITLES: [&str; 5] = ["安卓设备", "模拟器", "bluestacks", "ldplayer", "android emulator"];
 const PRACTICE_TITLE: &str = "zhaohe practice";
@@ -106,8 +109,8 @@ pub fn list(running: &Running, windows: &[Window], devices: &[Device]) -> Vec<Wa
     // Beside an emulator that is known, a window with its name is more likely its installer or its manual.
     let emulator_titles = if ways.is_empty() { &EMULATOR_TITLES[..] } else { &[] };
     for &title in [GAME_TITLE].iter().chain(emulator_titles) {
-        let titled = roomy
-            .extract_if(.., |it| it.title.to_lowercase().contains(title) && !it.is_terminal_or_browser());
+        let is_named = |it: &Window| it.title.to_lowercase().contains(title) || it.app.contains(GAME_TITLE);
+        let titled = roomy.extract_if(.., |it| is_named(it) && !it.is_terminal_or_browser());
         ways.extend(titled.map(|window| by_window(window, Instance::Window(window.id), true)));
     }
     // A window with no address of its own and a device with no window are one, if each is the only one.
@@ -119,8 +122,12 @@ pub fn list(running: &Running, windows: &[Window], devices: &[Device]) -> Vec<Wa
         way.is_likely && !matches!(way.instance, Instance::Process(pid) if has_address(pid))
     }))
     .map(|way| way.instance.clone());
-    let practice = roomy.iter().filter(|window| window.title.contains(PRACTICE_TITLE));
-    ways.extend(practice.map(|window| by_window(window, Instance::Window(window.id), true)));
+    // No adb reaches these.
+    let is_iphone = |window: &Window| {
+        IPHONE_TITLES.contains(&&*window.title.to_lowercase().split_whitespace().collect::<String>())
+    };
+    let others = roomy.iter().filter(|window| window.title.contains(PRACTICE_TITLE) || is_iphone(window));
+    ways.extend(others.map(|window| by_window(window, Instance::Window(window.id), true)));
 
     for emulator in &running.emulators {
         let (instance, index) = (Instance::Process(emulator.pid), emulator.index);
@@ -130,7 +137,7 @@ pub fn list(running: &Running, windows: &[Window], devices: &[Device]) -> Vec<Wa
         }
         ways.push(by_adb(emulator.address(), instance, None));
     }
-    let is_emulator = |device: &&Device| running.emulators.iter().any(|it| it.has_serial(&device.serial));
+    let is_emulator = |device: &&Device| Emulator::listed_as(&device.serial, &running.emulators).is_some();
     let mut phones: Vec<&Device> = devices.iter().filter(|device| !is_emulator(device)).collect();
     // One that is not ready is still a way: that is how the player learns what it needs.
     phones.sort_by_key(|phone| phone.state);
@@ -158,13 +165,22 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::capture::emulators::{Brand, CaptureLibrary, Emulator, Mirror};
+    use crate::capture::emulators::{Brand, CaptureLibrary, Mirror};
     use crate::capture::frame::Area;
 
     fn emulator(brand: Brand, pid: u32, index: u32, port: u16) -> Emulator {
         let has_library = brand == Brand::MuMu && port > 16_000;
         let library = has_library.then(|| CaptureLibrary { file: "library".into(), root: "root".into() });
-        Emulator { brand, pid, index, adb: None, port, keeps_alive: false, library }
+        Emulator {
+            brand,
+            pid,
+            index,
+            adb: None,
+            host: [127, 0, 0, 1].into(),
+            port,
+            keeps_alive: false,
+            library,
+        }
     }
 
     fn with(emulators: impl Into<Vec<Emulator>>) -> Running {
@@ -178,7 +194,12 @@ mod tests {
         let window = |(&(pid, title, width), id): (&(u32, &str, u32), u32)| Window {
             id,
             title: title.into(),
-            app: if pid == 80 { "firefox" } else { "" }.into(),
+            app: match pid {
+                80 => "firefox",
+                81 => "召唤与合成2",
+                _ => "",
+            }
+            .into(),
             pid: Some(pid),
             area: Area { x: 0, y: 0, width, height: 700 },
             minimised: width == 0,
@@ -247,13 +268,36 @@ mod tests {
     #[test]
     fn scrcpy_is_known_by_its_process_and_paired_with_its_phone() {
         let scrcpy = |serial: Option<&str>| Running {
-            mirrors: vec![Mirror { pid: 5, serial: serial.map(str::to_owned) }],
+            mirrors: vec![Mirror { pid: 5, serial: serial.map(str::to_owned), adb: None }],
             ..Running::default()
         };
         let window = [(5, "M2102J2SC", 500)];
         check(scrcpy(None), &window, &["locked", "a"], &["A window:M2102J2SC", "A adb:a", "B adb:locked"]);
         check(scrcpy(None), &window, &["a", "b"], &["A window:M2102J2SC", "B adb:a", "C adb:b"]);
         check(scrcpy(Some("b")), &window, &["a", "b"], &["A window:M2102J2SC", "B adb:a", "A adb:b"]);
+    }
+
+    #[test]
+    fn a_mirrored_iphone_and_the_game_under_playcover_are_ways_and_playcovers_own_window_is_not() {
+        let windows = [
+            (2, "iPhone镜像", 400),
+            (3, "iPhone Mirroring", 300),
+            (4, "PlayCover", 900),
+            (5, "iPhone 镜像教程", 900),
+        ];
+        check(with([]), &windows, &["a"], &["A window:iPhone镜像", "B window:iPhone Mirroring", "C adb:a"]);
+        check(with([]), &[(81, "Summon", 900)], &[], &["A window:Summon"]);
+    }
+
+    #[test]
+    fn mumu_is_not_listed_again_as_a_phone() {
+        let serials = ["emulator-5554", "127.0.0.1:7555"];
+        check(
+            with([emulator(Brand::MuMu, 7, 0, 16384)]),
+            &[],
+            &serials,
+            &["A mumu:0", "A adb:127.0.0.1:16384"],
+        );
     }
 
     #[test]

@@ -80,6 +80,15 @@ impl Say for CaptureError {
                 "screen recording is not allowed; allow it for this terminal in System Settings, Privacy & Security, and start again",
                 "没有录屏权限；请在“系统设置 > 隐私与安全性”中允许此终端录屏，然后重新启动"
             ),
+            // macOS lists only the windows that are on the screen.
+            CaptureError::NoWindow(title) if cfg!(target_os = "macos") => text!(
+                "no window on the screen has {title:?} in its title; open it, or bring it back if it is minimised or on another desktop",
+                "屏幕上没有标题包含 {title:?} 的窗口；请打开它；若已最小化或在其他桌面，请还原它"
+            ),
+            CaptureError::WindowClosed if cfg!(target_os = "macos") => text!(
+                "the window is minimised, on another desktop or closed; bring it back",
+                "窗口已最小化、在其他桌面或已关闭；请还原或重新打开它"
+            ),
             CaptureError::NoWindow(title) if is_wayland() => text!(
                 "no window has {title:?} in its title, and on Wayland only X11 programs can be seen; open it under XWayland, or use the adb or folder source",
                 "没有标题包含 {title:?} 的窗口，且 Wayland 下只能看到 X11 程序；请用 XWayland 打开它，或改用 adb、folder 来源"
@@ -215,8 +224,8 @@ impl Say for MuMuError {
                 "无法加载 MuMu 的截图接口（{cause}）；请升级 MuMu，或改用 window、adb 来源"
             ),
             MuMuError::NotConnected => text!(
-                "MuMu's capture cannot connect; let Android finish starting, and if MuMu runs as administrator, run zhaohe so too",
-                "连接不上 MuMu 的截图接口；请等安卓启动完成；若 MuMu 以管理员身份运行，zhaohe 也请以管理员身份运行"
+                "MuMu's capture cannot connect, as happens while Android starts, if only MuMu runs as administrator, and on MuMu 6.3 to 6.5; the window source works without it",
+                "连接不上 MuMu 的截图接口：安卓还在启动、只有 MuMu 以管理员身份运行，或 MuMu 是 6.3 至 6.5 版时都会这样；可改用 window 来源"
             ),
             MuMuError::CaptureFailed(code) => text!(
                 "MuMu gave no picture (code {code}); if this lasts, restart MuMu, or use the window source",

@@ -128,8 +128,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let bar = output::progress_bar(screenshots.len() as u64);
     for round in screenshots.chunks(ROUND * threads) {
         let start = |screenshot| {
-            let progress =
-                job.start(screenshot, &naming).unwrap_or_else(|it| Progress::Done(Outcome::failed(it)));
+            let progress = job
+                .start(screenshot, &naming)
+                .unwrap_or_else(|it| Progress::Done(Box::new(Outcome::failed(it))));
             bar.inc(1);
             progress
         };
@@ -137,7 +138,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         // Guessing goes in order, so that a tile has one name throughout, with any number of threads.
         for (screenshot, progress) in round.iter().zip(started) {
             let outcome = match progress {
-                Progress::Done(outcome) => outcome,
+                Progress::Done(outcome) => *outcome,
                 Progress::ToGuess(mut upright) => {
                     let named = naming.guess(&mut upright);
                     let seen = Seen::new(&upright, named);

@@ -65,14 +65,25 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     }
 }
 
-/// What `--json` prints, with no window's title in it.
-pub(super) fn findings(settings: &Settings) -> Value {
+/// For others to read, and the frame that it is about. Only numbers and our own words go in: a message may
+/// quote a title, a path, a serial or a model.
+pub(super) fn findings(settings: &Settings) -> (Value, Option<Frame>) {
     let ways = Ways::try_all(settings, Purpose::Report);
-    let mut findings = Report::of(settings, &ways).json(settings, &ways);
-    for window in findings["windows"].as_array_mut().into_iter().flatten() {
-        window.as_object_mut().map(|window| window.remove("title"));
+    let (report, inventory) = (Report::of(settings, &ways), &ways.inventory);
+    let mut whole = report.json(settings, &ways);
+    let emulators = inventory.running.emulators.iter().map(|it| it.brand.say().en);
+    let mut findings = json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "system": std::env::consts::OS,
+        "emulators": emulators.collect::<Value>(),
+        "devices": inventory.listed_devices().iter().map(|it| it.state.say().en).collect::<Value>(),
+        "ways": ways.json_without_names(),
+        "checks": report.checks.iter().map(|it| json!({"check": it.name, "verdict": it.verdict})).collect::<Value>(),
+    });
+    for numbers in ["monitors", "capture", "rect", "grid", "steps"] {
+        findings[numbers] = whole[numbers].take();
     }
-    findings
+    (findings, ways.working().map(|trial| trial.frame.clone()))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]

@@ -31,6 +31,9 @@ use args::{Cli, Command};
 use context::{Context, bad_drops, game_of, position_of};
 use output::{Failure, note, print, print_json, warn};
 
+use crate::config::Settings;
+use crate::store::secure_data_folder;
+
 /// Runs the `zhaohe` command with this process's arguments.
 ///
 /// The exit code is 0 when done, 1 when an input could not be read or solved, and 2 for wrong usage.
@@ -57,7 +60,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
     let is_advisor = matches!(cli.command, None | Some(Command::Watch(_)));
     let _logs = (!is_advisor).then(|| logging::Logs::start(cli.verbose, None));
     let context = Context { json: cli.json, verbosity: cli.verbose, config: cli.config, lang: cli.lang };
-    match cli.command {
+    let outcome = match cli.command {
         Some(Command::Convert(args)) => convert::run(args, &context),
         Some(Command::Teach(args)) => teach::run(args, &context),
         Some(Command::Hint(args)) => hint::run(args, &context),
@@ -73,7 +76,10 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Some(Command::Completions { shell }) => usage::completions(shell),
         None if has_desktop() => watch::launch(&context),
         None => usage::help(),
-    }
+    };
+    // Afterwards, since the command may have made the folder.
+    secure_data_folder(&Settings::default().data_folder());
+    outcome
 }
 
 fn has_desktop() -> bool {

@@ -20,6 +20,12 @@ pub struct Args {
     #[arg(long, help = tr("Replace the --out file if it exists", "--out 文件已存在时覆盖它"))]
     force: bool,
 
+    #[arg(long, help = tr(
+        "Add all that the source shows right now, private or not, for when no board is found",
+        "附上画面来源此刻的完整画面（可能含隐私内容），用于反馈找不到沙盘的问题",
+    ))]
+    whole_frame: bool,
+
     #[command(flatten)]
     source: SourceFlags,
 
@@ -33,16 +39,26 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     existing.check(out)?;
     // The frames first: a running advisor goes on, and `doctor` may take a while.
     let mut report = Report::gather(&settings);
-    report.add_findings("doctor.json", &doctor::findings(&settings));
+    let (findings, frame) = doctor::findings(&settings);
+    report.add_findings("doctor.json", &findings);
+    if args.whole_frame {
+        let frame = frame.ok_or_else(|| {
+            text!(
+                "no frame could be captured for --whole-frame; `zhaohe doctor` says why",
+                "--whole-frame 没能截到画面；可用 zhaohe doctor 查看原因"
+            )
+        })?;
+        report.add_whole_frame(&frame.image);
+    }
     write_whole(out, &report.zip().map_err(|cause| FileError::writing(out, cause))?, existing)?;
 
     let files = report.files();
     let is_frame =
         |name: &str| name.strip_prefix(FRAMES).is_some_and(|rest| frame_time(rest[1..].as_ref()).is_some());
-    if !files.iter().any(|(name, _)| is_frame(name)) {
+    if !args.whole_frame && !files.iter().any(|(name, _)| is_frame(name)) {
         warn(text!(
-            "the advisor has kept no frame yet, so this report cannot be played; run `zhaohe watch` until the fault shows, and report again",
-            "助手还没有保留任何画面，这份报告无法回放；请运行 zhaohe watch 直到问题出现，再生成报告"
+            "no board was read in the advisor's last half minute, so this report cannot be played; report just after the fault, or add --whole-frame if no board is found",
+            "助手最近半分钟内没有识别到沙盘，这份报告无法回放；请在问题出现后立即生成报告；若是找不到沙盘，请加上 --whole-frame"
         ));
     }
     if context.json {

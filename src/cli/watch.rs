@@ -17,7 +17,7 @@ use crate::lang::{text, tr};
 use crate::page::{self, PageLock};
 use crate::show::marks;
 use crate::solver::solve;
-use crate::store::report;
+use crate::store::{report, secure_data_folder};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -84,6 +84,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let game = settings.game(&GameChoices::default());
     Drops::new(&game.drops, game.cycle).map_err(|error| bad_drops(error, &settings))?;
 
+    // If it cannot be made, the store will say so.
+    let _ = std::fs::create_dir_all(settings.data_folder());
+    secure_data_folder(&settings.data_folder());
     let lock = match args.page.then(|| PageLock::take(&settings.data_folder())) {
         Some(Ok(Err(address))) => {
             note(text!("zhaohe is already running.", "zhaohe 已经在运行。"));

@@ -10,14 +10,14 @@ use super::capture_worker::{CaptureWorker, Origin};
 use super::handle::Handle;
 use super::message::{Grab, Message, Picture};
 use super::notice::Notice;
-use super::recent_keeper::{GamePixels, RecentKeeper, is_new_position, is_refusal};
+use super::recent_keeper::{Occasion, RecentKeeper};
 use super::recorder::Recorder;
 use super::search_worker::{SearchHandle, Solver};
 use super::settings::for_watching;
 use super::snapshot::{News, Screen, Snapshot};
 use super::undo::UndoList;
 use super::watcher::FileWatcher;
-use crate::advisor::{Advisor, CommandError, Effect, GameChange, Input, Purpose, Save};
+use crate::advisor::{Advisor, CommandError, Effect, Event, GameChange, Input, Memory, Purpose, Save};
 use crate::capture::{SourceSpec, WayInUse};
 use crate::config::Settings;
 use crate::lang::{Lang, Say, Text};
@@ -146,6 +146,7 @@ impl Daemon {
                 Ok(Message::Notice(notice)) => self.notify(notice),
                 Ok(Message::Grabbed(..)) | Err(_) => {}
             }
+            self.workers.recent.pass_time(&self.advisor, &self.settings, self.now());
             if self.store.is_behind() && Instant::now() >= next_save {
                 self.store.write();
                 // An edit to the templates waits for ours to be saved.
@@ -172,15 +173,12 @@ impl Daemon {
             *now = time;
         }
         self.announce_source(way);
-        let is_playback = self.is_playback();
         let input = match picture {
             Picture::New(frame) => {
-                let (image, is_desktop) =
-                    (frame.image.clone(), frame.placement.is_some_and(|it| it.sees_our_windows));
-                self.screen.is_game_alone = !(is_desktop || still || is_playback);
+                let image = frame.image.clone();
+                self.screen.is_still = still;
                 (self.screen.frame, self.screen.frames_seen) =
                     (Some(Arc::new(frame)), self.screen.frames_seen + 1);
-                self.workers.recent.see(time, image.clone(), still);
                 self.workers
                     .recorder
                     .iter_mut()
@@ -232,12 +230,11 @@ impl Daemon {
     /// Gives why the input was refused, if it was a command.
     fn step(&mut self, input: Input, now: Duration) -> Option<CommandError> {
         let effects = self.advisor.step(input, now);
-        self.workers.recent.forget_before(self.advisor.evidence_since(now));
-        self.keep_frames(&effects, now);
+        let occasion = Occasion::of(&effects).map(|occasion| (occasion, self.store.memory().clone()));
         let (mut refusal, mut must_write) = (None, false);
         for effect in effects {
             match effect {
-                Effect::Say(event) => self.say(News::Advisor(event)),
+                Effect::Say(event) => self.say(event),
                 // A recording leaves the player no time to think.
                 Effect::Search(search) if search.purpose == Purpose::Ponder && self.is_playback() => {}
                 Effect::Search(search) => {
@@ -258,22 +255,18 @@ impl Daemon {
         if must_write {
             self.store.write();
         }
+        if let Some((occasion, before)) = occasion {
+            self.keep_frame(occasion, before, now);
+        }
         refusal
     }
 
-    /// Keeps what a decision among `effects` rested on. The store must not have heard of them yet.
-    fn keep_frames(&mut self, effects: &[Effect], now: Duration) {
-        let start = || Start { settings: self.settings.clone(), memory: self.store.memory().clone() };
-        if effects.iter().any(is_new_position) {
-            let pixels = match self.screen.is_game_alone {
-                true => GamePixels::All,
-                false => GamePixels::Within(self.advisor.areas_read()),
-            };
-            self.workers.recent.keep(start(), pixels);
-        } else if effects.iter().any(is_refusal) {
-            if self.screen.is_game_alone {
-                self.workers.recent.keep_refused(start(), now);
-            }
+    /// Keeps what a decision rested on. `before` is what was known until then.
+    fn keep_frame(&mut self, occasion: Occasion, before: Memory, now: Duration) {
+        let memory = if occasion == Occasion::Discovery { self.store.memory().clone() } else { before };
+        let start = Start { settings: self.settings.clone(), memory };
+        self.workers.recent.keep(occasion, &self.advisor, start, self.screen.is_still, now);
+        if occasion == Occasion::Refusal {
             let cap = self.settings.chosen(|choices| &choices.keep_unread_mb).unwrap_or(0) << 20;
             if let Some(frame) = self.screen.frame.as_ref().filter(|_| cap > 0)
                 && let Err(error) = keep_unread(&self.settings.journals_folder(), &frame.image, cap)
@@ -346,15 +339,16 @@ impl Daemon {
     }
 
     fn notify(&mut self, notice: impl Say) {
-        self.say(News::Daemon(notice.say()));
+        self.tell(News::Daemon(notice.say()));
     }
 
-    fn say(&mut self, news: News) {
-        news.notice(&Default::default()).into_iter().for_each(|words| tracing::info!(notice = words.en));
+    /// Only what the advisor says is logged. It knows no title, path or serial, which must stay out of reports.
+    fn say(&mut self, event: Event) {
+        let news = News::Advisor(event);
+        news.notice(&Default::default()).into_iter().for_each(|words| tracing::info!(said = words.en));
         self.tell(news);
     }
 
-    /// Without logging it: a source is named by a window's title or a path, which must stay out of reports.
     fn tell(&mut self, news: News) {
         self.notices.splice(..0, news.notice(&self.advisor.names()));
         self.notices.truncate(NOTICES_KEPT);

@@ -96,8 +96,8 @@ pub(super) struct Screen {
     pub way: Option<WayInUse>,
     pub frame: Option<Arc<Frame>>,
     pub frames_seen: u64,
-    /// Whether frames show one window or device, and so nothing but the game.
-    pub is_game_alone: bool,
+    /// Whether the frame is a screenshot.
+    pub is_still: bool,
 }
 
 #[derive(Clone)]

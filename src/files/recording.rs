@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use image::RgbImage;
+use image::codecs::jpeg::JpegEncoder;
 use serde::{Deserialize, Serialize};
 use zip::ZipArchive;
 
@@ -19,6 +20,10 @@ pub const FRAMES: &str = "frames";
 const NOTE_KEYWORD: &str = "zhaohe";
 /// An uncompressed picture of an 8K screen is less.
 const LARGEST_FILE: u64 = 256 << 20;
+/// The bytes that keep thirty moves a minute under 10 MB.
+const SMALL_FRAME: usize = 300_000;
+/// Tried in turn on a larger frame. The reader is measured on worse than the last.
+const QUALITIES: [u8; 4] = [93, 87, 78, 65];
 /// A report's deepest file is `start/templates/digits/7-1.png`.
 const DEEPEST: usize = 4;
 
@@ -69,6 +74,24 @@ pub fn encode_frame(image: &RgbImage, note: &FrameNote) -> Vec<u8> {
     };
     encode().expect("a picture with pixels can be encoded in memory");
     bytes
+}
+
+/// A frame's file name and bytes, for a disk that is written to all evening. A screenshot comes seldom, and needs
+/// the note that only a PNG has.
+pub fn encode_small_frame(time: Duration, image: &RgbImage, still: bool) -> (PathBuf, Vec<u8>) {
+    let (mut name, mut bytes) =
+        (PathBuf::from(frame_name(time)), encode_frame(image, &FrameNote { still, looks: None }));
+    for quality in QUALITIES {
+        let mut jpeg = Vec::new();
+        if bytes.len() <= SMALL_FRAME
+            || still
+            || JpegEncoder::new_with_quality(&mut jpeg, quality).encode_image(image).is_err()
+        {
+            break;
+        }
+        (name, bytes) = (name.with_extension("jpg"), jpeg);
+    }
+    (name, bytes)
 }
 
 /// A folder or a zip file, read alike, since a report may have been unpacked.

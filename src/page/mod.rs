@@ -9,6 +9,7 @@ mod games;
 mod http;
 mod lock;
 mod planner;
+mod report;
 mod routes;
 mod server;
 mod state;

@@ -10,13 +10,13 @@ use super::clicked::ClickedCells;
 use super::commands::Wish;
 use super::http::{MAX_UPLOAD_BYTES, Request, Response, not_found, unprocessable};
 use super::planner::Planner;
+use super::report::ReportOnShow;
 use super::{commands, games, state, upload};
 use crate::advisor::{CommandError, cell_in};
 use crate::capture::SourceSpec;
 use crate::daemon::{Handle, Snapshot};
 use crate::files::encode_png;
 use crate::game::Square;
-use crate::lang::text;
 use crate::vision::{bounds, cut};
 
 const FRAME_WIDTH: u32 = 1280;
@@ -45,6 +45,8 @@ const ASSETS: &[(&str, &str)] = assets![
     "naming.js",
     "tiles.js",
     "doubts.js",
+    "report.js",
+    "old-browser.js",
     "questions.js",
     "questions.css",
     "live-state.js",
@@ -81,12 +83,19 @@ pub struct Site {
     /// The sources last offered, which are the only ones that thumbnails are taken of.
     offered: Mutex<Vec<SourceSpec>>,
     clicked: ClickedCells,
+    report: ReportOnShow,
 }
 
 impl Site {
     pub fn new(daemon: Handle) -> Site {
         let planner = Planner::new(daemon.clone());
-        Site { daemon, planner, offered: Mutex::default(), clicked: ClickedCells::default() }
+        Site {
+            daemon,
+            planner,
+            offered: Mutex::default(),
+            clicked: ClickedCells::default(),
+            report: ReportOnShow::default(),
+        }
     }
 
     pub fn answer(&self, request: &Request, route: &str) -> Result<Response, Response> {
@@ -117,15 +126,7 @@ impl Site {
                 }
                 _ => Err(not_found()),
             },
-            ("GET", ["api", "report"]) => {
-                let failed = |cause| {
-                    text!(
-                        "the report could not be packed ({cause}); try again",
-                        "无法打包问题报告（{cause}）；请重试"
-                    )
-                };
-                Ok(Response::of("application/zip", snapshot.report().map_err(failed).map_err(unprocessable)?))
-            }
+            (_, ["api", "report", route @ ..]) => self.report.answer(request, route, &snapshot),
             ("GET", ["api", "sources"]) => Ok(self.sources()),
             ("GET", ["api", "sources", number]) => {
                 let spec = number.parse().ok().and_then(|number: usize| self.offered().get(number).cloned());

@@ -2,6 +2,7 @@
 
 mod current_game;
 mod cycles;
+mod data_folder;
 mod first_game_format;
 pub mod journal;
 mod journal_file;
@@ -9,6 +10,7 @@ mod listing;
 mod loaded_plans;
 mod names_file;
 mod own_files;
+mod plan_index;
 mod plans;
 mod recent;
 mod recording;
@@ -23,10 +25,11 @@ mod unread;
 mod wording;
 
 pub use cycles::read_cycles;
+pub use data_folder::secure_data_folder;
 pub use loaded_plans::read_plans;
 pub use own_files::OwnFiles;
 pub use plans::{Keeping, KeptPlan, KeptPlans};
-pub use recent::{RecentFrames, Start};
+pub use recent::{Moment, RecentFrames, Start};
 pub use recording::{RecordingError, RecordingFolder};
 pub use saver::Store;
 pub use template_folder::{TemplateFolder, TemplatesError};

@@ -6,7 +6,7 @@ use super::listing::delete_file;
 use crate::files::{Existing, FileError, MAX_TEXT_BYTES, TextFile, write_whole};
 use crate::game::{Family, FamilyNames, fold};
 
-const FILE: &str = "names.txt";
+pub(super) const FILE: &str = "names.txt";
 const HEADER: &str =
     "# A family's letter, and what you call it. 每行是一个家族的字母，以及你给它起的名字。\n";
 

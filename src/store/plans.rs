@@ -9,6 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::listing::delete_file;
+use super::plan_index;
 use crate::files::{BoardFile, Existing, FileError, TextError, write_whole};
 use crate::game::{Drops, Plan, Renaming, Setup, Tile};
 use crate::lang::{Say, Text, text};
@@ -126,6 +127,7 @@ impl KeptPlans {
             Err(_) => set_aside = Some(self.set_aside(&id, "damaged")?),
         }
         write_whole(&path, BoardFile::of_plan(plan).to_string().as_bytes(), Existing::Replace)?;
+        plan_index::add(&path, plan);
         Ok(Keeping::Kept { id, set_aside })
     }
 
@@ -168,6 +170,7 @@ impl KeptPlans {
         let mut names = (1..).map(|copy| self.folder.join(format!("{id}.{why}-{copy}")));
         let aside = names.find(|name| !name.exists()).expect("the numbers never run out");
         fs::rename(self.path(id), &aside).map_err(|cause| FileError::writing(&aside, cause))?;
+        plan_index::remove(&self.path(id));
         Ok(aside)
     }
 }

@@ -1,4 +1,4 @@
-//! `recent/` in the data folder: the last half minute's deciding frames, for a report to pack.
+//! `recent/` in the data folder: the last half minute's pictures of the board, for a report to pack.
 //!
 //! Beside them `start/` is a data folder of its own, as things stood before the oldest of them.
 
@@ -8,29 +8,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
 use super::current_game::{self, CurrentGame};
 use super::cycles;
+use super::data_folder::{RECENT, make_private};
 use super::listing::{delete_file, or_absent};
-use super::recording::RecordingFolder;
+use super::plans::KeptPlans;
 use super::shared_settings::shared_settings;
 use super::template_folder::TemplateFolder;
-use crate::advisor::Memory;
+use crate::advisor::{Memory, PlanEntry};
 use crate::config::Settings;
-use crate::files::recording::{FRAMES, FrameNote};
+use crate::files::recording::encode_small_frame;
 use crate::files::{Existing, FileError, write_whole};
+use crate::vision::Excerpt;
 
-pub(super) const FOLDER: &str = "recent";
+/// Not `frames`, where releases up to 2355aa5 kept whole ones.
+pub(super) const BOARDS: &str = "boards";
 pub(super) const START: &str = "start";
 /// Says which folders the advisor was using, since its flags may have named them.
 pub(super) const FOLDERS: &str = "folders.json";
 /// Lies in `start/` if the built-in tiles were not in use.
 pub(super) const OWN_TILES_ONLY: &str = "own-tiles-only.txt";
-const SPAN: Duration = Duration::from_secs(30);
-/// Some 70 frames of a real game at 1080p.
-const MOST_BYTES: u64 = 200 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Folders {
@@ -45,29 +44,51 @@ pub struct Start {
     pub memory: Memory,
 }
 
+/// When a picture was on the screen.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub since: Duration,
+    pub until: Duration,
+    /// Whether it is a screenshot.
+    pub still: bool,
+    /// Whether a replay must begin with it.
+    pub is_first: bool,
+}
+
+struct Kept {
+    file: PathBuf,
+    moment: Moment,
+    start: Start,
+}
+
 pub struct RecentFrames {
     path: PathBuf,
     _lock: File,
-    frames: RecordingFolder,
-    /// The time of each decision's first frame.
-    decisions: VecDeque<(Duration, Start)>,
+    /// The oldest first.
+    kept: VecDeque<Kept>,
+    newest: Option<Excerpt>,
     /// Where the templates of `start/` are.
     templates: TemplateFolder,
-    /// The decision that `start/` is for.
+    /// Those that `start/` has.
+    plans: Vec<PlanEntry>,
+    /// The picture that `start/` is for.
     started: Option<Duration>,
 }
 
 impl RecentFrames {
+    pub const SPAN: Duration = Duration::from_secs(30);
+
     /// Clears the last run's frames. `None` if another advisor is keeping its own here.
     pub fn begin(settings: &Settings) -> Result<Option<RecentFrames>, FileError> {
-        let path = settings.data_folder().join(FOLDER);
+        let path = settings.data_folder().join(RECENT);
         let begin = || {
             fs::create_dir_all(&path)?;
+            make_private(&path);
             let lock = File::options().create(true).append(true).read(true).open(path.join("lock"))?;
             if lock.try_lock().is_err() {
                 return Ok(None);
             }
-            for folder in [FRAMES, START] {
+            for folder in [BOARDS, START] {
                 or_absent(fs::remove_dir_all(path.join(folder)))?;
             }
             Ok(Some(lock))
@@ -82,8 +103,9 @@ impl RecentFrames {
         let json = serde_json::to_vec(&folders).unwrap_or_default();
         write_whole(&path.join(FOLDERS), &json, Existing::Replace)?;
         Ok(Some(RecentFrames {
-            frames: RecordingFolder::empty(&path.join(FRAMES), MOST_BYTES),
-            decisions: VecDeque::new(),
+            kept: VecDeque::new(),
+            newest: None,
+            plans: Vec::new(),
             templates: TemplateFolder::empty(&path.join(START).join("templates")),
             started: None,
             _lock,
@@ -91,33 +113,53 @@ impl RecentFrames {
         }))
     }
 
-    /// Keeps the frames that one decision rested on, oldest first.
-    pub fn add(
-        &mut self,
-        start: Start,
-        frames: &[(Duration, Arc<RgbImage>)],
-        still: bool,
-    ) -> Result<(), FileError> {
-        let Some(&(first, _)) = frames.first() else { return Ok(()) };
-        if self.decisions.back().is_none_or(|(last, _)| *last < first) {
-            self.decisions.push_back((first, start));
+    /// Keeps the picture that a decision rested on.
+    pub fn add(&mut self, start: Start, mut moment: Moment, excerpt: Excerpt) -> Result<(), FileError> {
+        let is_known = self.newest.as_ref().is_some_and(|newest| newest.reads_as(&excerpt));
+        if let Some(last) = self.kept.back() {
+            if is_known && !moment.is_first {
+                return self.pass_time(moment.until, true);
+            }
+            moment.since = moment.since.max(last.moment.since + Duration::from_millis(1));
         }
-        for (time, image) in frames {
-            self.frames.add(*time, image, &FrameNote { still, looks: None })?;
+        let (name, bytes) = encode_small_frame(moment.since, excerpt.picture(), moment.still);
+        let file = self.path.join(BOARDS).join(name);
+        write_whole(&file, &bytes, Existing::Replace)?;
+        self.kept.push_back(Kept { file, moment, start });
+        self.newest = Some(excerpt);
+        self.pass_time(moment.until, true)
+    }
+
+    /// Deletes what left the screen half a minute ago. If that `shows_a_board`, the newest picture still stands.
+    pub fn pass_time(&mut self, now: Duration, shows_a_board: bool) -> Result<(), FileError> {
+        if let Some(newest) = self.kept.back_mut().filter(|_| shows_a_board) {
+            newest.moment.until = now;
         }
-        // The decision that was standing half a minute ago stays.
-        while let Some(&(second, _)) = self.decisions.get(1)
-            && (second + SPAN <= first || self.frames.oldest() >= Some(second))
+        while let Some(oldest) = self.kept.front()
+            && (oldest.moment.until + RecentFrames::SPAN <= now
+                || self.kept.iter().skip(1).any(|later| later.moment.is_first))
         {
-            self.decisions.pop_front();
+            delete_file(&oldest.file)?;
+            self.kept.pop_front();
         }
-        let (oldest, start) = self.decisions[0].clone();
-        while self.frames.oldest().is_some_and(|time| time < oldest) {
-            self.frames.drop_oldest()?;
-        }
-        if self.started != Some(oldest) {
+        let Some(Kept { moment: Moment { since, .. }, start, .. }) = self.kept.front() else { return Ok(()) };
+        let (since, start) = (*since, start.clone());
+        self.write_plans()?;
+        if self.started != Some(since) {
             self.write_start(&start)?;
-            self.started = Some(oldest);
+            self.started = Some(since);
+        }
+        Ok(())
+    }
+
+    /// The kept plans that have been looked up. No other has had a part in the hints.
+    fn write_plans(&mut self) -> Result<(), FileError> {
+        let folder = KeptPlans::in_folder(self.path.join(START).join("plans"));
+        for entry in self.kept.back().iter().flat_map(|newest| newest.start.memory.plans.iter()) {
+            if let Some(plan) = entry.plan_if_opened().filter(|_| !self.plans.contains(entry)) {
+                folder.keep(plan)?;
+                self.plans.push(entry.clone());
+            }
         }
         Ok(())
     }
@@ -148,23 +190,44 @@ fn write_game(journals: &Path, memory: &Memory) -> Result<(), FileError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::recording::frame_time;
+    use crate::game::{Deal, Preset, Size};
+    use crate::practice::{Scene, Skin};
     use crate::store::listing::files_in;
+    use crate::vision::{Layout, Reader, Templates};
 
     #[test]
-    fn the_last_half_minute_is_kept_with_the_settings_from_before_it() {
+    fn half_a_minute_counts_back_from_now_with_the_settings_from_before_it() {
         let home = tempfile::tempdir().unwrap();
         let mut settings = Settings::default().isolated_in(home.path());
         let mut recent = RecentFrames::begin(&settings).unwrap().unwrap();
         assert!(RecentFrames::begin(&settings).unwrap().is_none());
-        for second in [0, 10, 25, 40, 50] {
+        let scene = Scene::with_pitch(Skin::builtin(), Size::USUAL, 48);
+        let reader = Reader::new(Templates::builtin(), Layout::default());
+        let mut add = |recent: &mut RecentFrames, second: u64, deal: u64, is_first: bool| {
+            let (now, picture) =
+                (Duration::from_secs(second), scene.still(&Deal::new(Preset::King.rules()).position(deal)));
+            let excerpt = reader.excerpt(&picture, &reader.find(&picture).unwrap()).unwrap();
             settings.flags.seed = Some(second);
             let start = Start { settings: Arc::new(settings.clone()), memory: Memory::default() };
-            recent
-                .add(start, &[(Duration::from_secs(second), Arc::new(RgbImage::new(2, 2)))], false)
-                .unwrap();
+            recent.pass_time(now, true).unwrap();
+            recent.add(start, Moment { since: now, until: now, still: false, is_first }, excerpt).unwrap();
+        };
+        let seconds = |recent: &RecentFrames| -> Vec<u64> {
+            let files = files_in(&recent.path.join(BOARDS)).unwrap();
+            files.keys().map(|name| frame_time(name).unwrap().as_secs()).collect()
+        };
+        for (second, deal) in [(0, 0), (10, 1), (25, 2), (40, 3), (45, 3), (50, 4)] {
+            add(&mut recent, second, deal, false);
         }
-        let frames: Vec<_> = files_in(&recent.path.join(FRAMES)).unwrap().into_keys().collect();
-        assert_eq!(frames, ["0010000.png", "0025000.png", "0040000.png", "0050000.png"]);
+        assert_eq!(seconds(&recent), [10, 25, 40, 50]);
         assert!(fs::read_to_string(recent.path.join("start/config.yaml")).unwrap().contains("seed: 10\n"));
+        add(&mut recent, 52, 5, true);
+        for (second, shows_a_board, left) in
+            [(53, true, &[52][..]), (200, true, &[52]), (229, false, &[52]), (230, false, &[])]
+        {
+            recent.pass_time(Duration::from_secs(second), shows_a_board).unwrap();
+            assert_eq!(seconds(&recent), left);
+        }
     }
 }

@@ -32,11 +32,7 @@ impl RecordingFolder {
             return Err(RecordingError::Taken(path.to_owned()));
         }
         fs::create_dir_all(path).map_err(|cause| RecordingError::File(FileError::writing(path, cause)))?;
-        Ok(RecordingFolder::empty(path, most_bytes))
-    }
-
-    pub(super) fn empty(path: &Path, most_bytes: u64) -> RecordingFolder {
-        RecordingFolder { path: path.to_owned(), most_bytes, frames: BTreeMap::new() }
+        Ok(RecordingFolder { path: path.to_owned(), most_bytes, frames: BTreeMap::new() })
     }
 
     /// Returns whether older frames had to go to make room.
@@ -54,13 +50,9 @@ impl RecordingFolder {
         Ok(gave_way)
     }
 
-    pub(super) fn oldest(&self) -> Option<Duration> {
-        self.frames.keys().next().copied()
-    }
-
     /// Returns its size.
-    pub(super) fn drop_oldest(&mut self) -> Result<u64, FileError> {
-        let Some(oldest) = self.oldest() else { return Ok(0) };
+    fn drop_oldest(&mut self) -> Result<u64, FileError> {
+        let Some(&oldest) = self.frames.keys().next() else { return Ok(0) };
         delete_file(&self.path.join(frame_name(oldest)))?;
         Ok(self.frames.remove(&oldest).unwrap_or(0))
     }

@@ -4,42 +4,49 @@ use std::fs;
 use std::io::{self, Cursor, Write};
 use std::path::{Component, Path, PathBuf};
 
+use image::RgbImage;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::data_folder::RECENT;
 use super::listing::{files_in, peek_json};
-use super::recent::{self, FOLDERS, Folders, OWN_TILES_ONLY, START};
+use super::recent::{BOARDS, FOLDERS, Folders, OWN_TILES_ONLY, START};
 use super::redact::Redactor;
 use super::shared_settings::shared_settings;
-use super::{cycles, journal};
+use super::{cycles, journal, names_file};
 use crate::config::{Choices, Settings};
 use crate::files::recording::{Archive, FRAMES};
-use crate::files::{Existing, FileError, TextError, has_picture_extension, write_whole};
+use crate::files::{Existing, FileError, TextError, encode_png, has_picture_extension, write_whole};
 use crate::vision::cell_named_by;
 
 const CONFIG: &str = "config.yaml";
+/// In the lines that releases up to 2355aa5 logged, these fields may name a source.
+const NAMING_FIELDS: [&str; 2] = [" notice=", " reason="];
 
 /// The files of a report, each with its path inside.
+#[derive(Clone)]
 pub struct Report(Vec<(String, Vec<u8>)>);
 
 impl Report {
     /// Takes what there is. A running advisor may delete a frame meanwhile, which is then left out.
     pub fn gather(settings: &Settings) -> Report {
-        let recent = settings.data_folder().join(recent::FOLDER);
+        let recent = settings.data_folder().join(RECENT);
         let Folders { templates, journals } = peek_json(&recent.join(FOLDERS)).unwrap_or_else(|| Folders {
             templates: settings.templates_folder(),
             journals: settings.journals_folder(),
         });
         let mut report = Report(Vec::new());
-        report.add_folder(FRAMES, &recent.join(FRAMES), |_| true);
-        for inside in ["", "/journals", "/templates", "/templates/digits"] {
+        report.add_folder(FRAMES, &recent.join(BOARDS), |_| true);
+        for inside in ["", "/journals", "/plans", "/templates", "/templates/digits"] {
             let folder = format!("{START}{inside}");
             report.add_folder(&folder, &recent.join(&folder), |_| true);
         }
         // The user may keep other pictures there.
         let is_template =
             |name: &Path| has_picture_extension(name) && cell_named_by(name.as_os_str()).is_some();
-        report.add_folder("templates", &templates, |name| is_template(name) || name == "unconfirmed.txt");
+        report.add_folder("templates", &templates, |name| {
+            is_template(name) || name == "unconfirmed.txt" || name == names_file::FILE
+        });
         report.add_folder("templates/digits", &templates.join("digits"), has_picture_extension);
         let newest = journal::list(&journals).into_iter().next();
         report.add_folder("journals", &journals, |name| {
@@ -50,17 +57,29 @@ impl Report {
         let logs = settings.logs_folder();
         for name in files_in(&logs).unwrap_or_default().into_keys() {
             let log = fs::read(logs.join(&name)).unwrap_or_default();
-            let log = redactor.redact(&String::from_utf8_lossy(&log));
+            let log = String::from_utf8_lossy(&log);
+            let lines =
+                log.split_inclusive('\n').filter(|line| !NAMING_FIELDS.iter().any(|it| line.contains(it)));
+            let log = redactor.redact(&lines.collect::<String>());
             report.0.push((format!("logs/{}", name.display()), log.into_bytes()));
         }
         report.0.push((CONFIG.to_owned(), shared_settings(settings).into_bytes()));
         report
     }
 
-    /// `doctor`'s or the running advisor's, which must hold no window's title.
+    /// `doctor`'s or the running advisor's, which must hold no title, path, serial or model.
     pub fn add_findings(&mut self, file: &str, findings: &serde_json::Value) {
         let findings = Redactor::of_this_user().redact(&format!("{findings:#}\n"));
         self.0.push((file.to_owned(), findings.into_bytes()));
+    }
+
+    /// Everything that a source shows, which only the player may add.
+    pub fn add_whole_frame(&mut self, frame: &RgbImage) {
+        self.0.push(("whole-frame.png".to_owned(), encode_png(frame)));
+    }
+
+    pub fn pictures(&self) -> impl Iterator<Item = &(String, Vec<u8>)> {
+        self.0.iter().filter(|(name, _)| has_picture_extension(name.as_ref()))
     }
 
     pub fn files(&self) -> &[(String, Vec<u8>)] {

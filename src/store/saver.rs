@@ -12,7 +12,7 @@ use super::loaded_plans::LoadedPlans;
 use super::plans::{Keeping, KeptPlans};
 use super::template_folder::{TemplateFolder, TemplatesError};
 use super::tile_changes::{self, TileChange};
-use crate::advisor::{GameChange, Journal, Memory, Save};
+use crate::advisor::{GameChange, Journal, Memory, PlanEntry, Save};
 use crate::config::Settings;
 use crate::files::{FileError, TextError};
 use crate::game::{Board, Drops, Plan};
@@ -172,7 +172,7 @@ impl Store {
     }
 
     /// The kept plans, if any has changed.
-    pub fn reload_plans(&mut self) -> Option<Arc<[Plan]>> {
+    pub fn reload_plans(&mut self) -> Option<Arc<[PlanEntry]>> {
         let (plans, errors) = self.loaded_plans.reload(&self.plans);
         self.notices.extend(errors.into_iter().map(StoreNotice::PlanSkipped));
         self.memory.plans = plans?;

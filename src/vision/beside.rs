@@ -24,11 +24,6 @@ impl Reader {
         counter::read_at(self.templates().digits(), picture, area).map(|number| number.value)
     }
 
-    /// Where the counter's digits are read, which need not be just where the layout has them.
-    pub fn counter_area(&self, picture: &RgbImage, board: Rect) -> Option<Rect> {
-        counter::read(self.templates().digits(), picture, self.layout(), board).map(|number| number.area)
-    }
-
     /// The rows and columns of tiles around the board that may be a preview, each read both ways.
     pub fn tile_rows(&self, picture: &RgbImage, reading: &Reading) -> Vec<(Region, Slots)> {
         preview_search::tile_rows(self.templates(), picture, reading)

@@ -7,6 +7,7 @@ mod cores;
 mod counter;
 mod digits;
 mod evidence;
+mod excerpt;
 mod filter;
 mod find;
 mod framing;
@@ -42,6 +43,7 @@ mod writing;
 
 pub use digits::{DigitLook, without_badge};
 pub use evidence::{Evidence, Glimpse};
+pub use excerpt::Excerpt;
 pub use find::{Found, Guide, Side};
 pub use framing::Framing;
 pub use geometry::{Lattice, Rect, Region};

@@ -76,6 +76,11 @@ impl Reading {
         }
     }
 
+    /// Whether more tiles are named than cells are unread.
+    pub fn shows_a_board(&self) -> bool {
+        self.board.tiles().count() > self.board.unknown().len()
+    }
+
     pub fn evidence_at(&self, square: Square) -> &Evidence {
         &self.evidence[self.board.size().index(square)]
     }

@@ -14,7 +14,10 @@ mod hint;
 mod http;
 mod page;
 mod plans;
+#[path = "../support/planted.rs"]
+mod planted;
 mod practice;
+mod privacy;
 #[cfg(target_os = "linux")]
 mod real_adb;
 mod recording;

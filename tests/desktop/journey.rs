@@ -107,6 +107,7 @@ fn journey(lang: &str, words: fn([&'static str; 2]) -> &'static str) {
 
     browser.click("[data-tab=live]");
     browser.click("#report");
+    browser.click("#report-save");
     let report =
         zip::ZipArchive::new(std::io::Cursor::new(browser.take_download("zhaohe-report.zip"))).unwrap();
     assert!(report.file_names().any(|name| name.unwrap().starts_with("frames/")));

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::browser::{Browser, key};
 use crate::http::Site;
+use crate::planted;
 use crate::player::{PRACTICE_SOURCE, Player, squares};
 use crate::sample::Sample;
 use crate::support::{Running, Scratch};
@@ -192,7 +193,7 @@ fn the_focus_and_the_place_stay_as_the_game_goes_on_at_400_pixels() {
 
 #[test]
 #[ignore = "needs Xvfb, openbox and chromedriver"]
-fn a_cover_is_shown_a_goal_is_the_reason_and_one_button_saves_a_report() {
+fn a_cover_is_shown_a_goal_is_the_reason_and_a_report_is_shown_before_it_is_saved() {
     let ([sample, _], scratch, desktop) = (Sample::pair(), Scratch::new(), Desktop::start());
     let mut picture = sample.picture();
     let game = desktop.open("game", &picture);
@@ -213,19 +214,28 @@ fn a_cover_is_shown_a_goal_is_the_reason_and_one_button_saves_a_report() {
     let middle = "document.querySelector('#doubts canvas')?.getContext('2d').getImageData(44, 44, 1, 1).data";
     browser.until(&format!("{middle}[0] > 240 && {middle}[1] < 20"));
 
-    let report = eventually("the frames are in the report", || {
-        browser.click("#report:not([aria-busy])");
-        let zip = browser.take_download("zhaohe-report.zip");
-        let names: Vec<String> = zip::ZipArchive::new(std::io::Cursor::new(&zip))
-            .unwrap()
-            .file_names()
-            .map(|name| name.unwrap().into_owned())
-            .collect();
-        ["frames/", "start/config.yaml", "advisor.json"]
-            .iter()
-            .all(|it| names.iter().any(|name| name.starts_with(it)))
-            .then_some(zip)
-    });
+    planted::await_a_kept_board(&scratch);
+    browser.click("#report");
+    browser.until("document.querySelector('#report-boards img')?.naturalWidth > 0");
+    browser.until("[...document.querySelectorAll('dialog img')].every((it) => it.naturalWidth > 0)");
+    let shown = browser.all("dialog img", "src").len();
+    browser.click("#report-save");
+    let report = browser.take_download("zhaohe-report.zip");
+    let files = planted::unzip(&report);
+    assert_eq!(files.iter().filter(|(_, bytes)| image::guess_format(bytes).is_ok()).count(), shown);
+    assert!(planted::found_in(&files).is_empty() && files.iter().any(|(name, _)| name == "advisor.json"));
+
+    // The whole frame is the one that was shown, whatever the screen has come to.
+    browser.click("#report");
+    browser.click("#report-add");
+    browser.until("document.querySelector('#report-whole img')?.naturalWidth > 0");
+    desktop.paint(game, &sample.picture());
+    browser.shows("#doubts", "Every cell");
+    browser.click("#report-save");
+    assert_eq!(
+        planted::found_in(&planted::unzip(&browser.take_download("zhaohe-report.zip"))),
+        ["whole-frame.png"]
+    );
     scratch.write("report.zip", report);
     Running::start(&mut scratch.command(&["watch", "--json", "--source", "recording:report.zip"]))
         .hints_at(&sample);
@@ -256,4 +266,14 @@ fn a_pasted_folder_is_taken_and_the_overlays_box_and_window_agree() {
     browser.until("!overlay.checked");
     browser.click("#overlay");
     desktop.window(WINDOW);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and chromedriver"]
+fn a_browser_that_lacks_what_the_page_needs_gets_a_plain_message() {
+    let (scratch, desktop) = (Scratch::new(), Desktop::start());
+    let Page { browser, .. } = &Page::open(&desktop, &scratch, &["--source", "window:game"]);
+    browser.until("!document.querySelector('#old-browser')");
+    browser.value("delete Array.prototype.toSpliced && !!document.head.appendChild(Object.assign(document.createElement('script'), {src: 'old-browser.js'}))");
+    browser.shows("#old-browser", "too old");
 }

@@ -18,8 +18,11 @@ mod page;
 mod page_frame;
 mod phone;
 mod planner;
+#[path = "../support/planted.rs"]
+mod planted;
 mod player;
 mod practice;
+mod privacy;
 mod questions;
 mod review;
 #[path = "../support/sample.rs"]

@@ -8,12 +8,12 @@ use super::Advisor;
 use crate::advisor::command::{self, Command, CommandError};
 use crate::advisor::effect::{GameChange, Save};
 use crate::advisor::event::Notice;
+use crate::advisor::plan_entry::PlanEntry;
 use crate::advisor::playing::Game;
 use crate::advisor::reading::tiles;
 use crate::advisor::settings::AdvisorSettings;
 use crate::advisor::state::{State, Waiting};
 use crate::follow::{Follower, Statement};
-use crate::game::Plan;
 use crate::vision::{Reader, Templates};
 
 impl Advisor {
@@ -105,7 +105,7 @@ impl Advisor {
         }
     }
 
-    pub(super) fn change_plans(&mut self, plans: Arc<[Plan]>) {
+    pub(super) fn change_plans(&mut self, plans: Arc<[PlanEntry]>) {
         let Advisor { settings, games, effects, .. } = self;
         if let Some(game) = games.last_mut()
             && game.objective.change_plans(plans.clone(), &mut game.follower, &game.planner, effects)

@@ -10,8 +10,8 @@ use crate::advisor::playing::Game;
 use crate::advisor::state::State;
 use crate::advisor::watching::{Doubt, Glance, View, doubts};
 use crate::follow::Facts;
-use crate::game::{Cell, FamilyNames, Goal, Square};
-use crate::vision::{Framing, Layout, MarkFit, Rect, Templates, bounds};
+use crate::game::{FamilyNames, Goal, Square};
+use crate::vision::{Framing, Layout, MarkFit, Reader, Templates};
 
 impl Advisor {
     pub fn state(&self) -> &State {
@@ -32,17 +32,8 @@ impl Advisor {
         self.tracker.reader.layout()
     }
 
-    /// Where something was read in the source's frame, as that came.
-    pub fn areas_read(&self) -> Vec<Rect> {
-        let Some((frame, View { reading, .. })) = self.tracker.frame().zip(self.view()) else {
-            return Vec::new();
-        };
-        let board = reading.lattice.rect;
-        let cells = reading.board.cells().filter(|&(_, cell)| cell != Cell::Unknown);
-        let areas = cells.map(|(square, _)| reading.lattice.cell(square));
-        let areas = areas.chain(self.tracker.reader.counter_area(frame, board));
-        let areas = areas.chain(reading.drops.as_ref().map(|_| self.layout().preview.beside(board)));
-        areas.map(|area| self.framing().source(area, bounds(frame))).collect()
+    pub fn reader(&self) -> &Reader {
+        &self.tracker.reader
     }
 
     pub fn templates(&self) -> &Templates {
@@ -100,8 +91,8 @@ impl Advisor {
         !(self.is_paused() || self.tracker.is_still() && matches!(self.state, State::Thinking))
     }
 
-    /// The time of the earliest frame that the present reading rests on.
-    pub fn evidence_since(&self, now: Duration) -> Duration {
-        self.tracker.evidence_since(now)
+    /// Since when the board has stood as [`Advisor::picture`] shows it, if that is known.
+    pub fn at_rest_since(&self) -> Option<Duration> {
+        self.tracker.at_rest_since()
     }
 }

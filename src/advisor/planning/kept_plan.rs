@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use crate::advisor::effect::{Effects, Save};
 use crate::advisor::event::{Misfit, Notice};
+use crate::advisor::plan_entry::PlanEntry;
 use crate::follow::{Cause, Facts, Follower, GameSettings};
 use crate::game::{Board, Cell, Goal, Move, Plan, Position, Renaming, Rules, Setup, Tile};
 
 /// The kept plans, and where the game stands in one of them.
 pub struct KeptPlanGuide {
-    plans: Arc<[Plan]>,
+    plans: Arc<[PlanEntry]>,
     progress: Option<Progress>,
     /// Whether the screen has contradicted a plan, after which this game takes up none.
     is_contradicted: bool,
@@ -28,15 +29,14 @@ struct Progress {
 }
 
 impl KeptPlanGuide {
-    pub fn new(plans: Arc<[Plan]>) -> KeptPlanGuide {
+    pub fn new(plans: Arc<[PlanEntry]>) -> KeptPlanGuide {
         KeptPlanGuide { plans, progress: None, is_contradicted: false, has_taken_one_up: false }
     }
 
-    /// Returns whether one of the new plans has been taken up. The others have had their turn, and to replay
-    /// them all whenever one is saved would hold up the hints.
+    /// Returns whether one of the new plans has been taken up. The others have had their turn.
     pub fn change_plans(
         &mut self,
-        plans: Arc<[Plan]>,
+        plans: Arc<[PlanEntry]>,
         follower: &mut Follower,
         goal: Option<Goal>,
         in_hand: Option<&Plan>,
@@ -73,7 +73,12 @@ impl KeptPlanGuide {
         let steps = facts.sure_steps().or(told.steps_are_given.then_some(facts.count.steps));
         let known: Vec<_> = facts.setup.drops.listed().collect();
         let (mut best, mut misfit) = (None::<(Plan, Setup, &Plan, usize)>, None);
-        for plan in self.plans.iter().filter(|plan| !self.is_contradicted && may_pass_through(plan, facts)) {
+        for plan in self
+            .plans
+            .iter()
+            .filter(|_| !self.is_contradicted)
+            .filter_map(|it| it.through(&facts.setup.board))
+        {
             for (played, (position, _)) in plan.turns().enumerate() {
                 let Some(fit) = fit(&position, facts, &known, steps) else { continue };
                 match fit.and_then(|setup| suits(setup, facts, told, goal)) {
@@ -170,12 +175,12 @@ impl KeptPlanGuide {
                     && !drops.all(|(planned, shown)| renaming.pair(Cell::Tile(planned), Cell::Tile(shown)))
             }
         };
-        let wrong: Vec<Plan> =
-            self.plans.iter().filter(|plan| !facts.moves.is_empty() && is_wrong(plan)).cloned().collect();
-        for plan in wrong {
-            self.plans = self.plans.iter().filter(|&it| *it != plan).cloned().collect();
-            effects.notify(Notice::PlanSetAside);
-            effects.save(Save::SetAside(Box::new(plan)));
+        for entry in self.plans.clone().iter().filter(|_| !facts.moves.is_empty()) {
+            if let Some(plan) = entry.through(&first.board).filter(|plan| is_wrong(plan)) {
+                self.plans = self.plans.iter().filter(|&other| other != entry).cloned().collect();
+                effects.notify(Notice::PlanSetAside);
+                effects.save(Save::SetAside(Box::new(plan.clone())));
+            }
         }
     }
 
@@ -201,17 +206,6 @@ impl KeptPlanGuide {
         self.progress.iter_mut().for_each(|progress| progress.is_followed = false);
         effects.notify(Notice::PlanDropped(misfit));
     }
-}
-
-/// Whether the cells that never change agree, which saves replaying nearly every plan.
-fn may_pass_through(plan: &Plan, facts: &Facts) -> bool {
-    let (start, seen) = (plan.start(), &facts.setup.board);
-    let agrees =
-        |(square, cell): (_, Cell)| match (start.rules().stays(cell), start.rules().stays(seen[square])) {
-            (true, _) => seen[square] == cell,
-            (false, stays) => !stays || !start.rules().refill,
-        };
-    start.board().size() == seen.size() && start.board().cells().all(agrees)
 }
 
 /// `planned` in this user's letters, if it has the follower's board; an error if it has not also these

@@ -7,6 +7,7 @@ use super::planner::Planner;
 use crate::advisor::effect::{Effects, Save, SearchId};
 use crate::advisor::event::{Notice, Slip};
 use crate::advisor::hint::Hint;
+use crate::advisor::plan_entry::PlanEntry;
 use crate::advisor::settings::AdvisorSettings;
 use crate::follow::{Facts, Follower, GameSettings};
 use crate::game::{Goal, Plan, RuleChoice};
@@ -49,7 +50,7 @@ impl WholeGame {
 
 impl Objective {
     /// A kept plan for this board gives `follower` its drops.
-    pub fn begin(plans: Arc<[Plan]>, follower: &mut Follower, effects: &mut Effects) -> Objective {
+    pub fn begin(plans: Arc<[PlanEntry]>, follower: &mut Follower, effects: &mut Effects) -> Objective {
         let told = follower.told().goal;
         let mut objective = Objective::restore(plans, told);
         objective.update_goal(follower, effects);
@@ -64,7 +65,7 @@ impl Objective {
         objective
     }
 
-    pub fn restore(plans: Arc<[Plan]>, goal: Option<Goal>) -> Objective {
+    pub fn restore(plans: Arc<[PlanEntry]>, goal: Option<Goal>) -> Objective {
         Objective { goal, guide: KeptPlanGuide::new(plans), whole: None, not_followed: None }
     }
 
@@ -97,7 +98,7 @@ impl Objective {
     /// Returns whether one of `plans` has been taken up.
     pub fn change_plans(
         &mut self,
-        plans: Arc<[Plan]>,
+        plans: Arc<[PlanEntry]>,
         follower: &mut Follower,
         planner: &Planner,
         effects: &mut Effects,

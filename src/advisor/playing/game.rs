@@ -5,11 +5,12 @@ use std::sync::Arc;
 use crate::advisor::effect::{Effects, GameChange, Journal, Save};
 use crate::advisor::event::Notice;
 use crate::advisor::memory::SavedGame;
+use crate::advisor::plan_entry::PlanEntry;
 use crate::advisor::planning::{Objective, Planner};
 use crate::advisor::reading::tiles;
 use crate::advisor::settings::AdvisorSettings;
 use crate::follow::{Advised, Cause, Cycles, Facts, Follower, PictureId, Sighting, Spelt, Statement};
-use crate::game::{Cell, Plan, Square};
+use crate::game::{Cell, Square};
 use crate::vision::{Look, Template, Templates};
 
 /// How far into a plan a player can get between two boards that are seen.
@@ -36,7 +37,7 @@ impl Game {
         id: u64,
         mut follower: Follower,
         cycles: &Cycles,
-        plans: Arc<[Plan]>,
+        plans: Arc<[PlanEntry]>,
         effects: &mut Effects,
     ) -> Game {
         let recalled =
@@ -54,7 +55,7 @@ impl Game {
     pub fn restore(
         saved: &SavedGame,
         stored: &Templates,
-        plans: Arc<[Plan]>,
+        plans: Arc<[PlanEntry]>,
         settings: &AdvisorSettings,
     ) -> Option<Game> {
         let log = Some(saved.log.clone()).filter(|log| log.is_sound())?;

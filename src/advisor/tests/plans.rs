@@ -19,7 +19,7 @@ struct Session {
 impl Session {
     fn new(game: &Position, settings: AdvisorSettings, plans: &[Plan]) -> Session {
         let mut rig = Rig::new(settings.clone(), Templates::builtin());
-        rig.memory.plans = plans.into();
+        rig.memory.plans = plans.iter().cloned().map(Into::into).collect();
         rig.restart(settings);
         Session { rig, game: game.clone(), notices: Vec::new() }
     }
@@ -130,7 +130,7 @@ fn a_plan_that_arrives_is_taken_up_before_the_first_move_in_mid_game_and_after_a
         }
         assert!(!session.look().unwrap().is_kept);
         let (plan, so_far) = (plan_for(&session.game), session.game.score());
-        session.rig.give(Input::Plans([plan.clone()].into()));
+        session.rig.give(Input::Plans([plan.clone().into()].into()));
         assert!(session.play_out().iter().all(|hint| hint.is_kept));
         assert_eq!(session.game.score(), so_far + plan.score());
     }
@@ -159,7 +159,10 @@ fn a_game_whose_drops_were_known_from_the_start_is_kept() {
     settings.game.drops = game.drops().listed().collect();
     let mut session = Session::new(&game, settings, &[]);
     session.play_out();
-    assert_eq!(session.rig.memory.plans.last().map(Plan::score), Some(session.game.score()));
+    assert_eq!(
+        session.rig.memory.plans.last().and_then(|it| it.plan_if_opened()).map(Plan::score),
+        Some(session.game.score())
+    );
 }
 
 #[test]
@@ -203,6 +206,6 @@ fn a_plan_whose_drops_the_game_has_disproved_is_set_aside_and_a_right_one_is_not
         let mut session = Session::new(&game, settings(), std::slice::from_ref(&plan));
         session.play_out();
         assert_eq!(session.notices.contains(&Notice::PlanSetAside), is_wrong);
-        assert_eq!(session.rig.memory.plans.contains(&plan), !is_wrong);
+        assert_eq!(session.rig.memory.plans.iter().any(|it| it.plan_if_opened() == Some(&plan)), !is_wrong);
     }
 }

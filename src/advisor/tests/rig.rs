@@ -87,11 +87,16 @@ impl Rig {
                     (self.memory.game, self.records) = (Some(game), journal.follower.records());
                 }
                 Effect::Save(Save::SetAside(plan)) => {
-                    self.memory.plans =
-                        self.memory.plans.iter().filter(|&it| *it != *plan).cloned().collect();
+                    self.memory.plans = self
+                        .memory
+                        .plans
+                        .iter()
+                        .filter(|it| it.plan_if_opened() != Some(&plan))
+                        .cloned()
+                        .collect();
                 }
                 Effect::Save(Save::Plan(plan)) => {
-                    self.memory.plans = self.memory.plans.iter().cloned().chain([*plan]).collect();
+                    self.memory.plans = self.memory.plans.iter().cloned().chain([(*plan).into()]).collect();
                 }
                 Effect::CancelSearch(_) | Effect::Refuse(_) => {}
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::RgbImage;
 
-use crate::game::{Board, Square};
+use crate::game::Square;
 use crate::vision::{
     FindError, Found, Framing, Lattice, MarkFit, Orientation, Reader, Reading, Rect, Side, Upright, bounds,
     missing_side,
@@ -130,7 +130,7 @@ impl Locator {
             return Ok(found);
         }
         let at_edge =
-            side_at_edge(&found.lattice, &whole.lattice, bounds(frame)).filter(|_| is_known(&reading.board));
+            side_at_edge(&found.lattice, &whole.lattice, bounds(frame)).filter(|_| reading.shows_a_board());
         match at_edge {
             None if is_in_place => Ok(whole.clone()),
             _ => at_edge
@@ -146,10 +146,6 @@ pub fn same_place(a: &Lattice, b: &Lattice) -> bool {
 
 fn pitch(lattice: &Lattice) -> f32 {
     lattice.cell(Square::new(0, 0)).w
-}
-
-fn is_known(board: &Board) -> bool {
-    board.tiles().count() > board.unknown().len()
 }
 
 /// Whether `part` has fewer cells, of the same size.

@@ -175,6 +175,11 @@ impl RestDetector {
         self.reported.as_ref().map(|(rest, _)| &rest.picture)
     }
 
+    /// Since when the last rest has read so.
+    pub fn since(&self) -> Option<Duration> {
+        self.reported.as_ref().map(|(_, since)| *since)
+    }
+
     /// The board at rest, if it has not been reported so. `frame` is on the screen, and reads as `quick`.
     pub fn poll(&mut self, screen: Screen, now: Duration) -> Option<&Rest> {
         self.recent.push(now, screen.frame);

@@ -27,8 +27,6 @@ const RESTLESS: (usize, Duration) = (4, Duration::from_millis(400));
 const IN_MOTION: (usize, Duration) = (2, Duration::from_millis(200));
 /// For so long after a close reading, a believed board on a restless screen is only glanced at.
 const GLANCING: Duration = Duration::from_secs(1);
-/// A gathered reading rests on the frames of about so long.
-const EVIDENCE: Duration = Duration::from_millis(1100);
 
 /// What a frame that has stood long enough comes to.
 pub enum Settled {
@@ -128,10 +126,8 @@ impl BoardTracker {
         self.still
     }
 
-    /// The time of the earliest frame that the present reading rests on.
-    pub fn evidence_since(&self, now: Duration) -> Duration {
-        let is_whole = self.quick.as_ref().is_some_and(|(.., reading)| reading.unread().is_none());
-        if is_whole { now } else { now.saturating_sub(EVIDENCE) }
+    pub fn at_rest_since(&self) -> Option<Duration> {
+        self.rest.since().filter(|_| !self.still)
     }
 
     /// Forgets the frame, for when the source is lost.

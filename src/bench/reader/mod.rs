@@ -1,6 +1,7 @@
 //! The reader on a board of cards: teaching with no labels, wear, many families, and speed.
 
 pub mod families;
+mod kept;
 pub mod spoil;
 mod timing;
 mod trials;
@@ -46,6 +47,7 @@ pub fn measure(screen: &Screen, trials: Trials, progress: Progress) -> Result<Re
 
     let mut report = Report::default();
     timing::measure(screen, &readers, &mut report);
+    kept::measure(screen, &readers[0].1, &mut report);
     for (name, reader) in &readers {
         let Marks { right, cells, .. } = Marks::of(reader, screen).0;
         report.at_least(100.0, text!("cells read: {name}", "识别的格子：{name}", name = name), right, cells);

@@ -31,9 +31,9 @@ pub fn open(serial: Option<String>, program: Option<PathBuf>, cancel: &Cancel) -
     Box::new(WithTimeout::new(TIMEOUT, cancel, move |cancel| {
         Reconnecting::new(move || {
             // Looked for each time: an emulator may start later, or come back on another port.
-            let emulators = emulators::running().emulators;
-            let adb = Adb::choose(program.as_deref(), &emulators, serial.as_deref()).until(cancel.clone());
-            Ok(Phone::connect(adb, serial.as_deref(), &emulators)?)
+            let running = emulators::running();
+            let adb = Adb::choose(program.as_deref(), &running, serial.as_deref()).until(cancel.clone());
+            Ok(Phone::connect(adb, serial.as_deref(), &running.emulators)?)
         })
     }))
 }

@@ -59,7 +59,7 @@ pub struct Phone {
 
 impl Phone {
     pub fn connect(adb: Adb, wanted: Option<&str>, emulators: &[Emulator]) -> Result<Phone, AdbError> {
-        let owner = |serial: &str| emulators.iter().find(|emulator| emulator.has_serial(serial));
+        let owner = |serial: &str| Emulator::listed_as(serial, emulators);
         let named = wanted.and_then(owner);
         if named.is_some_and(|emulator| emulator.keeps_alive) {
             return Err(AdbError::KeepAlive);
@@ -69,7 +69,7 @@ impl Phone {
             None => adb.devices(emulators.iter().map(Emulator::address))?,
         };
         let is_wanted = |Device { serial, .. }: &Device| {
-            wanted.is_none_or(|wanted| wanted == serial) || named.is_some_and(|it| it.has_serial(serial))
+            wanted.is_none_or(|wanted| wanted == serial) || (named.is_some() && owner(serial) == named)
         };
         let device = devices.into_iter().filter(is_wanted).min_by_key(|device| device.state);
         let Device { serial, state, .. } = device.ok_or(AdbError::NoDevice(wanted.map(str::to_owned)))?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::capture::cancel::Cancel;
 use crate::capture::child::{self, Output};
-use crate::capture::emulators::Emulator;
+use crate::capture::emulators::{Emulator, Running};
 use crate::capture::error::AdbError;
 
 /// Long enough for adb to start its server, which waits up to 3 s for its devices.
@@ -37,12 +37,13 @@ pub struct Adb {
 }
 
 impl Adb {
-    /// The program that the user named, else an emulator's own, else the one on the PATH. Any other
-    /// version than the emulator's would stop the server that the emulator uses (Airtest's issue 781).
-    pub fn choose(named: Option<&Path>, emulators: &[Emulator], serial: Option<&str>) -> Adb {
-        let with_adb = emulators.iter().filter(|emulator| emulator.adb.is_some());
-        let owner = with_adb.min_by_key(|emulator| !serial.is_some_and(|serial| emulator.has_serial(serial)));
-        let program = named.or_else(|| owner?.adb.as_deref()).unwrap_or(Path::new("adb")).to_owned();
+    /// The program that the user named, else an emulator's or scrcpy's own, else the one on the PATH. Any other
+    /// version would stop the server that they use (Airtest's issue 781).
+    pub fn choose(named: Option<&Path>, running: &Running, serial: Option<&str>) -> Adb {
+        let owner = serial.and_then(|serial| Emulator::listed_as(serial, &running.emulators));
+        let of_emulators = owner.into_iter().chain(&running.emulators).map(|it| &it.adb);
+        let own = of_emulators.chain(running.mirrors.iter().map(|it| &it.adb)).find_map(Option::as_deref);
+        let program = named.or(own).unwrap_or(Path::new("adb")).to_owned();
         Adb { program, time_limit: TIME_LIMIT, cancel: Cancel::default() }
     }
 

@@ -1,13 +1,14 @@
 //! The adb source against a shell script that stands in for adb.
 
 use std::fs;
+use std::net::Ipv4Addr;
 use std::path::Path;
 
 use image::{Rgb, RgbImage};
 
 use super::screencap::tests::{as_raw, mangled};
 use super::*;
-use crate::capture::emulators::{Brand, Emulator};
+use crate::capture::emulators::{Brand, Emulator, Running};
 use crate::capture::reconnect::Grabber;
 use crate::files::encode_png;
 
@@ -36,7 +37,7 @@ impl StandIn {
     }
 
     fn adb(&self) -> Adb {
-        Adb::choose(Some(&self.0.path().join("adb")), &[], None)
+        Adb::choose(Some(&self.0.path().join("adb")), &Running::default(), None)
     }
 
     fn grab(&self, serial: Option<&str>) -> Result<RgbImage, CaptureError> {
@@ -141,7 +142,7 @@ fn a_complaint_in_gbk_is_passed_on_readably() {
 fn a_missing_adb_is_named() {
     let adb = StandIn::new();
     let missing = adb.0.path().join("none");
-    let listed = Adb::choose(Some(&missing), &[], None).devices(None);
+    let listed = Adb::choose(Some(&missing), &Running::default(), None).devices(None);
     assert_eq!(listed, Err(AdbError::NotInstalled(missing)));
 }
 
@@ -153,6 +154,7 @@ fn a_restarted_emulator_is_connected_anew_by_its_own_adb() {
         pid: 1,
         index: 0,
         adb: Some(adb),
+        host: Ipv4Addr::LOCALHOST,
         port,
         keeps_alive: false,
         library: None,
@@ -161,7 +163,8 @@ fn a_restarted_emulator_is_connected_anew_by_its_own_adb() {
     let address = emulators[1].address();
     adb.put("devices", format!("{address}\toffline\n"));
     adb.put("listening", &address);
-    let own = Adb::choose(None, &emulators, Some(&address));
+    let own =
+        Adb::choose(None, &Running { emulators: emulators.to_vec(), ..Running::default() }, Some(&address));
     assert_eq!(Phone::connect(own, Some(&address), &emulators).unwrap().serial, address);
     assert!(adb.text("calls").contains(&format!("disconnect {address}\nconnect {address}\n")));
 }
@@ -174,11 +177,17 @@ fn keep_alive_in_mumus_config_is_named_without_running_adb() {
         pid: 1,
         index: 0,
         adb: None,
+        host: Ipv4Addr::LOCALHOST,
         port: 16384,
         keeps_alive: true,
         library: None,
     };
-    assert_eq!(Phone::connect(adb.adb(), Some("127.0.0.1:16384"), &[mumu]).err(), Some(AdbError::KeepAlive));
+    for serial in ["127.0.0.1:16384", "emulator-5554", "127.0.0.1:7555"] {
+        assert_eq!(
+            Phone::connect(adb.adb(), Some(serial), std::slice::from_ref(&mumu)).err(),
+            Some(AdbError::KeepAlive)
+        );
+    }
     assert_eq!(adb.text("calls"), "");
 }
 
@@ -254,4 +263,14 @@ fn adb_runs_in_the_root_folder() {
     let adb = StandIn::new();
     adb.adb().devices(None).unwrap();
     assert_eq!(adb.text("folder"), "/\n");
+}
+
+#[test]
+fn scrcpys_adb_is_used_unless_another_is_named() {
+    let mirrors =
+        vec![crate::capture::emulators::Mirror { pid: 1, serial: None, adb: Some("scrcpy/adb.exe".into()) }];
+    let running = Running { mirrors, ..Running::default() };
+    for (named, chosen) in [(None, "scrcpy/adb.exe"), (Some("mine".as_ref()), "mine")] {
+        assert_eq!(Adb::choose(named, &running, Some("phone")).program.as_os_str(), chosen);
+    }
 }

@@ -73,7 +73,7 @@ pub fn automatic(adb: Option<&Path>, find: FindBoard) -> Box<dyn Source> {
     let (to, program) = (reporter.clone(), adb.map(Path::to_owned));
     let device_lister = Worker::start(|cancel| {
         move |running: Running| {
-            let adb = Adb::choose(program.as_deref(), &running.emulators, None).until(cancel.clone());
+            let adb = Adb::choose(program.as_deref(), &running, None).until(cancel.clone());
             let devices =
                 adb.devices(None).inspect_err(|cause| tracing::debug!(?cause, "no list of devices"));
             to.send(Report::Devices(devices.unwrap_or_default())).ok();

@@ -1,6 +1,6 @@
 //! One window through xcap.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::window::OWN_WINDOW_TITLE;
 use super::xcap::{INTERVAL, placed, prepare, window_area};
@@ -10,26 +10,40 @@ use crate::capture::frame::{Area, Placement, WindowId};
 use crate::capture::raw::RawFrame;
 use crate::capture::reconnect::Grabber;
 
-pub struct WindowGrabber(xcap::Window);
+/// How long a window's place is trusted. On macOS each of its five getters copies the list of all windows.
+const PLACE_LIFE: Duration = Duration::from_millis(if cfg!(target_os = "macos") { 500 } else { 0 });
+
+pub struct WindowGrabber {
+    window: xcap::Window,
+    id: WindowId,
+    place: Option<(Area, Instant)>,
+}
 
 impl WindowGrabber {
     pub fn open(id: WindowId) -> Result<WindowGrabber, CaptureError> {
         prepare()?;
         let window = xcap::Window::all()?.into_iter().find(|window| window.id().is_ok_and(|its| its == id));
-        window.map(WindowGrabber).ok_or(CaptureError::WindowClosed)
+        window.map(|window| WindowGrabber { window, id, place: None }).ok_or(CaptureError::WindowClosed)
+    }
+
+    fn area(&mut self) -> Result<Area, CaptureError> {
+        if let Some((area, _)) = self.place.filter(|(_, at)| at.elapsed() < PLACE_LIFE) {
+            return Ok(area);
+        }
+        // A minimised window would yield its title bar.
+        if self.window.is_minimized()? {
+            return Err(CaptureError::Minimised);
+        }
+        Ok(self.place.insert((window_area(&self.window)?, Instant::now())).0)
     }
 }
 
 impl Grabber for WindowGrabber {
     fn grab(&mut self) -> Result<Option<RawFrame>, CaptureError> {
-        // A minimised window would yield its title bar.
-        if self.0.is_minimized()? {
-            return Err(CaptureError::Minimised);
-        }
         // macOS draws the window by itself. X11 copies from the screen, covers and all.
-        let (area, window) = (window_area(&self.0)?, Some(self.0.id()?));
+        let (area, window) = (self.area()?, Some(self.id));
         placed(
-            self.0.capture_image()?,
+            self.window.capture_image()?,
             Placement { area, window, sees_our_windows: cfg!(target_os = "linux") },
         )
     }
@@ -41,7 +55,7 @@ impl Grabber for WindowGrabber {
 
 /// Where a window may be showing a picture. xcap knows of no parts.
 pub fn inner_areas(window: WindowId) -> Result<Vec<Area>, CaptureError> {
-    Ok(vec![window_area(&WindowGrabber::open(window)?.0)?])
+    Ok(vec![window_area(&WindowGrabber::open(window)?.window)?])
 }
 
 pub struct Stacking {

@@ -38,6 +38,8 @@ pub struct Mirror {
     pub pid: u32,
     /// The phone, if it was named.
     pub serial: Option<String>,
+    /// The adb that its download has beside it.
+    pub adb: Option<PathBuf>,
 }
 
 pub fn running() -> Running {
@@ -65,7 +67,10 @@ impl Running {
                 running.emulators.push(product.instance(process, host));
             } else if process.name == MIRROR {
                 let serial = process.option("-s").or_else(|| process.option("--serial")).map(str::to_owned);
-                running.mirrors.push(Mirror { pid: process.pid, serial });
+                let mut beside =
+                    process.folders().take(1).flat_map(|it| [it.join("adb.exe"), it.join("adb")]);
+                let adb = beside.find(|adb| adb.is_file());
+                running.mirrors.push(Mirror { pid: process.pid, serial, adb });
             } else if MANAGERS.contains(&process.name.as_str()) {
                 running.managers.push(process.pid);
             }

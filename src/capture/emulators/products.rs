@@ -3,6 +3,7 @@
 //! Process names, adb's places and first ports are from MaaFramework's `AdbDeviceWin32Finder.cpp`; the
 //! ports of further instances and the managers' names from Alas's `emulator_windows.py`.
 
+use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 
 use super::process::Process;
@@ -26,6 +27,8 @@ pub struct Emulator {
     pub index: u32,
     /// The adb that came with it, if that is where it should be.
     pub adb: Option<PathBuf>,
+    /// This computer, unless the emulator's network is bridged.
+    pub host: Ipv4Addr,
     pub port: u16,
     /// Whether MuMu runs each app on a display of its own, so that adb sees only the launcher.
     pub keeps_alive: bool,
@@ -42,12 +45,24 @@ pub struct CaptureLibrary {
 
 impl Emulator {
     pub fn address(&self) -> String {
-        format!("127.0.0.1:{}", self.port)
+        format!("{}:{}", self.host, self.port)
     }
 
-    /// adb finds the lowest ports by itself, and names such a device after the port below its own.
-    pub fn has_serial(&self, serial: &str) -> bool {
-        serial == self.address() || serial == format!("emulator-{}", self.port.saturating_sub(1))
+    /// The one among `emulators` that adb lists as `serial`. A port that is one's own is no other's spare.
+    pub fn listed_as<'a>(serial: &str, emulators: &'a [Emulator]) -> Option<&'a Emulator> {
+        // adb finds the lowest ports by itself, and names such a device after the port below its own.
+        let is_at = |port: u32| {
+            serial == format!("127.0.0.1:{port}") || serial == format!("emulator-{}", port.saturating_sub(1))
+        };
+        let owner = emulators.iter().find(|it| serial == it.address() || is_at(it.port.into()));
+        owner.or_else(|| emulators.iter().find(|it| it.spare_ports().any(is_at)))
+    }
+
+    /// MuMu also answers where Google's emulator would, and its first instance where the old MuMu did.
+    fn spare_ports(&self) -> impl Iterator<Item = u32> {
+        let ports =
+            [Some(self.index.saturating_mul(2).saturating_add(5555)), (self.index == 0).then_some(7555)];
+        ports.into_iter().flatten().filter(|_| self.brand == Brand::MuMu)
     }
 }
 
@@ -103,10 +118,19 @@ impl Product {
     }
 
     pub fn instance(&self, process: &Process, host: &impl Host) -> Emulator {
-        // MuMu 6 keeps its player in a folder beside the one that has adb.
+        // The old NemuPlayer lies in a folder beside the one that has adb.
         let adb = process.folders().take(2).map(|folder| folder.join(self.adb)).find(|adb| adb.is_file());
         let (brand, pid, port) = (self.brand, process.pid, self.first_port);
-        let mut emulator = Emulator { brand, pid, index: 0, adb, port, keeps_alive: false, library: None };
+        let mut emulator = Emulator {
+            brand,
+            pid,
+            index: 0,
+            adb,
+            host: Ipv4Addr::LOCALHOST,
+            port,
+            keeps_alive: false,
+            library: None,
+        };
         let folder = process.folders().next();
         let machine = |machines: &str, name, extension| {
             settings::forwarded_port(&folder?.join(machines).join(name), extension)
@@ -145,11 +169,12 @@ fn describe_mumu(emulator: &mut Emulator, process: &Process, host: &impl Host) -
         |name| [own.join(name), root.join("nx_main").join(name)].into_iter().find(|it| it.is_file());
     emulator.library = shipped(MUMU_LIBRARY).map(|file| CaptureLibrary { file, root: root.to_owned() });
 
-    let answer =
-        shipped("MuMuManager.exe").and_then(|manager| host.ask(&manager, &["info", "--vmindex", "all"]));
-    let listed = answer.and_then(|answer| settings::mumu_instance(&answer, process.pid, started_as));
-    let (index, port) = listed.unwrap_or((emulator.index, None));
-    emulator.index = index;
+    let ask = |subject| host.ask(&shipped("MuMuManager.exe")?, &[subject, "--vmindex", "all"]);
+    let listed = ask("info").and_then(|answer| settings::mumu_instance(&answer, process.pid, started_as));
+    let (index, address) = listed.unwrap_or((emulator.index, None));
+    // MuMu 6 may give the address only when it is asked about adb.
+    let (address, port) = address.or_else(|| settings::mumu_adb(&ask("adb")?, index)).unzip();
+    (emulator.index, emulator.host) = (index, address.unwrap_or(emulator.host));
     let configs = settings::mumu_configs(root, process.option("--vm"), index);
     emulator.keeps_alive = configs.as_deref().and_then(settings::mumu_keeps_alive) == Some(true);
     port.or_else(|| settings::mumu_port(&configs?))

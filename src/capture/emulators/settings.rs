@@ -3,12 +3,18 @@
 //! The formats are as MaaFramework (`AdbDeviceWin32Finder.cpp`) and Alas (`emulator_windows.py`) read them.
 
 use std::fs;
+use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 /// adbd's port inside Android.
 const GUEST_PORT: &str = "5555";
+/// Android's own address when its network is not bridged, which cannot be reached from outside.
+const GUEST_HOST: Ipv4Addr = Ipv4Addr::new(10, 0, 2, 15);
+
+/// A host and a port.
+type Address = (Ipv4Addr, u16);
 
 /// Only ASCII is looked for in these files, so their encoding does not matter.
 fn read(path: &Path) -> Option<String> {
@@ -25,15 +31,27 @@ fn parsed<T: std::str::FromStr>(value: &Value) -> Option<T> {
     value.to_string().trim_matches('"').parse().ok()
 }
 
-/// The index and the port of an instance in the answer of `MuMuManager info --vmindex all`. That is one
-/// object if there is one instance, and else an object of them. The port is missing until Android is up.
-pub fn mumu_instance(answer: &str, pid: u32, index: Option<u32>) -> Option<(u32, Option<u16>)> {
+/// The index and the address of an instance in the answer of `MuMuManager info --vmindex all`. That is one
+/// object if there is one instance, and else an object of them. The address is missing until Android is up.
+pub fn mumu_instance(answer: &str, pid: u32, index: Option<u32>) -> Option<(u32, Option<Address>)> {
     let answer = json(answer)?;
     let instances: Vec<&Value> =
         if answer.get("index").is_some() { vec![&answer] } else { answer.as_object()?.values().collect() };
     let with = |key, number| instances.iter().find(|instance| parsed(&instance[key]) == Some(number));
     let instance = with("pid", pid).or_else(|| with("index", index.unwrap_or(0)))?;
-    Some((parsed(&instance["index"])?, parsed(&instance["adb_port"])))
+    Some((parsed(&instance["index"])?, mumu_address(instance)))
+}
+
+/// From the answer of `MuMuManager adb --vmindex all`, which is one object or an object of them in the same way.
+pub fn mumu_adb(answer: &str, index: u32) -> Option<Address> {
+    let answer = json(answer)?;
+    mumu_address(answer.get(index.to_string()).unwrap_or(&answer))
+}
+
+fn mumu_address(instance: &Value) -> Option<Address> {
+    let host = ["adb_host_ip", "adb_host"].into_iter().find_map(|key| parsed(&instance[key]));
+    let host = host.filter(|host: &Ipv4Addr| *host != GUEST_HOST && !host.is_unspecified());
+    Some((host.unwrap_or(Ipv4Addr::LOCALHOST), parsed(&instance["adb_port"])?))
 }
 
 /// An instance's `configs` folder, such as `vms/MuMuPlayer-12.0-1/configs`. Other editions and Android

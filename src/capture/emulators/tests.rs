@@ -4,12 +4,12 @@ use std::fs;
 
 use super::*;
 
-/// A tool prints what its file holds.
+/// A tool prints what its file holds, or the file beside it that ends in its first argument.
 struct Installation(tempfile::TempDir);
 
 impl Host for Installation {
-    fn ask(&self, tool: &Path, _: &[&str]) -> Option<String> {
-        fs::read_to_string(tool).ok()
+    fn ask(&self, tool: &Path, arguments: &[&str]) -> Option<String> {
+        fs::read_to_string(tool.with_extension(arguments[0])).or_else(|_| fs::read_to_string(tool)).ok()
     }
 
     fn bluestacks_folders(&self) -> Vec<PathBuf> {
@@ -125,6 +125,55 @@ fn managers_and_mirrors_are_no_emulators_and_nor_is_a_name_that_only_begins_alik
     for manager in ["MEmuConsole.exe", "nx_main/MuMuNxMain.exe"] {
         assert_eq!(run(manager), Running { managers: vec![PID], ..Running::default() });
     }
-    assert_eq!(run("scrcpy.exe --serial=9Z8Y").mirrors, [Mirror { pid: PID, serial: Some("9Z8Y".into()) }]);
+    assert_eq!(
+        run("scrcpy.exe --serial=9Z8Y").mirrors,
+        [Mirror { pid: PID, serial: Some("9Z8Y".into()), adb: None }]
+    );
+    let download = Installation::of(&[("scrcpy/adb.exe", "")]);
+    assert_eq!(download.run("scrcpy/scrcpy.exe").mirrors[0].adb, Some(download.path("scrcpy/adb.exe")));
     assert_eq!(run("noxious"), Running::default());
+}
+
+#[test]
+fn a_bridged_mumu_is_at_the_address_that_its_manager_gives() {
+    for (info, adb, address) in [
+        (r#"{"index": "0", "adb_host_ip": "192.168.1.7", "adb_port": 5555}"#, "", "192.168.1.7:5555"),
+        (r#"{"index": "0", "adb_host_ip": "10.0.2.15", "adb_port": 16385}"#, "", "127.0.0.1:16385"),
+        (r#"{"index": "0"}"#, r#"{"adb_host": "192.168.1.8", "adb_port": 5555}"#, "192.168.1.8:5555"),
+        (
+            r#"{"2": {"index": "2", "pid": 7456}}"#,
+            r#"{"0": {"adb_port": 1}, "2": {"adb_host": "10.1.1.2", "adb_port": 5555}}"#,
+            "10.1.1.2:5555",
+        ),
+    ] {
+        let installation =
+            Installation::of(&[("nx_main/MuMuManager.exe", info), ("nx_main/MuMuManager.adb", adb)]);
+        assert_eq!(installation.run("nx_device/12.0/shell/MuMuNxDevice.exe").emulators[0].address(), address);
+    }
+}
+
+#[test]
+fn mumu_goes_by_its_spare_ports_too_unless_another_emulator_has_them() {
+    let started = [
+        "shell/MuMuPlayer.exe -v 0",
+        "shell/MuMuPlayer.exe -v 1",
+        "shell/MuMuPlayer.exe -v 2",
+        "dnplayer.exe index=2|",
+    ];
+    let emulators = started.map(|command_line| Installation::of(&[]).run(command_line).emulators.remove(0));
+    for (serial, owner) in [
+        ("emulator-5554", Some(0)),
+        ("127.0.0.1:7555", Some(0)),
+        ("emulator-16383", Some(0)),
+        ("emulator-5556", Some(1)),
+        ("127.0.0.1:5557", Some(1)),
+        ("emulator-5558", Some(3)),
+        ("emulator-5560", None),
+    ] {
+        assert_eq!(
+            Emulator::listed_as(serial, &emulators),
+            owner.map(|index: usize| &emulators[index]),
+            "{serial}"
+        );
+    }
 }

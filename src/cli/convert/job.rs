@@ -60,7 +60,7 @@ impl Outcome {
 }
 
 pub enum Progress {
-    Done(Outcome),
+    Done(Box<Outcome>),
     ToGuess(Box<Upright>),
 }
 
@@ -82,7 +82,7 @@ impl Job<'_> {
             return Ok(Progress::ToGuess(Box::new(upright)));
         };
         let seen = Seen::new(&upright, named);
-        Ok(Progress::Done(self.finish(path, &outputs, upright.picture, seen)))
+        Ok(Progress::Done(Box::new(self.finish(path, &outputs, upright.picture, seen))))
     }
 
     pub fn outputs(&self, screenshot: &Screenshot) -> Outputs {

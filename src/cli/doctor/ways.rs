@@ -1,5 +1,6 @@
 //! Trying every way, and the table of what came of it.
 
+use std::fmt::Debug;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -15,8 +16,7 @@ type Outcome = Result<Trial, CaptureError>;
 pub enum Purpose {
     /// The player has asked for every way to be tried.
     Doctor,
-    /// For others to read, and perhaps beside a running advisor: windows go by their ids, and adb is run
-    /// only if nothing else shows a board.
+    /// Perhaps beside a running advisor: adb is run only if nothing else shows a board.
     Report,
 }
 
@@ -56,10 +56,7 @@ impl Ways {
         }
 
         let taken = if named.is_some() { Some(0) } else { capture::way_to_take(&tried) };
-        let row = |(way, outcome): (Way, Outcome)| match (purpose, way.route) {
-            (Purpose::Report, Route::Window(id)) => (SourceSpec::Window(format!("#{id}")), outcome),
-            _ => (way.spec, outcome),
-        };
+        let row = |(way, outcome): (Way, Outcome)| (way.spec, outcome);
         Ways { inventory, rows: named.into_iter().chain(tried.into_iter().map(row)).collect(), taken }
     }
 
@@ -73,12 +70,32 @@ impl Ways {
     }
 
     pub fn json(&self) -> Value {
+        self.json_with(SourceSpec::to_string, |cause| cause.say().en)
+    }
+
+    /// With only the kind of each source and of each error.
+    pub fn json_without_names(&self) -> Value {
+        let kind = |cause: &dyn Debug| {
+            format!("{cause:?}").chars().take_while(char::is_ascii_alphanumeric).collect()
+        };
+        self.json_with(SourceSpec::kind, |cause| match cause {
+            CaptureError::Adb(cause) => kind(cause),
+            CaptureError::MuMu(cause) => kind(cause),
+            other => kind(other),
+        })
+    }
+
+    fn json_with(
+        &self,
+        source: impl Fn(&SourceSpec) -> String,
+        error: impl Fn(&CaptureError) -> String,
+    ) -> Value {
         let row = |(index, (spec, outcome)): (usize, &(SourceSpec, Outcome))| {
             let trial = outcome.as_ref().ok();
             json!({
-                "source": spec.to_string(),
+                "source": source(spec),
                 "works": outcome.is_ok(),
-                "error": outcome.as_ref().err().map(|cause| cause.say().en),
+                "error": outcome.as_ref().err().map(&error),
                 "board": trial.is_some_and(Trial::shows_board),
                 "fps": trial.map(|trial| to_a_tenth(trial.frames_a_second)),
                 "taken": self.taken == Some(index),

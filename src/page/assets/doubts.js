@@ -1,7 +1,7 @@
-// What the reader captures and is unsure of, and the report for when that does not explain a fault.
+// What the reader captures and is unsure of.
 
 import { sentence } from './advice.js';
-import { $, download, el, explain, toast, update } from './dom.js';
+import { $, el, update } from './dom.js';
 import './live-words.js';
 import { tile } from './tile.js';
 import { currentLanguage, word } from './words.js';
@@ -11,7 +11,6 @@ import { currentLanguage, word } from './words.js';
 /** The gravest come first, and the board as read outlines them all. */
 const MOST_LISTED = 4;
 const CROP_PIXELS = 88;
-const REPORT_FILE = 'zhaohe-report.zip';
 
 /** @param {State} state */
 function capture({ source, frame, status }) {
@@ -57,15 +56,3 @@ export function showDoubts(state) {
   if (state.status !== 'busy') update($('doubts'), [state.doubts, state.view?.grid, state.families], () => listed(state));
   cropDoubts(state);
 }
-
-async function saveReport() {
-  await download('report', REPORT_FILE);
-  toast(word('liveReportSaved', REPORT_FILE));
-}
-
-$('report').onclick = async () => {
-  if ($('report').ariaBusy) return;
-  $('report').ariaBusy = 'true';
-  await saveReport().catch((error) => toast(explain(error)));
-  $('report').ariaBusy = null;
-};

@@ -28,9 +28,22 @@ addWords({
   liveMoreDoubts: ['And {0} more.', '另有 {0} 格。'],
   liveReport: ['Save a report', '保存问题报告'],
   liveReportHelp: [
-    'One file with the game’s last half minute, your tiles and the log. Nothing is sent anywhere.',
-    '一个文件，包含游戏最近半分钟的画面、棋子模板和日志。不会自动发送到任何地方。',
+    'One file with the boards of the last half minute, your tiles and the log. You see its pictures first, and nothing is sent anywhere.',
+    '一个文件，包含最近半分钟的沙盘、棋子模板和日志。保存前会先给你看其中的图片，不会自动发送到任何地方。',
   ],
+  liveReportHolds: [
+    'These are all the pictures in it: the boards of the last half minute, and your tiles.',
+    '以下是报告中的全部图片：最近半分钟的沙盘，以及你的棋子模板。',
+  ],
+  liveReportHoldsNoBoard: [
+    'No board was read in the last half minute, so the report has no picture of one.',
+    '最近半分钟内没有识别到沙盘，因此报告中没有沙盘的图片。',
+  ],
+  liveReportWhole: [
+    'Add the whole picture, for when no board is found. Look it over for anything private.',
+    '附上完整画面（找不到沙盘时需要）。请先检查其中有没有隐私内容。',
+  ],
+  liveReportSave: ['Save', '保存'],
   liveReportSaved: ['The report is among your downloads, as {0}.', '问题报告已保存到浏览器的下载文件夹：{0}'],
 
   markGaveWay: [

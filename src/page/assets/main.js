@@ -6,6 +6,7 @@ import './keys.js';
 import { showLive } from './live.js';
 import { showPlanner } from './planner.js';
 import { mayEndSearch } from './planner-state.js';
+import './report.js';
 import { setTiles } from './tile.js';
 import { showTiles } from './tiles.js';
 import './upload.js';

@@ -113,9 +113,12 @@ fn open(
         .with_active(false)
         .with_visible(false);
     if let Some(monitor) = monitor {
-        let (corner, extent) = (monitor.position(), monitor.size());
-        let screen = Area { x: corner.x, y: corner.y, width: extent.width, height: extent.height };
-        attributes = attributes.with_position(away_from_board(hint, screen, size, (INSET * scale) as i32));
+        let unit = desktop_unit(scale);
+        let (screen, own) =
+            (in_units(monitor.position(), monitor.size(), unit), in_units(Default::default(), size, unit));
+        let (x, y) = away_from_board(hint, screen, own, (INSET * scale / unit) as i32);
+        attributes =
+            attributes.with_position(PhysicalPosition::new(f64::from(x) * unit, f64::from(y) * unit));
     }
     let window = Rc::new(event_loop.create_window(attributes)?);
     #[cfg(target_os = "linux")]
@@ -136,7 +139,7 @@ fn refuse_focus(window: u32) {
 }
 
 /// A place in the corner of the screen that is farthest from the board; top right if the board is elsewhere.
-fn away_from_board(hint: &Hint, screen: Area, size: PhysicalSize<u32>, inset: i32) -> PhysicalPosition<i32> {
+fn away_from_board(hint: &Hint, screen: Area, size: Area, inset: i32) -> (i32, i32) {
     let (right, below) = hint.frame.placement.map_or((true, false), |placement| {
         let area = placement.area;
         let (x, y) = hint.lattice_at(area.width, area.height).rect.centre();
@@ -146,13 +149,23 @@ fn away_from_board(hint: &Hint, screen: Area, size: PhysicalSize<u32>, inset: i3
     let offset =
         |far: bool, room: u32, own: u32| if far { room.saturating_sub(own) as i32 - inset } else { inset };
     let (x, y) = (offset(right, screen.width, size.width), offset(below, screen.height, size.height));
-    PhysicalPosition::new(screen.x + x, screen.y + y)
+    (screen.x + x, screen.y + y)
 }
 
 fn outline(window: &Window) -> Option<Area> {
-    let (corner, size) = (window.outer_position().ok()?, window.outer_size());
-    let area = Area { x: corner.x, y: corner.y, width: size.width, height: size.height };
+    let area =
+        in_units(window.outer_position().ok()?, window.outer_size(), desktop_unit(window.scale_factor()));
     (window.is_minimized() != Some(true)).then_some(area)
+}
+
+/// The pixels in one unit of an [`Area`]. winit counts in pixels, and captures on macOS are placed in points.
+fn desktop_unit(scale: f64) -> f64 {
+    if cfg!(target_os = "macos") { scale } else { 1.0 }
+}
+
+fn in_units(corner: PhysicalPosition<i32>, size: PhysicalSize<u32>, unit: f64) -> Area {
+    let (corner, size) = (corner.to_logical(unit), size.to_logical(unit));
+    Area { x: corner.x, y: corner.y, width: size.width, height: size.height }
 }
 
 /// The part of the frame that is shown. A whole monitor would leave the board too small to follow.
@@ -232,7 +245,11 @@ mod tests {
     #[test]
     fn the_window_opens_in_the_corner_opposite_the_board() {
         let screen = hint().frame.placement.unwrap().area;
-        let place = away_from_board(&hint(), screen, PhysicalSize::new(400, 400), 50);
-        assert_eq!((place.x, place.y), (-450, 450));
+        let on_retina = in_units(PhysicalPosition::new(-3200, 0), PhysicalSize::new(3200, 1800), 2.0);
+        assert_eq!(on_retina, screen);
+        assert_eq!(
+            away_from_board(&hint(), screen, Area { width: 400, height: 400, ..screen }, 50),
+            (-450, 450)
+        );
     }
 }

@@ -9,7 +9,7 @@ use objc2_app_kit::{
 use objc2_foundation::{NSData, NSPoint, NSRect, NSSize, NSString};
 use tiny_skia::Pixmap;
 
-use crate::capture::{Area, OWN_WINDOW_TITLE};
+use crate::capture::{Area, OWN_WINDOW_TITLE, Placement};
 
 pub struct Layer {
     window: Retained<NSWindow>,
@@ -50,7 +50,7 @@ impl Layer {
         Some(Layer { window, view })
     }
 
-    pub fn show(&mut self, marks: &Pixmap, area: Area) -> Option<()> {
+    pub fn show(&mut self, marks: &Pixmap, Placement { area, .. }: Placement) -> Option<()> {
         let picture = NSImage::initWithData(NSImage::alloc(), &NSData::with_bytes(&png(marks)?))?;
         // Captures count down from the main screen's top; windows count up from its bottom.
         let main_height = NSScreen::screens(self.window.mtm()).firstObject()?.frame().size.height;

@@ -22,7 +22,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::WindowId;
 
 use super::windowing::NoWindows;
-use crate::capture::{Area, Frame, Stacking, marks_get_into, watch_for_marks};
+use crate::capture::{Area, Frame, Placement, Stacking, marks_get_into, watch_for_marks};
 use crate::game::{Move, Square};
 use crate::vision::Lattice;
 use companion::Companion;
@@ -157,24 +157,24 @@ impl Windows {
 
     /// Where the layer belongs, and what covers the game there. `None` if there is no hint, if its frame
     /// is not on this desktop, or if marks get into such frames.
-    fn place(&self) -> Option<(Area, Vec<Area>)> {
+    fn place(&self) -> Option<(Placement, Vec<Area>)> {
         let placement =
             self.shown.as_ref()?.frame.placement.filter(|&placement| !marks_get_into(placement))?;
         // A monitor's frame shows its covers, so no hint is given for what lies under one.
         let covers =
             self.stacking.as_ref().zip(placement.window).and_then(|(all, window)| all.above(window).ok());
         let covers = covers.into_iter().flatten().filter(|&cover| marks::overlap(cover, placement.area));
-        Some((placement.area, covers.collect()))
+        Some((placement, covers.collect()))
     }
 
     fn show_on_layer(&mut self) -> Option<Vec<Area>> {
-        let (area, covers) = self.place()?;
+        let (placement @ Placement { area, .. }, covers) = self.place()?;
         let (layer, hint) = (self.layer.as_mut()?, self.shown.as_ref()?);
         let mut marks = hint.marks(area);
         covers.iter().for_each(|&cover| marks::erase(&mut marks, area, cover));
         let [bright, dark] = marks::telling_pixels(&marks, area, &hint.frame.image);
         watch_for_marks(bright, dark);
-        layer.show(&marks, area).map(|()| covers)
+        layer.show(&marks, placement).map(|()| covers)
     }
 }
 

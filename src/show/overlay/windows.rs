@@ -16,7 +16,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WS_EX_TOPMOST, WS_EX_TRANSPARENT, WS_POPUP,
 };
 
-use crate::capture::{Area, OWN_WINDOW_TITLE};
+use crate::capture::{OWN_WINDOW_TITLE, Placement};
 
 /// A window of this thread, whose messages winit's loop delivers. The handle is valid until the drop.
 pub struct Layer {
@@ -39,11 +39,14 @@ impl Layer {
             });
             CreateWindowExW(style, name, name, WS_POPUP, 0, 0, 1, 1, null_mut(), null_mut(), program, null())
         };
-        exclude_from_captures(window);
         (!window.is_null()).then(|| Layer { window })
     }
 
-    pub fn show(&mut self, marks: &Pixmap, area: Area) -> Option<()> {
+    pub fn show(
+        &mut self,
+        marks: &Pixmap,
+        Placement { area, sees_our_windows, .. }: Placement,
+    ) -> Option<()> {
         let bgra: Vec<_> =
             marks.pixels().iter().map(|it| [it.blue(), it.green(), it.red(), it.alpha()]).collect();
         let size = SIZE { cx: marks.width() as i32, cy: marks.height() as i32 };
@@ -54,6 +57,8 @@ impl Layer {
             SourceConstantAlpha: u8::MAX,
             AlphaFormat: AC_SRC_ALPHA as u8,
         };
+        // SAFETY: the handle is valid.
+        unsafe { SetWindowDisplayAffinity(self.window, WDA_NONE) };
         // SAFETY: `bgra` holds the 32 bits of each pixel of `size`, and is copied. The bitmap and the
         // context are released here, the bitmap once it is no longer selected. If either could not be
         // made, the calls that get its null handle fail.
@@ -77,6 +82,11 @@ impl Layer {
             DeleteObject(bitmap);
             drawn != 0
         };
+        // Exclusion and a layered window's drawing are reported to clash (Win32CaptureSample's issue 51). So it is
+        // asked for last, and only where a frame could show the layer.
+        if sees_our_windows {
+            exclude_from_captures(self.window);
+        }
         drawn.then(|| self.rise(SWP_SHOWWINDOW))
     }
 

@@ -13,7 +13,7 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use crate::capture::{Area, OWN_WINDOW_TITLE, is_wayland};
+use crate::capture::{Area, OWN_WINDOW_TITLE, Placement, is_wayland};
 
 const DEPTH_WITH_ALPHA: u8 = 32;
 /// With nothing to blend them, pixels that are at least this opaque are drawn solid, and the rest not at all.
@@ -74,7 +74,7 @@ impl Layer {
         Ok(Layer { x, window, compositor, stacking })
     }
 
-    pub fn show(&mut self, marks: &Pixmap, area: Area) -> Option<()> {
+    pub fn show(&mut self, marks: &Pixmap, Placement { area, .. }: Placement) -> Option<()> {
         self.draw(marks, area).inspect_err(|cause| tracing::debug!(%cause, "the layer was not drawn")).ok()
     }
 

@@ -32,7 +32,7 @@ use elimination::Among;
 use evidence::Trial;
 pub use evidence::{Match, Matches};
 use fit::Fit;
-pub use grid::Mask;
+pub use grid::{GRID, Mask};
 use known::Known;
 pub use look_alike::{differs_on_the_sprite, has_same_on_it, may_be_own_part};
 pub use loose::Loose;

@@ -6,6 +6,7 @@ use image::{Rgb, RgbImage, imageops};
 use serde_json::{Value, json};
 
 use crate::android::{Game, as_screencap, shrunk};
+use crate::planted;
 use crate::sample::Sample;
 use crate::x11::eventually;
 use prefix::Wine;
@@ -103,6 +104,22 @@ fn mumus_library_comes_first_and_its_marks_go_on_the_window_while_that_shows() {
     eventually("the companion stands in", || {
         (wine.desktop.area(wine.desktop.visible(OVERLAY)?)[2] < display[2]).then_some(())
     });
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows executable"]
+fn mumus_library_leaks_nothing() {
+    let (wine, [sample, _]) = (Wine::start(), Sample::pair());
+    let _mumu = wine.start_mumu(&planted::beside(&sample.picture()), true);
+    let watch = wine.watch(&["--source", "mumu", "--width", "2"]);
+    watch.hints_at(&sample);
+    planted::await_a_kept_board(&wine.scratch);
+    wine.show(&planted::in_place_of(&sample.picture()));
+    watch.next_where(|line| line["reason"].as_str().is_some_and(|reason| !reason.contains("moving")));
+    wine.finish(&["zhaohe.exe", "report", "--out", "report.zip"]);
+    planted::assert_nothing_leaked(&wine.scratch);
+    let report = planted::unzip(&std::fs::read(wine.scratch.path("report.zip")).unwrap());
+    assert!(report.iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains(&ADB["adb:".len()..])));
 }
 
 /// Where the stand-in's window shows a picture, as the X server has it, by the picture's last row.
