@@ -108,8 +108,9 @@ impl<'a> Surveyor<'a> {
             !shades.is_surely_a_card(look) && (shades.card(look).is_none() || !look.card().is_drawn)
         };
         let bare: Vec<Square> = size.squares().filter(|&at| is_bare(look(at))).collect();
-        let is_part_of_a_card =
-            |&at: &Square| shades.is_part_of_a_card(look(at)) && !found.holes.contains(&at);
+        let is_part_of_a_card = |&at: &Square| {
+            shades.is_part_of_a_card(look(at)) && !shades.is_sky(look(at)) && !found.holes.contains(&at)
+        };
         let is_hole = |&square: &Square| {
             let is_covered = || joined_to(square, &bare).iter().any(is_part_of_a_card);
             found.holes.contains(&square)

@@ -84,6 +84,11 @@ impl Shades {
         self.card(look).is_none() && shows && !card.is_plain
     }
 
+    /// Whether one colour lies all round the cell and goes on past it, be it the very shade of a card.
+    pub fn is_sky(&self, look: &Look) -> bool {
+        self.are_framed && is_open(look.card()) && look.card().rim.0 >= BARE && !look.card().is_drawn
+    }
+
     /// A card that is off centre, or swells, goes on past its cell too, but has the very shade of the others.
     fn is_scenery(&self, card: &Card) -> bool {
         self.are_framed

@@ -142,7 +142,17 @@ fn a_report_replays_on_the_kept_plan_and_with_the_families_names() {
     let board = scratch.run(&["convert", picture]).stdout;
     scratch.write("b.yaml", board);
     assert_eq!(
-        scratch.run(&["solve", "b.yaml", "--drops", "A1 B1 C1 B1 A1 C1 C1", "--width", "2", "--keep"]).code,
+        scratch
+            .run(&[
+                "solve",
+                "b.yaml",
+                "--drops",
+                "A1 C1 B1 A1 D1 B1 C1 D1 A1 B1 C1 D1",
+                "--width",
+                "2",
+                "--keep"
+            ])
+            .code,
         0
     );
     save(&scratch, "game/0000000.png", &sample.picture());

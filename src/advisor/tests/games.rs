@@ -99,7 +99,11 @@ fn nothing_is_advised_or_learnt_under_a_dialog_and_the_hint_then_resumes() {
     let covers: [&dyn Fn(&mut RgbImage); 3] = [
         &|image| paint(image, [x + 0.2 * w, y + 0.3 * h, 0.6 * w, 0.4 * h], |_| Rgb([235, 230, 220])),
         &|image| paint(image, [x - 9.0, y + h * 2.0 / 3.0, w + 18.0, h / 3.0 + 5.0], |_| Rgb([40, 40, 60])),
-        &|image| paint(image, [0.0, 0.0, WIDTH as f32, HEIGHT as f32], dimmed),
+        // Dimming alone is the screen's doing, and is read through.
+        &|image| {
+            paint(image, [0.0, 0.0, WIDTH as f32, HEIGHT as f32], dimmed);
+            paint(image, [x + 0.2 * w, y + 0.3 * h, 0.6 * w, 0.4 * h], |_| Rgb([235, 230, 220]));
+        },
     ];
     // First over a board not yet seen, then over one that has its hint.
     for hints_after in [1, 0] {

@@ -59,11 +59,10 @@ pub struct Badge<'a> {
 }
 
 impl<'a> Badge<'a> {
-    pub fn find(corner: &'a Crop, measure: fn(Colour) -> f32) -> Option<Badge<'a>> {
+    /// What follows each cross, from the left: a 4 holds a cross too, and so may a gold sprite.
+    pub fn candidates(corner: &'a Crop, measure: fn(Colour) -> f32) -> impl Iterator<Item = Badge<'a>> {
         let ink: Vec<f32> = corner.colours.iter().copied().map(measure).collect();
-        // The leftmost, since a 4 holds a cross too.
-        let mut badges = pluses(corner, &ink).into_iter().filter_map(|plus| Badge::after(plus, corner, &ink));
-        badges.find(|badge| badge.lines().next().is_some())
+        pluses(corner, &ink).into_iter().filter_map(move |plus| Badge::after(plus, corner, &ink))
     }
 
     fn after(plus: Plus, corner: &'a Crop, ink: &[f32]) -> Option<Badge<'a>> {
@@ -129,7 +128,14 @@ impl<'a> Badge<'a> {
             ink.count() as f32 >= GOES_ON.0 * (height * height / 2) as f32
         };
         let end = digits.x.end + width - self.width as i32;
-        (width - end) as f32 <= FLUSH * width as f32
+        // A stroke from the digits' top to their foot is a 1 or a 4 that was taken for the sign.
+        let is_a_stroke = |col: i32| {
+            let rows: Vec<i32> = digits.y.clone().filter(|row| is_ink(row * width + col)).collect();
+            3 * rows.len() as i32 >= 2 * height && 5 * (rows[rows.len() - 1] - rows[0]) >= 4 * (height - 1)
+        };
+        let start = digits.x.start + width - self.width as i32;
+        !(x as i32 - 1..start - 1).any(is_a_stroke)
+            && (width - end) as f32 <= FLUSH * width as f32
             && !goes_on(end + 2)
             && !goes_on(x as i32 - 2 * arm as i32 - height / 2)
     }

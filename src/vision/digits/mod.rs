@@ -54,15 +54,18 @@ impl Digits {
     /// The N of a `+N` in the bottom right corner of `cell`. None if there is none, or any doubt.
     pub fn read_badge(&self, image: &RgbImage, cell: Rect) -> Option<u32> {
         let corner = badge::corner(image, cell)?;
-        let read = |measure| {
-            let badge = Badge::find(&corner, measure)?;
+        let read = |badge: Badge| {
             let value = agreed(&self.spell(badge.lines()))?;
             // The strokes of a broken digit look like ones, but not at two levels of ink.
             let views = badge.lines().filter_map(|line| Spelling::of(&line, &self.learned));
             (!value.to_string()[1..].contains('1') || views.filter(|it| it.value() == value).nth(1).is_some())
                 .then_some(value)
         };
-        badge::MEASURES.into_iter().find_map(read).filter(|&bonus| bonus > 0)
+        badge::MEASURES
+            .into_iter()
+            .flat_map(|measure| Badge::candidates(&corner, measure))
+            .find_map(read)
+            .filter(|&bonus| bonus > 0)
     }
 
     /// Takes the counter in `area` to show `value`, and keeps its digits' looks. False, with nothing
@@ -151,7 +154,7 @@ pub fn without_badge(cell: &RgbImage) -> RgbImage {
     // A long number reaches past the middle.
     let last_clear = match bonus {
         ..10 => width / 2,
-        10..100 => width * 2 / 5,
+        10..100 => width * 36 / 100,
         _ => corner.x as u32,
     };
     for (x, y) in (corner.y as u32..height).flat_map(|y| (last_clear..width).map(move |x| (x, y))) {

@@ -115,6 +115,12 @@ pub fn boards(image: &RgbImage, guide: &Guide) -> Result<Vec<Found>, Oversized> 
             outcome => outcome.boards,
         },
     };
+    // With cells of any shape to choose from, some few in the scenery will line up.
+    candidates.retain(|Candidate { grid, evidence }| {
+        let [across, down] = grid.0.map(|axis| axis.pitch);
+        let is_stretched = across.max(down) > STRETCHED.0 * across.min(down);
+        guide.rect.is_some() || !is_stretched || evidence.strength() >= STRETCHED.1
+    });
     candidates.sort_by(|a, b| b.evidence.strength().total_cmp(&a.evidence.strength()));
     if Rule::PlayedGrid.holds() {
         put_the_played_grid_first(&mut candidates);

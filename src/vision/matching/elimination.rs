@@ -14,7 +14,7 @@ use super::look_alike::may_be_own_part;
 use super::reference::{Backing, Reference};
 use super::search::Numbered;
 use super::thumbnail::Sums;
-use crate::game::{Cell, Family};
+use crate::game::{Cell, Family, Tier, Tile};
 use crate::vision::patch::{Patch, Pose};
 use crate::vision::tuning::elimination::*;
 
@@ -45,7 +45,10 @@ impl Among<'_> {
         let thumbnail = |patch: &Patch| Sums::of(patch).tile(Pose::CENTRED);
         let own = thumbnail(patch);
         let has_twin = unnamed.iter().filter(|other| own.similarity(&thumbnail(other)) >= TWINS).count() > 1;
-        let (least, lead) = LINES_SHOWN;
+        let is_closed = !has_twin
+            && reference.backing == Backing::Card
+            && name.tile().is_some_and(|tile| self.are_all_known(tile.tier));
+        let (least, lead) = if is_closed { AMONG_KNOWN } else { AMONG_UNKNOWN };
         let found = (share >= least && share - next >= lead && most - share < lead)
             .then(|| laid(reference, patch, pose, (index, name)))?;
         let is_look_alike = match has_twin {
@@ -54,13 +57,17 @@ impl Among<'_> {
         };
         (!is_look_alike).then_some(Match { accepted: true, support: share, ..found })
     }
+
+    fn are_all_known(&self, tier: Tier) -> bool {
+        self.in_play.iter().all(|&family| self.names.contains(&Cell::Tile(Tile { family, tier })))
+    }
 }
 
 /// How `patch` shows a card like the reference's with much of the same drawing on it, if it does.
 pub fn same_drawing(reference: &Reference, patch: &Patch) -> Option<Match> {
     let is_possible = may_have_card_of(reference, patch);
     let (share, pose) = is_possible.then(|| Lines::of(patch).shown(reference))?;
-    let found = (share >= LINES_SHOWN.0).then(|| laid(reference, patch, pose, (0, Cell::Unknown)))?;
+    let found = (share >= AMONG_UNKNOWN.0).then(|| laid(reference, patch, pose, (0, Cell::Unknown)))?;
     (!found.is_recoloured).then_some(Match { accepted: false, is_glimpsed: true, support: share, ..found })
 }
 

@@ -1,9 +1,10 @@
 //! A template laid on a cell, and how far the two differ.
 
+use super::backdrop::on_other_ground;
 use super::difference::{SAME, correlation, difference};
 use super::grid::{GRID, Grid, Mask, offset};
 use super::limbs;
-use super::reference::Reference;
+use super::reference::{Backing, Reference};
 use crate::vision::colour::Colour;
 use crate::vision::patch::{Patch, Pose};
 use crate::vision::rule::Rule;
@@ -40,13 +41,20 @@ impl<'a> Fit<'a> {
         difference(&self.expected(), &self.seen, &self.reference.weights)
     }
 
-    /// The difference that is left by limbs that have moved, where it is `plain` without.
-    pub fn difference_but_for_limbs(&self, plain: f32) -> f32 {
+    /// The difference that is left by limbs that have moved or by another backdrop, where it is `plain` without.
+    pub fn varied_difference(&self, plain: f32) -> f32 {
         if plain > HOPELESS {
             return plain;
         }
         let (expected, weights) = (self.expected(), &*self.reference.weights);
-        difference(&expected, &self.with_limbs_moved_back(&expected, weights), weights).max(VARIED).min(plain)
+        let moved = difference(&expected, &self.with_limbs_moved_back(&expected, weights), weights);
+        let shaded = match self.reference.backing {
+            Backing::Board => {
+                difference(&on_other_ground(&expected, &self.seen, weights), &self.seen, weights)
+            }
+            Backing::Card => plain,
+        };
+        moved.min(shaded).max(VARIED).min(plain)
     }
 
     pub fn with_limbs_moved_back(&self, expected: &Grid<Colour>, weights: &Grid<f32>) -> Grid<Colour> {

@@ -8,6 +8,7 @@
 //! 6. A card that is left over is named by its lines, if only one kind in play has them.
 
 mod agreement;
+mod backdrop;
 mod difference;
 mod elimination;
 mod evidence;
@@ -153,7 +154,8 @@ fn match_filtered(
     let name = |index: usize| templates[index].0;
 
     let matched = cores::each(&lacking, |&index| {
-        let fits = search::uncovered(cells[index].0, cells[index].1, &wholes);
+        let fits =
+            search::uncovered(cells[index].0, cells[index].1, &wholes, !filter.doubted.contains(&false));
         let uncovered = uncovered(&fits, name);
         let known =
             Known::of(fits.iter().map(|(index, fit)| (name(*index), fit)), unfiltered[index].0, &uncovered);
@@ -215,12 +217,19 @@ fn match_filtered(
             found.into_iter().for_each(|found| matches[index].name_by(found));
         }
     }
+    // Where the card's colour says nothing, a tile's next tier passes for that tile with something on it.
+    let is_unsafe = |found: &Match| {
+        !found.is_clear() && found.name.tile().is_some_and(|it| filter.doubted[it.tier.index()])
+    };
+    for cell in matches.iter_mut().filter(|cell| cell.certain().is_some_and(is_unsafe)) {
+        *cell = Matches::default();
+    }
     Ok(matches)
 }
 
 /// How a cell fits one picture, if it comes near at all.
 pub fn compare(whole: &Whole, patch: &Patch) -> Option<Match> {
-    let fits = search::uncovered(patch, Leeway::AT_REST, &[(0, whole)]);
+    let fits = search::uncovered(patch, Leeway::AT_REST, &[(0, whole)], false);
     uncovered(&fits, |_| Cell::Unknown).all.pop()
 }
 
@@ -242,7 +251,7 @@ fn uncovered(fits: &[(usize, Fit)], name: impl Fn(usize) -> Cell) -> Matches {
     let least = |differences: &[f32]| differences.iter().copied().fold(f32::INFINITY, f32::min);
     if least(&differences) > SAME {
         for ((_, fit), difference) in fits.iter().zip(&mut differences) {
-            *difference = fit.difference_but_for_limbs(*difference);
+            *difference = fit.varied_difference(*difference);
         }
     }
     let least = least(&differences);

@@ -12,13 +12,19 @@ use crate::vision::tuning::shortlist::*;
 pub type Numbered<'a> = (usize, &'a Whole);
 
 /// The templates whose thumbnails are most like the cell's, each slid to where it fits.
-pub fn uncovered<'a>(patch: &'a Patch, leeway: Leeway, templates: &[Numbered<'a>]) -> Vec<(usize, Fit<'a>)> {
+/// Thumbnails are in colour, so on a screen that `is_grey` all are slid.
+pub fn uncovered<'a>(
+    patch: &'a Patch,
+    leeway: Leeway,
+    templates: &[Numbered<'a>],
+    is_grey: bool,
+) -> Vec<(usize, Fit<'a>)> {
     let shortlist = by_thumbnail(patch, leeway, templates);
     let least = shortlist.first().map_or(0.0, |best| (best.0 - LEAST_SIMILARITY.1).max(LEAST_SIMILARITY.0));
     shortlist
         .into_iter()
-        .take(SHORTLIST)
-        .take_while(|entry| entry.0 >= least)
+        .take(if is_grey { usize::MAX } else { SHORTLIST })
+        .take_while(|entry| is_grey || entry.0 >= least)
         .map(|(_, (index, whole), start)| (index, Fit::new(&whole.reference, patch, start)))
         .filter(|(_, fit)| leeway.allows(fit.pose))
         .collect()

@@ -7,7 +7,7 @@ use crate::advisor::{Named, Naming};
 use crate::bench::changes::first_set;
 use crate::bench::screens::crop;
 use crate::draw::{self, Colour, Pen, Shape};
-use crate::game::{Board, Cell, Position, Setup, Size};
+use crate::game::{Board, Cell, Position, Setup, Size, Square, Tier, Tile};
 use crate::lang::Say;
 use crate::practice::{Scene, Skin};
 use crate::vision::{Layout, Orientation, Reader, Rect, Region, Templates, Upright, bounds};
@@ -60,20 +60,31 @@ fn tiles_learnt_under_one_filter_have_their_tiers_and_read_a_screen_with_another
         let (_, learnt) = read(changed(&picture, first), Templates::empty());
         assert_eq!(pattern(&learnt.reading.board), pattern(&truth), "{first}");
         let (_, again) = read(changed(&picture, later), learnt.templates);
-        assert_eq!(again.reading.board.rows(), learnt.reading.board.rows(), "{first}, then {later}");
+        assert_eq!(pattern(&again.reading.board), pattern(&truth), "{first}, then {later}");
+        // The family of a lone high tile is a guess each time, and is listed as one.
+        let is_as_before = |(at, tile): (Square, Tile)| {
+            learnt.reading.board[at] == Cell::Tile(tile)
+                || (tile.tier == Tier::Orange && again.unsure.contains(&tile))
+        };
+        assert!(again.reading.board.tiles().all(is_as_before), "{first}, then {later}");
         assert!(later != "none" || again.reading.filter.oddness() < 1.0, "the filter was stored");
     }
 }
 
 #[test]
-fn a_grey_screen_teaches_nothing_and_is_blamed_but_is_read_once_its_tiles_are_known() {
+fn a_grey_screen_teaches_nothing_and_is_blamed_and_is_not_misread_once_its_tiles_are_known() {
     let (picture, ..) = drawn(&GRID);
     let grey = image::DynamicImage::from(picture.clone()).grayscale().into_rgb8();
     let (_, named) = read(grey.clone(), Templates::empty());
     assert_eq!((named.reading.board.tiles().count(), named.templates.entries().len()), (0, 0));
     assert!(named.reading.unread().unwrap().say().en.contains("colour filter"));
     let (_, learnt) = read(picture, Templates::empty());
-    assert_eq!(read(grey, learnt.templates).1.reading.board.rows(), learnt.reading.board.rows());
+    let seen = read(grey, learnt.templates).1.reading.board;
+    assert!(
+        seen.cells().all(|(at, cell)| [learnt.reading.board[at], Cell::Unknown].contains(&cell)),
+        "{seen}"
+    );
+    assert!(seen.unknown().len() <= 4, "more than a hint can plan around:\n{seen}");
 }
 
 #[test]

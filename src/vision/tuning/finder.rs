@@ -6,6 +6,8 @@ pub mod boards {
     pub const MAX_BOARDS: usize = 5;
     /// A board of gems can have as little as this share of the strength of a diagram with more cells.
     pub const RIVAL_STRENGTH: f32 = 0.1;
+    /// A grid whose cells are longer than so many times their width needs this strength: twice what scenery has shown.
+    pub const STRETCHED: (f32, f32) = (1.35, 2.0);
 }
 
 pub mod pyramid {

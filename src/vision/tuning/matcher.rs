@@ -87,6 +87,15 @@ pub mod fit {
     pub const HOPELESS: f32 = 1.2;
 }
 
+pub mod backdrop {
+    /// A point is the board behind a tile if it is this near the corners' colour, and not if it is that far.
+    pub const GROUND: (f32, f32) = (18.0, 45.0);
+    /// The most levels by which scenery that shows through a board changes it.
+    pub const SHOWING_THROUGH: f32 = 70.0;
+    /// Keeps a quarter that shows little of the board near the shade of the others.
+    pub const SHARED: f32 = 0.05;
+}
+
 pub mod limbs {
     /// Points across a part of a sprite that moves as one, and how many samples it may move: what the
     /// copies of one creature in the real screenshot need.
@@ -219,9 +228,11 @@ pub mod lines {
 }
 
 pub mod elimination {
-    /// The share of its lines that a template must show, and its lead over any other name. The cell may be of a kind that
-    /// has no template.
-    pub const LINES_SHOWN: (f32, f32) = (0.36, 0.15);
+    /// The share of its lines that a template must show, and its lead over any other name, where every family in play
+    /// has a look of that tier, ...
+    pub const AMONG_KNOWN: (f32, f32) = (0.2, 0.1);
+    /// ... and where the cell may be a kind that has none.
+    pub const AMONG_UNKNOWN: (f32, f32) = (0.36, 0.15);
     /// The share of a template's ground that must show in its own colour, to within so many levels.
     pub const GROUND_SHOWN: (f32, f32) = (0.25, 26.0);
     /// With fewer points of ground, a template shows next to nothing of its card.
