@@ -115,7 +115,7 @@ impl RecentFrames {
 
     /// Keeps the picture that a decision rested on.
     pub fn add(&mut self, start: Start, mut moment: Moment, excerpt: Excerpt) -> Result<(), FileError> {
-        let is_known = self.newest.as_ref().is_some_and(|newest| newest.reads_as(&excerpt));
+        let is_known = self.newest.as_ref().is_some_and(|newest| excerpt.adds_nothing_to(newest));
         if let Some(last) = self.kept.back() {
             if is_known && !moment.is_first {
                 return self.pass_time(moment.until, true);

@@ -19,9 +19,14 @@ impl Excerpt {
         &self.picture
     }
 
-    pub fn reads_as(&self, other: &Excerpt) -> bool {
-        let (ours, theirs) = (&self.reading, &other.reading);
-        (&ours.board, ours.steps, &ours.drops) == (&theirs.board, theirs.steps, &theirs.drops)
+    /// Whether all that was read in it was read so in `earlier`, as when a tile is held over the board.
+    pub fn adds_nothing_to(&self, earlier: &Excerpt) -> bool {
+        let (ours, theirs) = (&self.reading, &earlier.reading);
+        let is_known = |(square, cell)| cell == Cell::Unknown || theirs.board[square] == cell;
+        ours.board.size() == theirs.board.size()
+            && ours.board.cells().all(is_known)
+            && (ours.steps.is_none() || ours.steps == theirs.steps)
+            && (ours.drops.is_none() || ours.drops == theirs.drops)
     }
 }
 

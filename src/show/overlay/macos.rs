@@ -9,7 +9,7 @@ use objc2_app_kit::{
 use objc2_foundation::{NSData, NSPoint, NSRect, NSSize, NSString};
 use tiny_skia::Pixmap;
 
-use crate::capture::{Area, OWN_WINDOW_TITLE, Placement};
+use crate::capture::{OWN_WINDOW_TITLE, Placement};
 
 pub struct Layer {
     window: Retained<NSWindow>,
