@@ -86,7 +86,10 @@ impl Shades {
 
     /// Whether one colour lies all round the cell and goes on past it, be it the very shade of a card.
     pub fn is_sky(&self, look: &Look) -> bool {
-        self.are_framed && is_open(look.card()) && look.card().rim.0 >= BARE && !look.card().is_drawn
+        let card = look.card();
+        let is_all_round =
+            card.rim.0 >= BARE && card.corners.iter().all(|it| it.is_near(card.ground, SAME_SHADE));
+        self.are_framed && is_open(card) && is_all_round && !card.is_drawn
     }
 
     /// A card that is off centre, or swells, goes on past its cell too, but has the very shade of the others.

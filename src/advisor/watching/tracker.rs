@@ -324,7 +324,11 @@ impl BoardTracker {
             _ if self.locator.reframings != reframings => false,
             (Ok(_), Err(FindError::CutOff(_))) => false,
             (Ok(old), Ok(new)) => {
-                same_place(&new.lattice, &old.found.lattice) && new.holes == old.found.holes
+                // The finder may miss a hole in a noisy frame. Only a card there shows it to have been a gap.
+                let is_a_hole = |at: &Square| new.holes.contains(at) || old.reading.board[*at] == Cell::Hole;
+                same_place(&new.lattice, &old.found.lattice)
+                    && new.holes.iter().all(|at| old.found.holes.contains(at))
+                    && old.found.holes.iter().all(is_a_hole)
             }
             // The finder needs more of a board than the reader does.
             (Ok(old), Err(_)) => old.reading.board.unknown().len() * 2 < old.found.lattice.size.area(),

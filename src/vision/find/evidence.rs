@@ -62,9 +62,16 @@ impl Evidence {
 
     /// Grows with the evidence; only its order means anything.
     pub fn strength(&self) -> f32 {
+        let factor = |value, (ends, least): (_, f32)| least + (1.0 - least) * ramp(value, ends);
+        let (colour, whole) = (factor(self.colourfulness, BY_COLOURFULNESS), factor(self.spill, BY_SPILL));
         let parted =
             if Rule::Straddling.holds() { STRADDLING_WEIGHT + ramp(self.crossing, CROSSING) } else { 1.0 };
-        self.worth.max(0.0) * self.regularity.max(0.0) * (TWINLESS_WEIGHT + self.twins) * parted
+        self.worth.max(0.0)
+            * self.regularity.max(0.0)
+            * (TWINLESS_WEIGHT + self.twins)
+            * parted
+            * colour
+            * whole
     }
 
     pub fn is_framed(&self) -> bool {

@@ -87,7 +87,14 @@ pub fn better_filter(present: Filter, cells: &[&Patch], known: &[&Known]) -> Opt
         let names = explained(&fitted);
         tracing::trace!(known = known.len(), explained = names.len(), ?fitted, "the known kinds' filter");
         // One creature alone may be another family's in other colours.
-        if is_enough(names.len()) && names.iter().any(|&name| name != names[0]) {
+        let are_several = is_enough(names.len()) && names.iter().any(|&name| name != names[0]);
+        // So may a few, unless the cards' own colours call for a filter about as odd.
+        let is_borne_out = || {
+            names.len() as f32 >= MOST_CELLS * cells.len() as f32
+                || tiers::filter_of(cells, Filter::default())
+                    .is_none_or(|it| fitted.oddness() <= ODDER.0 * it.oddness() + ODDER.1)
+        };
+        if are_several && is_borne_out() {
             return (fitted.cost(&swatches) <= IMPROVED.0 * cost - IMPROVED.1).then_some(fitted);
         }
     }

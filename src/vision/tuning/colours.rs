@@ -74,6 +74,10 @@ pub mod known {
     pub const SAME_SHAPE: f32 = 0.9;
     /// Known kinds tell the filter if they fill one cell in this many. Else the cards' colours do.
     pub const KNOWN_ONE_IN: usize = 4;
+    /// A filter that explains less than this share of all cells may be this many times as odd as the one that the cards
+    /// tell, and so much more. Another line-up's recoloured creatures have needed an oddness of 15.
+    pub const MOST_CELLS: f32 = 0.6;
+    pub const ODDER: (f32, f32) = (2.0, 5.0);
     /// A swatch is taken from each block of this many points across.
     pub const BLOCK: usize = 7;
     /// A flat point is off by this many levels in a JPEG, and a point on an edge by this share of the step too.

@@ -142,6 +142,10 @@ pub mod board_evidence {
     /// Cells that surely are cells have at least this regularity and at most this crossing.
     pub const CLEAR_REGULARITY: f32 = 0.25;
     pub const CLEAR_CROSSING: f32 = 0.7;
+    /// How each measure scales the strength: where it counts least and most, and the factor at the least. Without
+    /// them a table of letters passes for a board.
+    pub const BY_COLOURFULNESS: ((f32, f32), f32) = ((0.0, 3.0 * MIN_COLOURFULNESS), 0.3);
+    pub const BY_SPILL: ((f32, f32), f32) = ((1.0, 0.3), 0.3);
     /// The crossings from cells that straddle tiles to cells that part them, and what the former still count.
     pub const CROSSING: (f32, f32) = (1.3, 0.3);
     pub const STRADDLING_WEIGHT: f32 = 0.1;
