@@ -27,7 +27,7 @@ impl Say for Waiting {
                 "the search failed, and is being started again; if this lasts, send a report (from the page, or `zhaohe report`)",
                 "搜索出错，正在重试；如果一直如此，请发送问题报告（在页面上保存，或用 zhaohe report）"
             ),
-            Waiting::NoMove => text!("no move can be made on this board", "这个沙盘上无棋可走"),
+            Waiting::NoMove => text!("nothing more can be scored on this board", "这个沙盘上已无法再得分"),
             Waiting::GameOver { score } => {
                 text!("the game is over, with {score} points", "本局结束，得分 {score}")
             }

@@ -1,6 +1,7 @@
 //! `zhaohe bench`: speed and score beside the baselines.
 
 mod effort;
+mod kinds;
 mod paired;
 mod printing;
 mod restless;
@@ -42,6 +43,9 @@ enum Suite {
 
     #[command(about = tr("Scores with the drops known, beside the article's solver", "掉落已知时的得分，与文章算法对比"))]
     Known(OnBoards),
+
+    #[command(about = tr("Small, crowded and short games, beside the article's solver at equal time", "小沙盘、拥挤的沙盘和短对局，与同样时间的文章算法对比"))]
+    Kinds(kinds::Args),
 
     #[command(about = tr("Whole games with the drops hidden, beside the greedy rule", "掉落未知时的整局得分，与贪心策略对比"))]
     Hidden(OnGames),
@@ -203,6 +207,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Suite::Hidden(on) => {
             show(context, |progress| suites::hidden(on.games(), &options(&on.search, 50), progress))
         }
+        Suite::Kinds(args) => kinds::run(args, context),
         Suite::Paired(args) => paired::run(args, context),
         Suite::Weights { games, search } => {
             show(context, |progress| suites::weights(games as usize, &options(&search, 100), progress))

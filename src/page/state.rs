@@ -227,7 +227,7 @@ pub fn of_hint(hint: &Hint) -> Value {
     let planned = |(before, turn): (Position, Turn)| json!({"move": of_move(&before, turn.played), "points": turn.points()});
     json!({
         "move": of_move(position, hint.turn.played),
-        "gain": gain(&hint.turn),
+        "gain": gain(position, &hint.turn),
         "unread": position.board().unknown().iter().map(|square| (square.row, square.col)).collect::<Vec<_>>(),
         "reasons": reasons(&hint.turn),
         "projected": hint.projected(),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::plan::{goal_json, outcome_json};
 use crate::advisor::{Event, Hint, Waiting};
-use crate::game::{Cell, Merge, Move, Position, Tile, Turn};
+use crate::game::{Cell, Merge, Move, Position, Square, Tile, Turn, regions};
 use crate::lang::Say;
 use crate::lang::{Text, text};
 
@@ -31,13 +31,39 @@ pub fn what_to_do(position: &Position, played: Move) -> Text {
     }
 }
 
-/// What a move earns, as far as the known drops tell.
-pub fn gain(turn: &Turn) -> Text {
+/// Whether one more swap would merge a tile that `played` has moved, with a step left for it.
+fn sets_up_a_merge(before: &Position, played: Move) -> bool {
+    let mut after = before.clone();
+    if after.play(played).is_err() || after.steps() == 0 {
+        return false;
+    }
+    let board = after.board();
+    played.squares().into_iter().any(|moved| {
+        let is_near =
+            |square: Square| square.row.abs_diff(moved.row).max(square.col.abs_diff(moved.col)) <= 2;
+        let (alike, unlike): (Vec<_>, Vec<_>) =
+            board.tiles().map(|(square, _)| square).partition(|&square| board[square] == board[moved]);
+        let merges = |source: Square, target: Square| {
+            let mut board = board.clone();
+            board.swap(source, target);
+            regions(&board)
+                .iter()
+                .any(|region| region.squares.contains(&moved) && region.squares.contains(&target))
+        };
+        // Of two tiles, one is not needed where it lies.
+        let sources = || alike.iter().filter(|&&source| source != moved).take(2);
+        unlike.into_iter().any(|target| is_near(target) && sources().any(|&source| merges(source, target)))
+    })
+}
+
+/// What a move earns in the position `before` it, as far as the known drops tell.
+pub fn gain(before: &Position, turn: &Turn) -> Text {
     let (points, waves) = (turn.points(), turn.waves.len());
     let gain = match (turn.played, waves) {
-        (Move::Swap(..), 0) => {
+        (Move::Swap(..), 0) if sets_up_a_merge(before, turn.played) => {
             return text!("no points now; it sets up a later merge", "这一步不得分，是为后面的合成做准备");
         }
+        (Move::Swap(..), 0) => return text!("no points now", "这一步不得分"),
         (_, 0) => text!("+{points}", "+{points} 分"),
         (_, 1) => text!("+{points} in 1 wave", "+{points} 分，1 轮合成"),
         _ => text!("+{points} in {waves} waves", "+{points} 分，{waves} 轮合成"),
@@ -78,7 +104,10 @@ pub fn caption(projected: u64, exact: bool) -> String {
 pub fn no_move(position: &Position) -> Text {
     match position.steps() {
         0 => text!("No steps are left, so there is no move to make.", "剩余步数为 0，没有可走的棋。"),
-        _ => text!("No move can be made on this board.", "这个沙盘上无棋可走。"),
+        _ if position.legal_moves().is_empty() => {
+            text!("No move can be made on this board.", "这个沙盘上无棋可走。")
+        }
+        _ => text!("Nothing more can be scored on this board.", "这个沙盘上已无法再得分。"),
     }
 }
 
@@ -146,4 +175,24 @@ pub fn merged(merge: &Merge) -> Text {
         squares = Text::list(&merge.squares),
         landing = merge.landing
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Setup;
+
+    #[test]
+    fn a_swap_is_said_to_set_up_a_merge_only_if_the_next_step_can_make_one_with_its_tiles() {
+        let said = |grid: &str, played: &str, steps| {
+            let before = Position::new(Setup { steps, ..Setup::new(grid.parse().unwrap()) }).unwrap();
+            gain(&before, &before.clone().play(played.parse().unwrap()).unwrap()).en
+        };
+        let apart = "A2 B1 C1 D1\nE1 F1 A2 G1\nB2 C2 D2 E2\nF2 A2 G2 H1";
+        assert_eq!(said(apart, "swap r1c2 r2c3", 2), "no points now; it sets up a later merge");
+        assert_eq!(said(apart, "swap r1c2 r2c3", 1), "no points now");
+        assert_eq!(said(apart, "swap r1c2 r1c3", 2), "no points now");
+        assert_eq!(said(&apart.replace("F2 A2", "F2 A3"), "swap r1c2 r2c3", 2), "no points now");
+        assert_eq!(said(&apart.replace("C1", "XX"), "swap r1c2 r2c3", 2), "no points now");
+    }
 }

@@ -9,7 +9,7 @@ pub(super) const ALTERNATIVES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Advice {
-    /// Empty only if no move can be made, or the goal is reached already.
+    /// Empty only if nothing can be scored, or the goal is reached already.
     pub moves: Vec<Move>,
     /// The final score: the position's own, and what is still to be gained.
     pub score: u64,

@@ -21,6 +21,8 @@ mod task;
 mod techniques;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tight_games;
 mod value;
 mod what_if;
 mod wording;
@@ -28,7 +30,6 @@ mod workers;
 
 pub use advice::{Advice, Alternative, GoalOutcome, SolveError};
 pub(crate) use luck::luck;
-pub(crate) use odds::drop_chances;
 pub use options::{Aids, HIDDEN_DROPS_TIME, Options, Strategy};
 pub use search::solve;
 pub(crate) use search::{instructions, solve_with};

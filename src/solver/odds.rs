@@ -15,11 +15,6 @@ pub(super) struct Odds {
     chances: Vec<(Tile, f64)>,
 }
 
-/// What an unknown drop may be, given how often each tile was `observed`, with chances that add up to 1.
-pub(crate) fn drop_chances(position: &Position, observed: &[(Tile, u32)]) -> Vec<(Tile, f64)> {
-    Odds::new(position, observed).chances
-}
-
 impl Odds {
     /// Each family in play counts as seen this often already, so that a few drops prove little.
     const PRIOR_COUNT: f64 = 3.0;

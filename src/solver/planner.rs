@@ -13,15 +13,12 @@ use super::value::BonusPlay;
 
 /// With at most this many steps left, every legal move is tried.
 const EXACT_STEPS: u32 = 3;
-/// The share of a round that goes to its first pass; the rest goes to tails, which gain little.
-const FIRST_PASS: f32 = 0.97;
-/// The same when there is a whole plan to start from, whose tail is the likelier to improve.
-const FIRST_PASS_WITH_PLAN: f32 = 0.5;
-/// The most steps that are searched again in what the first pass leaves.
-const SHORT_TAIL: u32 = 10;
-/// Less time than this is not worth another pass.
+/// The share of a round's time that a pass aims for, since one that the clock cuts short ends greedily.
+const PASS_SHARE: f32 = 0.97;
+/// Less time than this is not worth another pass, and nor is less than this part of a round.
 const SHORTEST_PASS: Duration = Duration::from_micros(500);
-/// All the time spent on a one-family cycle or a board with no matching move.
+const SHORTEST_PASS_SHARE: f32 = 0.05;
+/// All the time spent on a one-family cycle.
 const DEGENERATE_TIME: Duration = Duration::from_millis(100);
 
 /// A longer search is run in rounds, so that it has a plan to show and to save all along. The default
@@ -33,10 +30,7 @@ const FIRST_ROUND: Duration = Duration::from_millis(300);
 /// (`bench curve`), so the last round is within 1% of a single pass, and the best plan so far is never
 /// more than about 3% behind a search of the time that has passed.
 const ROUND_GROWTH: u32 = 3;
-/// What a round may leave for one search of a long tail, and of a short one, as shares of the time left.
-const LEFT_BY_LONG_TAIL: f32 = 0.4;
-const LEFT_BY_SHORT_TAIL: f32 = 0.1;
-/// The share of the first pass's time that goes to a thrifty one: the lesser, as the eager one mostly wins.
+/// The share of a round's time that goes to a thrifty one: the lesser, as the eager one mostly wins.
 const THRIFTY_PASS: f32 = 0.35;
 
 /// When each round of a search ends, the first one first.
@@ -54,8 +48,7 @@ pub(super) fn plan<B: Bits>(task: &Task<B>) -> SearchResult {
 
     // 1. An earlier plan is the one to beat.
     let earlier = task.earlier_plan();
-    let has_plan = !earlier.actions.is_empty();
-    if has_plan {
+    if !earlier.actions.is_empty() {
         planner.pass(&earlier, Moves::Likely, Pace::fixed(1), 0);
     }
 
@@ -67,7 +60,7 @@ pub(super) fn plan<B: Bits>(task: &Task<B>) -> SearchResult {
             planner.pass(&root, moves, Pace::fixed(width), task.options.seed);
         }
         (None, budget) if moves == Moves::All => planner.widen(&root, budget.unwrap_or_default()),
-        (None, budget) => planner.spend(budget.unwrap_or_default(), has_plan),
+        (None, budget) => planner.spend(budget.unwrap_or_default()),
     }
     planner.finish()
 }
@@ -124,48 +117,36 @@ impl<B: Bits> Planner<'_, B> {
         }
     }
 
-    fn spend(&mut self, budget: Duration, has_plan: bool) {
+    fn spend(&mut self, budget: Duration) {
         let task = self.task;
         let budget = if self.is_degenerate() { budget.min(DEGENERATE_TIME) } else { budget };
         let (root, mut rng) = (task.start(), Rng::with_seed(task.options.seed));
-        let share = if has_plan { FIRST_PASS_WITH_PLAN } else { FIRST_PASS };
         let (mut moves, mut noise_seed) = (Moves::Likely, task.options.seed);
+        let until = |end: Duration, share: f32| {
+            let now = task.clock.elapsed();
+            Pace::until(now + end.saturating_sub(now).mul_f32(share), task.engine.size.area())
+        };
         for end in round_ends(budget) {
-            let began = task.clock.elapsed();
-            let pass_end = began + end.saturating_sub(began).mul_f32(share);
-            self.thrifty_pass(moves, self.pace(began + (pass_end - began).mul_f32(THRIFTY_PASS)));
-            while self.pass(&root, moves, self.pace(pass_end), noise_seed) {
-                if moves == Moves::All {
-                    return;
+            self.thrifty_pass(moves, until(end, THRIFTY_PASS));
+            // One wide pass scores more than several narrow ones, so only the largest width leaves time over.
+            loop {
+                if self.pass(&root, moves, until(end, PASS_SHARE), noise_seed) {
+                    if moves == Moves::All {
+                        return;
+                    }
+                    // A game this small has time for the unlikely moves too.
+                    moves = Moves::All;
                 }
-                // A game this small has time for the unlikely moves too.
-                moves = Moves::All;
+                // Without noise, a pass at that width would only repeat the last.
+                noise_seed = rng.u64(1..);
+                if self.is_done(end) {
+                    break;
+                }
             }
-            self.search_tails(moves, end, &mut rng);
             if self.is_done(budget) {
                 return;
             }
-            // At the largest width, a pass without noise would only repeat the last.
-            noise_seed = rng.u64(1..);
         }
-    }
-
-    /// Searches the best plan's tail again until `end`: the shorter it is, the wider the beam can be.
-    fn search_tails(&mut self, moves: Moves, end: Duration, rng: &mut Rng) {
-        let (task, steps) = (self.task, self.task.position.steps());
-        while !self.is_done(end) {
-            let left = end.saturating_sub(task.clock.elapsed());
-            // Time that a pass at the largest width left over goes to long tails as well.
-            let longest =
-                if left > end.mul_f32(1.0 - FIRST_PASS) * 2 { steps } else { steps.min(SHORT_TAIL) };
-            let start = self.best_until(rng.u32(longest / 2..=longest));
-            let spared = left.mul_f32(if longest == steps { LEFT_BY_LONG_TAIL } else { LEFT_BY_SHORT_TAIL });
-            self.pass(&start, moves, self.pace(end - spared), rng.u64(1..));
-        }
-    }
-
-    fn pace(&self, end: Duration) -> Pace {
-        Pace::until(end, self.task.engine.size.area())
     }
 
     /// Whether it is nearly `end`, or the plan has all the moves that a plan may have.
@@ -173,28 +154,15 @@ impl<B: Bits> Planner<'_, B> {
         let is_full = self.best.as_ref().is_some_and(|best| !has_room(best.actions.len(), 0));
         is_full
             || self.task.clock.is_cancelled()
-            || self.task.clock.elapsed() + SHORTEST_PASS.max(end / 100) >= end
+            || self.task.clock.elapsed() + SHORTEST_PASS.max(end.mul_f32(SHORTEST_PASS_SHARE)) >= end
     }
 
-    /// Whether one family is all that drops, or no swap matches. No real game is dealt so.
+    /// Whether one family is all that drops. No real game is dealt so.
     fn is_degenerate(&self) -> bool {
-        let Task { position, engine, root, .. } = self.task;
+        let position = self.task.position;
         let mut families = position.drops().listed().flatten().map(|tile| tile.family);
         let first = families.next();
-        (position.rules().refill && families.all(|family| Some(family) == first))
-            || engine.highest_match(root).is_none()
-    }
-
-    /// The best plan as far as where `steps` are left.
-    fn best_until(&self, steps: u32) -> Playout<B> {
-        let mut playout = self.task.start();
-        for &action in self.best.iter().flat_map(|best| &best.actions) {
-            if playout.steps <= steps {
-                break;
-            }
-            playout.play(&self.task.engine, action, &self.task.queue);
-        }
-        playout
+        position.rules().refill && families.all(|family| Some(family) == first)
     }
 
     fn finish(self) -> SearchResult {

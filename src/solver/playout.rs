@@ -29,9 +29,12 @@ impl<B: Bits> Playout<B> {
         self.actions.push(action);
     }
 
-    /// Whether the steps, the moves or the room for them have run out.
+    /// Whether the steps, the moves or the room for them have run out, or nothing could score any more.
     pub fn is_over(&self, engine: &Engine<B>) -> bool {
-        self.steps == 0 || self.actions.len() >= MAX_PLAN_MOVES || engine.any_move(&self.state).is_none()
+        self.steps == 0
+            || self.actions.len() >= MAX_PLAN_MOVES
+            || engine.any_move(&self.state).is_none()
+            || !engine.can_score(&self.state)
     }
 
     /// The free drag that a player would make without thinking: an orange at once, and anything

@@ -19,8 +19,6 @@ const ROUNDS: [(u64, usize); 4] = [(2, 20), (3, 6), (6, 2), (10, 1)];
 
 /// Each move counts this much of the one before it: a later one tells less, and is as noisy.
 const FADING: f64 = 0.85;
-/// A move that matches nothing is worth a look only this near the end, or when no swap matches.
-pub(super) const ENDING_STEPS: u32 = 3;
 
 /// How many moves to look ahead, given the time to simulate `moves`. Four times the work pays for one more.
 pub(super) fn depth_for(moves: u64) -> u32 {
@@ -83,8 +81,7 @@ impl<'a, B: Bits> Replies<'a, B> {
         steps: u32,
         queues: &mut impl Iterator<Item = u64>,
     ) -> Option<Vec<Option<(f32, Action)>>> {
-        let mut running: Vec<Running> =
-            states.iter().map(|state| self.likely_replies(state, steps)).collect();
+        let mut running: Vec<Running> = states.iter().map(|state| self.likely_replies(state)).collect();
         let (mut actions, mut values) = (Vec::new(), Vec::new());
         for (round, (samples, kept)) in ROUNDS.into_iter().enumerate() {
             let queues: Vec<u64> = queues.take(samples as usize).collect();
@@ -127,12 +124,9 @@ impl<'a, B: Bits> Replies<'a, B> {
         )
     }
 
-    fn likely_replies(&self, state: &State<B>, steps: u32) -> Running {
-        let (engine, mut replies) = (&self.task.engine, Vec::new());
-        engine.likely_moves(state, &mut replies);
-        if replies.is_empty() || steps <= ENDING_STEPS {
-            engine.paid_drags(state, &mut replies);
-        }
+    fn likely_replies(&self, state: &State<B>) -> Running {
+        let mut replies = Vec::new();
+        self.task.engine.likely_moves(state, &mut replies);
         replies.into_iter().map(|reply| (0.0, reply)).collect()
     }
 }

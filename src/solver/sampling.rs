@@ -11,10 +11,12 @@ use std::time::Duration;
 use super::advice::ALTERNATIVES;
 use super::odds::Sampler;
 use super::packed::{Action, Batch, Bits, State};
-use super::replies::{ENDING_STEPS, Replies, depth_for};
+use super::replies::{Replies, depth_for};
 use super::task::{SearchResult, Task, known_drops};
 use super::value::Evaluator;
 
+/// With at most this many steps left, every legal move is tried.
+const ENDING_STEPS: u32 = 3;
 /// Halving stops at this many moves: the best and its alternatives.
 const KEPT_TO_THE_END: usize = ALTERNATIVES + 1;
 /// So many moves go on to have their replies looked at, once this share of the time is spent.
@@ -27,10 +29,6 @@ const ENOUGH_LOOKS: u64 = 1 << 11;
 const MOVES_PER_WIDTH: u64 = 6000;
 /// The value counts as this many looks at the replies that agreed with it, so that a few sway little.
 const PRIOR_LOOKS: f64 = 6.0;
-/// The projection is fitted on games that look at no replies. Looking adds this share (`bench hidden`).
-const REPLIES_GAIN: f64 = 0.22;
-/// That gain fades over this many last steps.
-const FADING_STEPS: u32 = 10;
 /// The clock is read after so many moves of the first sample, so that some are always tried.
 const MOVES_PER_LOOK: usize = 16;
 /// About how many moves a thread plays between looks at the clock.
@@ -90,7 +88,7 @@ pub(super) fn choose<B: Bits>(task: &Task<B>, only: Option<Action>) -> SearchRes
     let (mut free, mut paid) = (Vec::new(), Vec::new());
     engine.free_drags(root, &mut free);
     engine.likely_moves(root, &mut paid);
-    if paid.is_empty() || steps <= ENDING_STEPS {
+    if steps <= ENDING_STEPS && engine.can_score(root) {
         let mut others = Vec::new();
         engine.paid_drags(root, &mut others);
         engine.all_swaps(root, &mut others);
@@ -306,11 +304,7 @@ impl<B: Bits> Comparison<'_, B> {
         let after = |number| {
             let mut state = self.task.root;
             self.task.engine.play(&mut state, action, &self.sampler.sample(number));
-            let (free_points, projection) =
-                (self.task.engine.free_points(&state) as f64, self.evaluator.projection(&state, steps));
-            // Near the end there is less to foresee.
-            let gain = REPLIES_GAIN * f64::from(steps.min(FADING_STEPS)) / f64::from(FADING_STEPS);
-            state.score as f64 + f64::from(projection) + gain * (f64::from(projection) - free_points).max(0.0)
+            state.score as f64 + f64::from(self.evaluator.projection(&state, steps))
         };
         (0..PROJECTION_SAMPLES).map(after).sum::<f64>() / PROJECTION_SAMPLES as f64
     }

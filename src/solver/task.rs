@@ -66,8 +66,11 @@ impl<'a, B: Bits> Task<'a, B> {
 
     /// `result` in the plain engine's terms.
     pub fn advice(&self, result: SearchResult) -> Advice {
-        let SearchResult { actions, gain, mut first_moves } = result;
-        first_moves.retain(|(first, _)| Some(first) != actions.first());
+        let SearchResult { mut actions, gain, mut first_moves } = result;
+        if self.position.drops_are_known() {
+            actions = self.without_idle_moves(actions);
+        }
+        first_moves.retain(|(first, _)| actions.first().is_some_and(|chosen| first != chosen));
         first_moves.sort_by_key(|&(first, gain)| (std::cmp::Reverse(gain), first));
         let alternative = |&(first, its_gain): &(_, u64)| Alternative {
             first: self.engine.to_move(first),
@@ -82,6 +85,32 @@ impl<'a, B: Bits> Task<'a, B> {
             simulated: self.clock.simulated(),
             elapsed: self.clock.elapsed(),
         }
+    }
+
+    /// A plan less each move that scores nothing, and that the rest scores the same without.
+    fn without_idle_moves(&self, mut actions: Vec<Action>) -> Vec<Action> {
+        let play = |mut playout: Playout<B>, actions: &[Action]| {
+            for &action in actions {
+                let action = self.engine.to_action(&playout.state, self.engine.to_move(action));
+                playout.play(&self.engine, action.filter(|_| playout.steps > 0)?, &self.queue);
+            }
+            Some(playout)
+        };
+        let (mut playout, mut idle) = (Playout::new(self.root, self.position.steps()), Vec::new());
+        for (index, &action) in actions.iter().enumerate() {
+            let (state, steps) = (playout.state, playout.steps);
+            playout.play(&self.engine, action, &self.queue);
+            if playout.state.score == state.score {
+                idle.push((index, Playout::new(state, steps)));
+            }
+        }
+        // From the end, so that what comes before each stays as it was.
+        for (index, before) in idle.into_iter().rev() {
+            if play(before, &actions[index + 1..]).is_some_and(|end| end.state.score == playout.state.score) {
+                actions.remove(index);
+            }
+        }
+        actions
     }
 
     pub fn start(&self) -> Playout<B> {
@@ -114,12 +143,12 @@ impl<'a, B: Bits> Task<'a, B> {
         playout
     }
 
-    /// Whether `actions` finish the game without meeting anything unknown.
-    pub fn is_certain(&self, actions: &[Action]) -> bool {
+    /// Whether `actions` are a whole plan that meets nothing unknown. On known drops it may leave steps unused.
+    fn is_certain(&self, actions: &[Action]) -> bool {
         let playout = self.while_known(actions);
         self.position.board().unknown().is_empty()
             && playout.dropped <= known_drops(self.position)
-            && playout.is_over(&self.engine)
+            && (self.position.drops_are_known() || playout.is_over(&self.engine))
     }
 
     /// Values this game's boards, knowing the drops in `queue` or none.

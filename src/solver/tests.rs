@@ -18,11 +18,11 @@ use crate::game::{
     Square, Tier, Tile,
 };
 
-fn fixed(strategy: Strategy, width: usize) -> Options {
+pub(super) fn fixed(strategy: Strategy, width: usize) -> Options {
     Options { strategy, width: Some(width), threads: 1, ..Options::default() }
 }
 
-fn advise(position: &Position, options: &Options) -> Advice {
+pub(super) fn advise(position: &Position, options: &Options) -> Advice {
     solve(position, options, &Aids::default()).unwrap()
 }
 
@@ -34,12 +34,23 @@ fn replayed(position: &Position, moves: &[Move]) -> Position {
     position
 }
 
-fn assert_sound(position: &Position, advice: &Advice) {
+/// Whether there is a legal move, and a tile to drag or three to merge.
+fn can_score(position: &Position) -> bool {
+    let tiles = || position.board().tiles().map(|(_, tile)| tile).filter(|tile| tile.tier < Tier::Orange);
+    let has_three = tiles().any(|tile| tiles().filter(|&other| other == tile).count() >= 3);
+    !position.legal_moves().is_empty() && (position.rules().drag || has_three)
+}
+
+pub(super) fn assert_sound(position: &Position, advice: &Advice) {
     let end = replayed(position, &advice.moves);
-    assert_eq!(advice.moves.is_empty(), position.legal_moves().is_empty());
     assert!(advice.moves.len() <= MAX_PLAN_MOVES);
-    let is_over = end.legal_moves().is_empty() || advice.moves.len() == MAX_PLAN_MOVES;
-    assert_eq!(advice.exact, is_over && end.board().unknown().is_empty());
+    let is_over = !can_score(&end) || advice.moves.len() == MAX_PLAN_MOVES;
+    assert_eq!(advice.exact, (is_over || position.drops_are_known()) && end.board().unknown().is_empty());
+    if !position.drops_are_known() {
+        assert_eq!(advice.moves.is_empty(), !can_score(position));
+    } else if let Some((_, earlier)) = advice.moves.split_last() {
+        assert!(replayed(position, earlier).score() < end.score(), "the last move is for nothing");
+    }
     assert!(if advice.exact { advice.score == end.score() } else { advice.score >= end.score() });
     assert!(advice.alternatives.is_sorted_by(|a, b| a.score >= b.score));
     for alternative in &advice.alternatives {
@@ -52,7 +63,7 @@ fn usual(families: usize, steps: u32, seed: u64) -> Position {
     Deal { families, steps, stones: 3, ..Deal::new(Preset::King.rules()) }.position(seed)
 }
 
-fn written(grid: &str, drops: &str, steps: u32) -> Position {
+pub(super) fn written(grid: &str, drops: &str, steps: u32) -> Position {
     let drops = Drops::repeating(drops.split(' ').map(|token| token.parse::<Cell>().unwrap().tile()));
     Position::new(Setup { steps, drops, ..Setup::new(grid.parse().unwrap()) }).unwrap()
 }
@@ -222,8 +233,8 @@ fn odd_games_get_sensible_answers() {
     let unmatched = written("A1 B1 C1\nA2 B2 C2\nA3 B3 C3", "A1 B1 C1", 20);
     let one_family =
         usual(3, 10, 0).with_drops(Drops::repeating([Some(Tile::white(Family::named("A").unwrap()))]));
-    for position in [unmatched, one_family] {
-        let advice = advise(&position, &long);
+    for (position, options) in [(unmatched, fixed(Strategy::Beam, 20)), (one_family, long)] {
+        let advice = advise(&position, &options);
         assert_sound(&position, &advice);
         assert!(advice.exact && advice.score > 0);
     }

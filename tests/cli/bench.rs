@@ -11,6 +11,16 @@ fn meets_its_targets(args: &[&str], targets: usize) {
 }
 
 #[test]
+fn another_build_plans_the_same_boards() {
+    let (scratch, kinds) =
+        (Scratch::new(), ["bench", "kinds", "--games", "1", "--width", "5", "--json", "--beside"]);
+    let rows = scratch.run(&[&kinds[..], &[env!("CARGO_BIN_EXE_zhaohe")]].concat()).lines();
+    assert_eq!(rows.len(), 9);
+    assert!(rows.iter().all(|row| row["ratio"].is_f64() && row["ratio"] == row["other_ratio"]), "{rows:?}");
+    scratch.run(&[&kinds[..], &["./missing"]].concat()).fails(1, &["./missing gave no score", "--beside"]);
+}
+
+#[test]
 fn the_fixtures_are_found_and_read() {
     meets_its_targets(&["screens", project("fixtures/screens/monsters").to_str().unwrap()], 3);
 }

@@ -1,6 +1,5 @@
 //! From a position to advice: what the game is played for, which searches to ask for, and the kept plans.
 
-mod foresight;
 mod kept_plan;
 mod objective;
 mod planner;

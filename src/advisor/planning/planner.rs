@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::foresight::Foresight;
 use crate::advisor::effect::{Effect, Effects, Purpose, Save, Search, SearchId};
 use crate::advisor::event::Slip;
 use crate::advisor::hint::Hint;
@@ -19,8 +18,6 @@ const PONDER_ROUNDS: [u32; 3] = [1, 2, 2];
 /// A chance is judged by whole sampled games, so with the drops hidden a goal gets this many times the
 /// usual time.
 const GOAL_TIME_MULTIPLE: u32 = 6;
-/// A board that may come next gets this many times the time of a hint that is waited for.
-const FORESIGHT_TIME_MULTIPLE: u32 = 6;
 /// Long enough that a search which always fails does not keep a core busy.
 const RETRY_GAP: Duration = Duration::from_secs(1);
 
@@ -44,8 +41,6 @@ pub enum Planner {
         next: Option<Box<Hint>>,
         /// The search that is improving `next`, and its round.
         pondering: Option<(SearchId, usize)>,
-        /// Where the next position is not certain, advice on the likeliest ones.
-        foresight: Option<Box<Foresight>>,
     },
     /// The game is over, and its `first` position is being planned with what it has taught.
     PlanningAgain {
@@ -64,7 +59,6 @@ impl Planner {
             hint: Arc::new(hint),
             said: false,
             pondering: None,
-            foresight: None,
         }
     }
 
@@ -93,12 +87,6 @@ impl Planner {
             Ok(_) => return *self = Planner::Blocked(Waiting::GameOver { score: facts.count.score }),
             Err(error) => return *self = Planner::Blocked(Waiting::Unplayable(error)),
         };
-        if let Planner::Advised { foresight: Some(foresight), .. } = &earlier
-            && let Some(advice) = foresight.advice_on(&position)
-        {
-            tracing::debug!("this position was searched while the player thought");
-            return self.take(position, facts, advice.clone(), settings, effects);
-        }
         let start_from = match earlier {
             Planner::Advised { next: Some(next), .. } if next.position.plays_as(&position) => {
                 tracing::debug!("the plan foresaw this position");
@@ -145,7 +133,7 @@ impl Planner {
         let Some(hint) = hint else { return false };
         self.stop(effects);
         let hint = Arc::new(Hint { is_kept: true, ..hint.qualified(facts) });
-        *self = Planner::Advised { hint, said: false, next: None, pondering: None, foresight: None };
+        *self = Planner::Advised { hint, said: false, next: None, pondering: None };
         true
     }
 
@@ -196,10 +184,6 @@ impl Planner {
                 *self = Planner::Blocked(Waiting::GameOver { score: *score });
                 false
             }
-            (Planner::Advised { foresight: Some(foresight), .. }, outcome) => {
-                foresight.answer(answered, outcome.ok(), effects);
-                false
-            }
             (Planner::Advised { next: Some(next), pondering, .. }, outcome) => {
                 if let Some((_, round)) = pondering.take_if(|(id, _)| *id == answered)
                     && let Ok(advice @ Advice { exact: true, .. }) = outcome
@@ -237,7 +221,6 @@ impl Planner {
             Planner::Searching { id, .. }
             | Planner::PlanningAgain { id, .. }
             | Planner::Advised { pondering: Some((id, _)), .. } => Some(*id),
-            Planner::Advised { foresight: Some(foresight), .. } => foresight.search_under_way(),
             _ => None,
         }
     }
@@ -255,16 +238,8 @@ impl Planner {
         if let Planner::Advised { hint, .. } = self {
             *hint = Arc::new(Hint::clone(hint).qualified(facts));
         }
-        match self {
-            Planner::Advised { next: Some(next), pondering, .. } => {
-                *pondering = ponder(next, 0, &settings.search, effects);
-            }
-            Planner::Advised { hint, foresight, .. } if can_foresee(hint, &settings.search) => {
-                let time = settings.hidden_drops_time * FORESIGHT_TIME_MULTIPLE;
-                let options = in_background(&settings.search, time);
-                *foresight = Some(Box::new(Foresight::begin(hint, facts, options, effects)));
-            }
-            _ => {}
+        if let Planner::Advised { next: Some(next), pondering, .. } = self {
+            *pondering = ponder(next, 0, &settings.search, effects);
         }
     }
 }
@@ -274,30 +249,48 @@ fn taken_at_its_word(facts: &Facts) -> Result<Position, SetupError> {
     Position::new(Setup { unsure: Default::default(), ..facts.setup.clone() })
 }
 
-fn gains_from_time(usual: &Options) -> bool {
-    usual.strategy == Strategy::Beam && usual.width.is_none()
-}
-
-/// Whether only the drops keep the next position from being known. A goal's search is too slow to repeat.
-fn can_foresee(hint: &Hint, usual: &Options) -> bool {
-    let position = &hint.position;
-    gains_from_time(usual) && !position.drops_are_known() && position.goal().is_none() && !hint.is_partial()
-}
-
-/// Nobody waits for such a search, so one core is left to the game and the reader.
-fn in_background(usual: &Options, time: Duration) -> Options {
-    Options { time, threads: usual.thread_count().saturating_sub(1).max(1), ..usual.clone() }
-}
-
 /// `None` after the last round, and where searching again would give the same plan.
 fn ponder(next: &Hint, round: usize, usual: &Options, effects: &mut Effects) -> Option<(SearchId, usize)> {
-    let improves = gains_from_time(usual) && !next.advice.goal.is_some_and(|goal| goal.proved);
+    let improves = usual.strategy == Strategy::Beam
+        && usual.width.is_none()
+        && !next.advice.goal.is_some_and(|goal| goal.proved);
     let multiple = *PONDER_ROUNDS.get(round).filter(|_| improves)?;
     let seed = usual.seed.wrapping_add(u64::from(next.position.steps()) << 8 | (round as u64 + 1));
-    let options = Options { seed, ..in_background(usual, usual.time * multiple) };
+    // Nobody waits for this search, so one core is left to the game and the reader.
+    let threads = usual.thread_count().saturating_sub(1).max(1);
+    let options = Options { seed, threads, time: usual.time * multiple, ..usual.clone() };
     let (purpose, position, start_from) = (Purpose::Ponder, next.position.clone(), next.advice.moves.clone());
     Some((
         effects.search(|id| Search { id, purpose, position, options, odds: Vec::new(), start_from }),
         round,
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advisor::tests::rig::settings;
+    use crate::bench::simulated_game::SimulatedGame;
+    use crate::game::{Deal, Preset};
+    use crate::solver::solve;
+
+    #[test]
+    fn with_the_drops_hidden_each_move_gets_one_search_and_none_while_the_player_thinks() {
+        let mut settings = settings();
+        settings.search.width = None;
+        let truth = Deal { cycle: 0, steps: 8, ..Deal::new(Preset::Boss.rules()) }.position(0);
+        let mut game = SimulatedGame::new(truth, Preset::Boss, 0);
+        let (mut planner, mut effects, mut searches) = (Planner::default(), Effects::default(), 0);
+        game.play_out(|facts| {
+            planner.advise(facts, None, &settings, &mut effects);
+            while let Some(Effect::Search(search)) = effects.take().pop() {
+                assert_eq!(search.options.time, settings.hidden_drops_time);
+                let outcome = solve(&search.position, &search.options, &search.aids());
+                planner.answer(search.id, outcome, facts, &settings, &mut effects);
+                searches += 1;
+            }
+            planner.plan().to_vec()
+        });
+        assert_eq!((game.truth.steps(), searches), (0, game.moves));
+    }
 }

@@ -26,7 +26,7 @@ pub(super) struct Played {
     /// The score less the [`luck`] of each move: the same on average, and far steadier.
     pub without_luck: u64,
     /// The final score that the first advice projected.
-    projected: u64,
+    pub projected: u64,
 }
 
 impl Games {

@@ -9,7 +9,7 @@ use super::goals::weighted_rules;
 use super::hidden::play_blind;
 use crate::bench::tally::{Mean, Progress, Tally, effort};
 use crate::bench::{Figure, Table};
-use crate::game::{Deal, Position, Preset, Rules, Size};
+use crate::game::{Deal, Position, Preset, Rules};
 use crate::lang::{Text, text};
 use crate::solver::{Options, Techniques};
 
@@ -25,50 +25,57 @@ pub struct Pairing {
 #[derive(Serialize, Deserialize)]
 pub struct Side {
     pub pairing: Pairing,
+    /// Tells these games from those that another build deals from the same seed.
+    checksum: u64,
     scores: Vec<u64>,
+    /// The final score that each game's first advice projected.
+    projected: Vec<u64>,
 }
 
 impl Pairing {
-    /// What players meet: 5×5 to 7×7, three to five families, up to five stones, 50 or 100 steps, and
-    /// weights in a quarter of the games.
+    /// What players meet, with weights in a quarter of the games.
     fn deals(self) -> Vec<(Deal, u64)> {
         let mut rng = Rng::with_seed(self.seed);
         let usual = if self.hidden { Preset::Boss.rules() } else { Preset::King.rules() };
         let [(_, Rules { weights, .. }), ..] = weighted_rules();
         let deal = |index: usize| {
-            let side = 5 + index / 3 % 3;
-            let deal = Deal {
-                size: Size::new(side, side).expect("a side from 5 to 7"),
-                families: 3 + index % 3,
-                stones: rng.usize(0..=5),
-                steps: if rng.bool() { 50 } else { 100 },
-                ..Deal::new(if index % 4 == 3 { Rules { weights, ..usual } } else { usual })
-            };
+            let deal =
+                Deal::varied(if index % 4 == 3 { Rules { weights, ..usual } } else { usual }, &mut rng);
             (deal, rng.u64(..))
         };
         (0..self.games).map(deal).collect()
+    }
+
+    fn checksum(self) -> u64 {
+        self.deals().iter().fold(0, |sum, &(_, seed)| sum ^ seed)
     }
 
     /// On one thread a game, as many run at once as there are cores.
     pub fn play(self, options: &Options, techniques: &Techniques, progress: Progress) -> Side {
         let tally = Tally::new(progress, self.games);
         let score = |game: Position| match self.hidden {
-            true => play_blind(game, options, techniques).without_luck,
-            false => advise(&game, options, techniques).score,
+            true => {
+                let played = play_blind(game, options, techniques);
+                (played.without_luck, played.projected)
+            }
+            false => {
+                let score = advise(&game, options, techniques).score;
+                (score, score)
+            }
         };
         let play = |(deal, seed): &(Deal, u64)| tally.count(score(deal.position(*seed)));
-        let scores = match options.threads {
+        let (scores, projected) = match options.threads {
             1 => self.deals().par_iter().with_max_len(1).map(play).collect(),
             _ => self.deals().iter().map(play).collect(),
         };
-        Side { pairing: self, scores }
+        Side { pairing: self, checksum: self.checksum(), scores, projected }
     }
 }
 
 impl Side {
-    /// Whether there is a score for each game.
+    /// Whether there is a score for each game, as this build deals them.
     pub fn is_whole(&self) -> bool {
-        self.scores.len() == self.pairing.games
+        self.scores.len() == self.pairing.games && self.checksum == self.pairing.checksum()
     }
 
     /// The scores by kind of game, and how they compare with those of `other` on the same games.
@@ -86,6 +93,7 @@ impl Side {
             ("percent", Text::verbatim("%")),
             ("lowest_percent", text!("from", "下限")),
             ("highest_percent", text!("to", "上限")),
+            ("projection_percent", text!("projection, % off", "预计得分的偏差 %")),
         ];
         let (mut table, deals) = (Table::new("paired", title, columns), self.pairing.deals());
         let mut push = |label: Text, is_of_kind: &dyn Fn(&Deal) -> bool| {
@@ -100,6 +108,12 @@ impl Side {
                 [ratio.value, lowest, highest].map(|ratio| Figure::Decimal(100.0 * (ratio - 1.0), 1))
             });
             let score = Figure::Decimal(Mean::of(games.iter().map(|&game| self.scores[game])).value, 0);
+            let off = Mean::of_ratios(games.iter().map(|&game| (self.projected[game], self.scores[game])));
+            let off = if self.pairing.hidden {
+                Figure::Decimal(100.0 * (off.value - 1.0), 1)
+            } else {
+                Figure::Blank
+            };
             table.push([
                 Figure::Label(label),
                 Figure::Count(games.len() as u64),
@@ -107,18 +121,26 @@ impl Side {
                 change,
                 lowest,
                 highest,
+                off,
             ]);
         };
         push(text!("all", "全部"), &|_| true);
-        for count in 3..=5 {
+        for count in 3..=7 {
             push(text!("{count} families", "{count} 种"), &|deal| deal.families == count);
         }
-        for side in 5..=7 {
-            push(Text::verbatim(format!("{side}×{side}")), &|deal| deal.size.rows() == side);
+        for (least, most) in [(16, 25), (26, 42), (43, 64)] {
+            let label = text!("{least}–{most} cells", "{least}–{most} 格");
+            push(label, &|deal| (least..=most).contains(&deal.size.area()));
         }
-        for steps in [50, 100] {
-            push(text!("{steps} steps", "{steps} 步"), &|deal| deal.steps == steps);
+        for (least, most) in [(0, 2), (3, 6), (7, 10)] {
+            let label = text!("{least}–{most} blocked", "{least}–{most} 格不可用");
+            push(label, &|deal| (least..=most).contains(&(deal.stones + deal.holes)));
         }
+        for (least, most) in [(5, 15), (16, 50), (51, 100)] {
+            let label = text!("{least}–{most} steps", "{least}–{most} 步");
+            push(label, &|deal| (least..=most).contains(&deal.steps));
+        }
+        push(text!("with holes", "有空位"), &|deal| deal.holes > 0);
         push(text!("with weights", "带权重"), &|deal| deal.rules.is_weighted());
         table
     }

@@ -55,8 +55,8 @@ fn load_side(path: &Path, pairing: Pairing) -> Result<Side, Failure> {
     let file = path.display();
     let side = serde_json::from_slice(&read(path)?).ok().filter(Side::is_whole).ok_or_else(|| {
         text!(
-            "{file} holds no scores; save some with `bench paired --out`",
-            "{file} 中没有得分；请先用 `bench paired --out` 保存"
+            "{file} holds no scores of the games that this version deals; save some with `bench paired --out`",
+            "{file} 中没有本版本所用对局的得分；请先用 `bench paired --out` 保存"
         )
     })?;
     if side.pairing != pairing {

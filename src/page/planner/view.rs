@@ -146,7 +146,7 @@ pub fn step(outcome: &Outcome, played: usize) -> Option<Value> {
         "can_drag": position.rules().drag,
         "next": turn.map(|turn| json!({
             "move": of_move(&position, turn.played),
-            "gain": gain(&turn),
+            "gain": gain(&position, &turn),
             "waves": turn.waves.iter().take(WAVES_SHOWN).map(of_wave).collect::<Vec<_>>(),
         })),
     }))

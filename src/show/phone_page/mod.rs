@@ -93,7 +93,7 @@ fn step(number: usize, (before, turn): &(Position, Turn), plan: &Plan, portraits
         "<li data-move=\"{played}\" data-score=\"{score}\"><h2>{heading}{colon}{verb}</h2><p class=\"move\">{touched}</p>{}\
          <p class=\"score\">{after}<small>{}</small></p></li>\n",
         board(before.board(), Some(played)),
-        escaped(gain(turn)),
+        escaped(gain(before, turn)),
         colon = tr(": ", "："),
     )
 }

@@ -51,8 +51,12 @@ pub fn hint(hint: &Hint, names: &FamilyNames) -> String {
         lines.push(warning.to_string());
     }
     let best = names.applied_to(&best);
-    let last =
-        text!("{bold}{best}{bold:#}, {gain}", "{bold}{best}{bold:#}，{gain}", best = best, gain = gain(turn));
+    let last = text!(
+        "{bold}{best}{bold:#}, {gain}",
+        "{bold}{best}{bold:#}，{gain}",
+        best = best,
+        gain = gain(position, turn)
+    );
     lines.push(last.to_string());
     lines.join("\n")
 }

@@ -22,7 +22,7 @@ pub fn plan(position: &Position, advice: &Advice) -> String {
         let worth = text!(
             "   {gain}; total {total}; steps before it {steps}",
             "   {gain}；累计 {total}；走之前剩余步数 {steps}",
-            gain = gain(&turn)
+            gain = gain(&before, &turn)
         );
         let (action, marks) = (what_to_do(&before, turn.played), Marks::of_move(turn.played));
         lines.push(format!("{number}. {action}\n{worth}\n{}\n", board(before.board(), &marks)));

@@ -13,8 +13,10 @@ use crate::solver::value::Evaluator;
 /// Which moves to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::solver) enum Moves {
-    /// The engine's likely moves, and on the last step every drag. With no likely move, all that cost a step.
+    /// The engine's likely moves, and on the last step every drag.
     Likely,
+    /// A sample of those, when there is no time for them all.
+    Few,
     /// All that cost a step.
     All,
     /// Those that give the step back.
@@ -105,7 +107,7 @@ impl<'a, B: Bits> Expander<'a, B> {
         floor: f64,
     ) -> Children<B> {
         let size = match moves {
-            Moves::Likely => PIECE,
+            Moves::Likely | Moves::Few => PIECE,
             // A parent has about eight times as many moves in all, and an eighth as many free ones.
             Moves::All => PIECE / 8,
             Moves::Free => PIECE * 8,
@@ -177,7 +179,6 @@ impl<'a, B: Bits> Expander<'a, B> {
     /// Appends the `moves` of `parent` that leave `steps`.
     fn list(&self, parent: &Node<B>, moves: Moves, steps: u32, actions: &mut Vec<Action>) {
         let (engine, techniques, state) = (&self.task.engine, self.task.techniques, &parent.state);
-        let first = actions.len();
         match moves {
             Moves::Free if !has_room(usize::from(parent.moves), steps) => {}
             Moves::Free if techniques.drag_order => engine.free_drags(state, actions),
@@ -186,19 +187,11 @@ impl<'a, B: Bits> Expander<'a, B> {
                 engine.all_swaps(state, actions);
                 engine.paid_drags(state, actions);
             }
-            Moves::Likely if steps > 0 => {
-                engine.likely_moves(state, actions);
-                if actions.len() == first {
-                    engine.all_swaps(state, actions);
-                    engine.paid_drags(state, actions);
-                }
-            }
+            Moves::Likely if steps > 0 => engine.likely_moves(state, actions),
+            Moves::Few => engine.few_moves(state, actions),
             // On the last step, a swap that matches nothing has nothing to set up.
             Moves::All | Moves::Likely => {
                 engine.matching_swaps(state, actions);
-                if actions.len() == first && !engine.rules.drag {
-                    engine.all_swaps(state, actions);
-                }
                 engine.paid_drags(state, actions);
             }
         }

@@ -28,6 +28,10 @@ use super::value::BonusPlay;
 const DRAG_ROUNDS: usize = 2;
 /// The same before the last step, when every purple that was saved up is dragged.
 const THOROUGH_DRAG_ROUNDS: usize = 6;
+/// With the time for fewer states than this, more states with few moves each score more.
+const NARROWEST: usize = 4;
+/// All the likely moves take up to this many times as long as a few, so at this width there is time again.
+const WIDEST_WITH_FEW: usize = 32 * NARROWEST;
 /// A pass that is interrupted goes on from this many of its best states, at a few microseconds each.
 const INTERRUPTED_WIDTH: usize = 1000;
 /// First moves are compared on so many of a layer's states.
@@ -62,7 +66,13 @@ impl<'a, B: Bits> Beam<'a, B> {
 
     /// Continues `start` to the end of the game, greedily if the clock stops it. A `noise_seed` other
     /// than 0 changes the ranking a little, so that the pass goes another way.
-    pub fn pass(&mut self, start: &Playout<B>, moves: Moves, mut pace: Pace, noise_seed: u64) -> Outcome<B> {
+    pub fn pass(
+        &mut self,
+        start: &Playout<B>,
+        mut moves: Moves,
+        mut pace: Pace,
+        noise_seed: u64,
+    ) -> Outcome<B> {
         let Task { engine, queue, clock, .. } = self.task;
         self.expander.noise_seed = noise_seed;
         self.selector.start_pass();
@@ -83,6 +93,12 @@ impl<'a, B: Bits> Beam<'a, B> {
         for steps in (1..=start.steps).rev() {
             // 1. Free drags lead to more states of this layer.
             let mut width = pace.width(clock, steps, layer.len());
+            moves = match moves {
+                Moves::Likely if pace.is_timed() && width < NARROWEST => Moves::Few,
+                Moves::Few if width > WIDEST_WITH_FEW => Moves::Likely,
+                moves => moves,
+            };
+            self.selector.narrowed |= moves == Moves::Few;
             self.add_free_drags(&mut layer, steps, width, moves);
             if !has_room(usize::from(best(&layer).moves), steps) {
                 // The drags never end, so the plan is as long as a plan gets, whatever comes next.

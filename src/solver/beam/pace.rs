@@ -38,6 +38,10 @@ impl Pace {
         Pace { limit: Limit::Time(timed), widest: usize::MAX }
     }
 
+    pub(super) fn is_timed(&self) -> bool {
+        matches!(self.limit, Limit::Time(_))
+    }
+
     pub fn at_most(self, widest: usize) -> Pace {
         Pace { widest: widest.min(self.widest), ..self }
     }

@@ -5,6 +5,9 @@ use crate::game::{Size, Tier};
 
 const MAX_CELLS: usize = (Size::MAX_SIDE + 1) * Size::MAX_SIDE;
 
+/// A sample of the moves brings a white to one in so many of the cells where it would match.
+const FEW_WHITES: u32 = 4;
+
 /// The cells of `open` where one more tile would make a run with two of `tiles`.
 #[inline(always)]
 pub(in crate::solver) fn completing<B: Bits>(tiles: B, open: B, axes: &[u32; 4]) -> B {
@@ -40,6 +43,11 @@ impl<B: Bits> Engine<B> {
 
     /// Appends every swap that makes a run, once each.
     pub fn matching_swaps(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        self.swaps_to_targets::<false>(state, actions);
+    }
+
+    /// With `FEW`, only the sample that [`Engine::few_moves`] describes.
+    fn swaps_to_targets<const FEW: bool>(&self, state: &State<B>, actions: &mut Vec<Action>) {
         self.cpu.run_scalar(
             #[inline(always)]
             |_| {
@@ -61,6 +69,15 @@ impl<B: Bits> Engine<B> {
                     }
                 }
                 for target in targets.cells() {
+                    if FEW {
+                        let all = sources[target as usize];
+                        let higher = all & !tiers[Tier::White.index()];
+                        let is_tried = (target + state.next_drop).is_multiple_of(FEW_WHITES);
+                        let from = if higher.any() { higher } else { all & B::all_if(is_tried) };
+                        let source = from.cells().nth((target % from.count().max(1)) as usize);
+                        actions.extend(source.map(|source| Action::swap(source, target)));
+                        continue;
+                    }
                     for source in sources[target as usize].cells() {
                         sources[source as usize] &= !B::bit(target);
                         actions.push(Action::swap(source, target));
@@ -127,13 +144,37 @@ impl<B: Bits> Engine<B> {
         }
     }
 
-    /// Appends the moves that are usually best of those that cost a step: the swaps that match, and the drags
-    /// of purples and oranges where those are not free.
+    /// Whether any move could ever score: there is a tile to drag, or three of a kind to merge.
+    pub fn can_score(&self, state: &State<B>) -> bool {
+        let of_tier = |tier: B| (0..self.families.len()).map(move |family| tier & state.family(family));
+        let mut kinds = self.tiers(state).into_iter().take(MERGING_TIERS).flat_map(of_tier);
+        (self.rules.drag && self.movable(state).any()) || kinds.any(|tiles| tiles.count() >= 3)
+    }
+
+    /// Appends the moves that are usually best of those that cost a step: the swaps that match, and the
+    /// drags. Only where there is neither does it append the other swaps.
     pub fn likely_moves(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        let first = actions.len();
         self.matching_swaps(state, actions);
-        if self.rules.drag && !self.rules.drag_is_free(Tier::Purple) {
-            let [.., purples, oranges] = self.tiers(state);
-            actions.extend(((purples | oranges) & !self.free_tiles(state)).cells().map(Action::drag));
+        if self.rules.drag {
+            let whites = self.tiers(state)[Tier::White.index()];
+            // Dragging a white pays on a crowded board. Where swaps abound, it only costs time.
+            let is_roomy = actions.len() - first > whites.count() as usize;
+            let dragged = self.movable(state) & !self.free_tiles(state) & !(whites & B::all_if(is_roomy));
+            actions.extend(dragged.cells().map(Action::drag));
+        }
+        if actions.len() == first && self.can_score(state) {
+            self.all_swaps(state, actions);
+        }
+    }
+
+    /// Appends a sample of the likely moves, for when there is no time for all: one swap for each cell
+    /// where a tile above white would match, and for some of those where a white would.
+    pub fn few_moves(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        let first = actions.len();
+        self.swaps_to_targets::<true>(state, actions);
+        if actions.len() == first {
+            self.likely_moves(state, actions);
         }
     }
 

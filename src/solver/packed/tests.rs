@@ -135,6 +135,9 @@ proptest! {
         prop_assert_eq!(sorted(&all), legal.iter().copied().collect::<Vec<_>>());
         prop_assert_eq!(sorted(&matching), legal.iter().copied().filter(makes_a_run).collect::<Vec<_>>());
         prop_assert!(sorted(&likely).iter().all(|played| legal.contains(played)));
+        let mut few = Vec::new();
+        engine.few_moves(&state, &mut few);
+        prop_assert!(few.iter().all(|action| likely.contains(action)) && few.is_empty() == likely.is_empty());
     }
 }
 

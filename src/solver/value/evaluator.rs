@@ -7,7 +7,7 @@ use super::features::{self, FeatureExtractor, Features, LANES, TierCounts};
 use super::material::{self, BonusPlay};
 use super::model::Model;
 use super::net::{Biases, Runner, add_products};
-use crate::game::{MAX_FAMILIES, Size};
+use crate::game::MAX_FAMILIES;
 use crate::solver::packed::{Bits, Code, Engine, Queue, State};
 
 /// The points that 1 in a net's output stands for.
@@ -103,10 +103,9 @@ impl<'a, B: Bits> Evaluator<'a, B> {
 
     /// A search's beam is wider than those of fitting, so it draws more drops and needs more room for them.
     pub fn for_wide_beam(self) -> Self {
-        /// Worth 1.5% on dealt boards of the usual size. Over all sizes it loses as much, and 2.2 loses 4%.
-        const FASTER: f32 = 1.5;
-        let faster = if self.engine.size == Size::USUAL { FASTER } else { 1.0 };
-        Evaluator { tempo: faster * self.tempo, ..self }
+        /// Worth 1% on roomy and on crowded boards alike; 1.45 scores the same.
+        const MORE_DROPS: f32 = 1.3;
+        Evaluator { tempo: MORE_DROPS * self.tempo, ..self }
     }
 
     pub fn set_bonus_play(&mut self, play: BonusPlay) {
@@ -246,18 +245,51 @@ impl<'a, B: Bits> Evaluator<'a, B> {
 
     /// The points that `state` should yet earn in all, if the drops stay hidden.
     pub fn projection(&self, state: &State<B>, steps: u32) -> f32 {
-        if steps == 0 {
-            return 0.0;
-        }
         let (net, contexts, mut features) = (&self.model.projection, self.contexts(steps), Features::BLANK);
         self.extract(std::slice::from_ref(state), &mut features);
         let rate = net.evaluate(&net.biases(&contexts.board, &contexts.families), &features, 0);
-        self.engine.free_points(state) as f32
-            + self.mean_weight * self.unit * steps as f32 * rate.min(MAX_LOG_RATE).exp()
+        let looking_ahead = 1.0 + LOOK_AHEAD_GAIN * steps.saturating_sub(1) as f32 / (steps as f32 + 4.0);
+        let merging = self.merging_scale(state, steps) * rate.min(MAX_LOG_RATE).exp();
+        self.by_drags(state, steps) + looking_ahead * merging
+    }
+
+    /// What the projection net's answer must be the logarithm of, for `state` to earn `points`.
+    pub(super) fn merging_rate(&self, state: &State<B>, steps: u32, points: f32) -> f32 {
+        (points - self.by_drags(state, steps)).max(0.0) / self.merging_scale(state, steps).max(1.0)
+    }
+
+    /// What dragging alone would earn: the free tiles, and then the best one at each step.
+    fn by_drags(&self, state: &State<B>, steps: u32) -> f32 {
+        let engine = self.engine;
+        if steps == 0 || !engine.rules.drag || !engine.movable(state).any() {
+            return 0.0;
+        }
+        let paid =
+            engine.tiers(state).into_iter().rev().flat_map(|tier| (tier & !engine.free_tiles(state)).cells());
+        let drops = std::iter::repeat(self.mean_weight * engine.rules.points[0] as f32);
+        let points = paid.map(|cell| engine.points_on(state, cell) as f32).chain(drops);
+        engine.free_points(state) as f32 + points.take(steps as usize).sum::<f32>()
+    }
+
+    /// The projection net tells what merging adds to that, in multiples of this. It grows with the steps
+    /// and with the lines of three tiles, so a board that has no such line gets nothing.
+    fn merging_scale(&self, state: &State<B>, steps: u32) -> f32 {
+        let (tiles, slots) = (self.engine.movable(state).count(), self.engine.slots.count());
+        // Stones that fall and `??` may come to lie anywhere.
+        let all_tiles: f32 = (0..3)
+            .map(|taken| tiles.saturating_sub(taken) as f32 / slots.saturating_sub(taken).max(1) as f32)
+            .product();
+        let lines = all_tiles * context::lines(self.engine) as f32;
+        self.mean_weight * self.unit * steps as f32 * lines / USUAL_LINES
     }
 }
 
-/// The projection net gives the logarithm of the units earned per step. No game fitted comes near this.
+/// The projection net is fitted on games that look at no replies. In a long game, looking adds this share
+/// to what merging earns (`bench paired --hidden --time-ms 50`), and in the last steps less.
+const LOOK_AHEAD_GAIN: f32 = 0.22;
+/// A 6×6 board has this many lines of three.
+const USUAL_LINES: f32 = 80.0;
+/// The projection net gives a logarithm. No game fitted comes near this one.
 const MAX_LOG_RATE: f32 = 6.0;
 
 impl StepTables {

@@ -3,11 +3,13 @@
 //! Each input is a few counts, capped, that together choose one row of the net's table. Boards are
 //! described [`LANES`] at a time, in loops without branches, which the compiler turns into vector instructions.
 
+use std::ops::Range;
+
 use crate::game::MAX_FAMILIES;
 use crate::solver::packed::{Bits, Engine, Queue, State, completing};
 
 pub(super) const LANES: usize = 16;
-pub(super) const FAMILY_INPUTS: usize = 12;
+pub(super) const FAMILY_INPUTS: usize = 14;
 pub(super) const BOARD_INPUTS: usize = 20;
 /// The rows of a net's table. A family's inputs choose among the first, and the board's among the rest.
 pub(super) const ROWS: usize = 1024;
@@ -41,6 +43,12 @@ impl TierCounts {
     }
 }
 
+/// The lanes to work on for `states`. No vector holds planes wider than a word, so there a spare lane is not free.
+#[inline(always)]
+fn lanes<B: Bits>(states: &[State<B>]) -> Range<usize> {
+    0..if B::WIDTH > u64::BITS { states.len().min(LANES) } else { LANES }
+}
+
 /// Counts the tiles of at most [`LANES`] `states`: into `tiers` for each tier, and into `families` as the
 /// index of each family's [`TierCounts`].
 #[inline(always)]
@@ -57,14 +65,14 @@ pub(super) fn count<B: Bits>(
         }
     }
     let state = |lane: usize| State::of_planes(std::array::from_fn(|plane| planes[plane][lane]));
-    for lane in 0..LANES {
+    for lane in lanes(states) {
         for (lanes, tiles) in tiers.iter_mut().zip(state(lane).tiers(slots)) {
             lanes[lane] = tiles.count();
         }
     }
-    for (number, lanes) in families.iter_mut().enumerate() {
-        for (lane, index) in lanes.iter_mut().enumerate() {
-            *index = TierCounts::index(state(lane).family(number), &state(lane).tiers(slots));
+    for (number, indices) in families.iter_mut().enumerate() {
+        for lane in lanes(states) {
+            indices[lane] = TierCounts::index(state(lane).family(number), &state(lane).tiers(slots));
         }
     }
 }
@@ -179,11 +187,11 @@ impl<B: Bits> FeatureExtractor<B> {
             }
         }
         for (number, inputs) in features.families[..self.families].iter_mut().enumerate() {
-            for lane in 0..LANES {
+            for lane in lanes(states) {
                 self.describe_family(&mut boards, number, Writer { inputs, lane, written: 0, first_row: 0 });
             }
         }
-        for lane in 0..LANES {
+        for lane in lanes(states) {
             let inputs = &mut features.board;
             self.describe_board(&boards, Writer { inputs, lane, written: 0, first_row: FIRST_BOARD_ROW });
         }
@@ -220,6 +228,14 @@ impl<B: Bits> FeatureExtractor<B> {
         ]);
         writer.put([(self.scaled(whites.tiles & self.upper), 6), ((whites.targets & self.top).count(), 4)]);
         writer.put([(coming & 0b1111, 16), (u32::from((whites.targets & self.top).any()), 2)]);
+        // Whites that a fall of the other two would leave in a run, and the same of greens.
+        writer.put([
+            ((whites.targets & whites.tiles << 1).count(), 5),
+            ((greens.targets & greens.tiles << 1).count(), 3),
+            ((greens.targets & greens.tiles >> 1).count(), 3),
+        ]);
+        // The whites in hand, and those among the next seven drops.
+        writer.put([(whites.tiles.count(), 10), (u64::from(coming & 0x7f).count(), 5)]);
         writer.put(greens.chain(&whites));
         writer.put(blues.chain(&greens));
         writer.put(purples.chain(&blues));

@@ -2,15 +2,16 @@
 //!
 //! Every input is a choice among a few rows of one table, so the first layer only adds rows up, in
 //! 16-bit integers. Each family's rows make one sum and the board's another. The sums are rectified and
-//! added, so any number of families fits, in any order. The game's context shifts every layer's bias,
-//! which is worked out once for all the boards that share it.
+//! added, so any number of families fits, in any order. The game's context shifts every layer's bias and
+//! scales each sum, since what is worth tens on a crowded board is worth hundreds on a roomy one. That is
+//! worked out once for all the boards that share the context.
 //!
 //! Only `+` and `×` are used, in a fixed order, so every processor gets the same answer.
 
 use super::context::{CONTEXT, Context};
 use super::features::{BOARD_INPUTS, FAMILY_INPUTS, Features, ROWS, TierCounts};
 
-pub(super) const FIRST: usize = 32;
+pub(super) const FIRST: usize = 64;
 pub(super) const SECOND: usize = 16;
 /// What 1 is in the first layer's integers.
 const ONE: f32 = 512.0;
@@ -23,6 +24,9 @@ pub(super) struct Net {
     pub rows: Box<[[f32; FIRST]; ROWS]>,
     pub family_bias: [[f32; FIRST]; CONTEXT],
     pub board_bias: [[f32; FIRST]; CONTEXT],
+    /// By how much more than 1 each rectified sum is multiplied.
+    pub family_gain: [[f32; FIRST]; CONTEXT],
+    pub board_gain: [[f32; FIRST]; CONTEXT],
     pub second: [[f32; SECOND]; FIRST],
     pub second_bias: [[f32; SECOND]; CONTEXT],
     pub output: [f32; SECOND],
@@ -38,6 +42,8 @@ impl Net {
             rows: zeros(),
             family_bias: [[0.0; FIRST]; CONTEXT],
             board_bias: [[0.0; FIRST]; CONTEXT],
+            family_gain: [[0.0; FIRST]; CONTEXT],
+            board_gain: [[0.0; FIRST]; CONTEXT],
             second: [[0.0; SECOND]; FIRST],
             second_bias: [[0.0; SECOND]; CONTEXT],
             output: [0.0; SECOND],
@@ -45,10 +51,12 @@ impl Net {
     }
 
     /// All the weights, in the order in which they are stored.
-    pub fn numbers_mut(&mut self) -> [&mut [f32]; 7] {
+    pub fn numbers_mut(&mut self) -> [&mut [f32]; 9] {
         [
             self.counts.as_flattened_mut(),
             self.rows.as_flattened_mut(),
+            self.family_gain.as_flattened_mut(),
+            self.board_gain.as_flattened_mut(),
             self.family_bias.as_flattened_mut(),
             self.board_bias.as_flattened_mut(),
             self.second.as_flattened_mut(),
@@ -77,11 +85,27 @@ pub(super) struct Runner {
     second: [[f32; SECOND]; FIRST],
 }
 
-/// A net's biases in one context.
+/// What one context does to a net.
 pub(super) struct Biases {
-    families: Vec<Row>,
-    board: Row,
+    families: Vec<Part>,
+    board: Part,
     second: [f32; SECOND],
+}
+
+/// What a context does to the sum of the board, or of one family.
+struct Part {
+    bias: Row,
+    gain: [f32; FIRST],
+}
+
+impl Part {
+    #[inline(always)]
+    fn new(bias: &[[f32; FIRST]; CONTEXT], gain: &[[f32; FIRST]; CONTEXT], context: &Context) -> Part {
+        Part {
+            bias: Row::of(&add_products([0.0; FIRST], bias, context)),
+            gain: add_products([1.0; FIRST], gain, context),
+        }
+    }
 }
 
 impl Runner {
@@ -92,13 +116,13 @@ impl Runner {
 
     #[inline(always)]
     pub fn biases(&self, board: &Context, families: &[Context]) -> Biases {
-        let mut rows = Vec::with_capacity(families.len());
+        let mut parts = Vec::with_capacity(families.len());
         for family in families {
-            rows.push(Row::of(&add_products([0.0; FIRST], &self.net.family_bias, family)));
+            parts.push(Part::new(&self.net.family_bias, &self.net.family_gain, family));
         }
         Biases {
-            families: rows,
-            board: Row::of(&add_products([0.0; FIRST], &self.net.board_bias, board)),
+            families: parts,
+            board: Part::new(&self.net.board_bias, &self.net.board_gain, board),
             second: add_products([0.0; SECOND], &self.net.second_bias, board),
         }
     }
@@ -106,17 +130,10 @@ impl Runner {
     /// The layers' answer for the board in one `lane` of `features`.
     #[inline(always)]
     pub fn evaluate(&self, biases: &Biases, features: &Features, lane: usize) -> f32 {
-        let mut pooled =
-            self.rectified_sum::<BOARD_INPUTS>(biases.board, |input| features.board[input][lane]);
-        for (&bias, inputs) in biases.families.iter().zip(&features.families) {
-            let part = self.rectified_sum::<FAMILY_INPUTS>(bias, |input| inputs[input][lane]);
-            for index in 0..FIRST {
-                pooled[index] = pooled[index].saturating_add(part[index]);
-            }
-        }
         let mut inputs = [0.0; FIRST];
-        for index in 0..FIRST {
-            inputs[index] = f32::from(pooled[index]);
+        self.add_part::<BOARD_INPUTS>(&mut inputs, &biases.board, |input| features.board[input][lane]);
+        for (part, rows) in biases.families.iter().zip(&features.families) {
+            self.add_part::<FAMILY_INPUTS>(&mut inputs, part, |input| rows[input][lane]);
         }
         // Unless it is kept from seeing these arrays' neighbours, the compiler uses few lanes of a vector.
         let inputs = std::hint::black_box(&inputs);
@@ -125,21 +142,22 @@ impl Runner {
     }
 
     #[inline(always)]
-    fn rectified_sum<const INPUTS: usize>(
+    fn add_part<const INPUTS: usize>(
         &self,
-        Row(mut sum): Row,
+        pooled: &mut [f32; FIRST],
+        part: &Part,
         row: impl Fn(usize) -> u16,
-    ) -> [i16; FIRST] {
+    ) {
+        let Row(mut sum) = part.bias;
         for input in 0..INPUTS {
             let Row(row) = &self.rows[usize::from(row(input)) % ROWS];
             for index in 0..FIRST {
                 sum[index] = sum[index].wrapping_add(row[index]);
             }
         }
-        for number in &mut sum {
-            *number = (*number).max(0);
+        for index in 0..FIRST {
+            pooled[index] += f32::from(sum[index].max(0)) * part.gain[index];
         }
-        sum
     }
 }
 

@@ -13,18 +13,22 @@ const GAMES: usize = 16;
 /// A sampled queue is a place in one long stream of drops.
 const STREAM: u32 = 1 << 12;
 /// Each round of choosing a move: its samples, and the moves that go on.
-const ROUNDS: [(usize, usize); 4] = [(2, 16), (4, 6), (8, 2), (12, 1)];
+const ROUNDS: [(usize, usize); 4] = [(1, 40), (2, 12), (6, 4), (16, 1)];
 /// The chosen move is valued on samples of its own, since those that chose it overrate it.
 const FRESH_SAMPLES: usize = 32;
 /// How much of the next board's error is passed back to this one, as in TD(λ).
 const CARRY: f32 = 0.7;
 
+/// A cycle stands for uneven odds.
+fn observed(position: &Position) -> Vec<(Tile, u32)> {
+    let cycle = position.drops().listed().flatten().filter(|_| position.drops().cycle().is_some());
+    cycle.map(|tile| (tile, 10)).collect()
+}
+
 /// For each step, a lesson for the value net and one for the projection net.
 pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> (Vec<Lesson>, Vec<Lesson>) {
     let (engine, _) = engine_for::<B>(position);
-    // A cycle stands for uneven odds.
-    let cycle = position.drops().listed().flatten().filter(|_| position.drops().cycle().is_some());
-    let odds = Odds::new(position, &cycle.map(|tile: Tile| (tile, 10)).collect::<Vec<_>>());
+    let odds = Odds::new(position, &observed(position));
     let stream = odds.sampler(&engine, &Drops::default(), STREAM as usize, rng.u64(..)).sample(0);
     let evaluator = Evaluator::new(&engine, model, odds.shares(&Drops::default()), None, ValueLevel::Layout);
     let mut player =
@@ -59,8 +63,7 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
         }
         lessons.0.push(evaluator.lesson(&taught, steps, &targets));
         let rate = |(state, end): (&State<B>, &State<B>)| {
-            let earned = (end.score - state.score).saturating_sub(engine.free_points(state));
-            earned as f32 / (evaluator.unit * steps as f32)
+            evaluator.merging_rate(state, steps, (end.score - state.score) as f32)
         };
         lessons.1.push(evaluator.lesson(
             &before,
@@ -115,12 +118,6 @@ impl<B: Bits> Player<'_, B> {
     fn choose(&mut self, state: &State<B>, steps: u32) -> Option<Action> {
         let mut actions = Vec::new();
         self.engine.likely_moves(state, &mut actions);
-        if actions.is_empty() || steps < 3 {
-            self.engine.paid_drags(state, &mut actions);
-        }
-        if actions.is_empty() {
-            self.engine.all_swaps(state, &mut actions);
-        }
         let mut sums: Vec<(f32, Action)> = actions.iter().map(|&action| (0.0, action)).collect();
         for (round, (samples, kept)) in ROUNDS.into_iter().enumerate() {
             for ((sum, _), mean) in

@@ -10,11 +10,9 @@ use crate::game::Position;
 use crate::solver::packed::{Batch, Bits, Engine, State};
 use crate::solver::value::{Evaluator, Model, ValueLevel};
 
-/// A wide beam keeps whichever boards turn out well, so a board's upside counts for more.
-pub(super) const OPTIMISM: f32 = 0.65;
-/// Likewise, many good moves are worth more than one: moves within about this many points of a
-/// board's best add to its value.
-const SOFTNESS: f32 = 80.0;
+/// A wide beam keeps whichever boards turn out well, so many good moves are worth more than one. Moves
+/// that trail a board's best by about this share of the [`Spread`] add to its value.
+const SOFTNESS: f32 = 0.6;
 /// One beam's boards are all alike. Several beams drift apart, and so show what matters in the long run.
 const BEAMS: usize = 3;
 const WIDTH: usize = 14;
@@ -35,6 +33,27 @@ struct Child<B: Bits> {
     parent: usize,
 }
 
+/// By how many points the best children of a beam differ, on average over the last steps. It is tens on a
+/// crowded board and hundreds on a roomy one.
+#[derive(Default)]
+struct Spread {
+    sum: f32,
+    count: f32,
+}
+
+impl Spread {
+    const DECAY: f32 = 0.97;
+
+    /// Takes in a beam's `children`, which are best first and at least one.
+    fn after<B: Bits>(&mut self, children: &[Child<B>]) -> f32 {
+        let best = &children[..children.len().min(2 * WIDTH)];
+        let lead = |child: &Child<B>| child.total - best[best.len() - 1].total;
+        self.sum = Self::DECAY * self.sum + best.iter().map(lead).sum::<f32>() / best.len() as f32;
+        self.count = Self::DECAY * self.count + 1.0;
+        (self.sum / self.count).max(1.0)
+    }
+}
+
 /// A lesson for each step.
 pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -> Vec<Lesson> {
     let (engine, odds) = engine_for::<B>(position);
@@ -43,7 +62,7 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
         Evaluator::new(&engine, model, odds.shares(position.drops()), Some(&queue), ValueLevel::Layout);
     let mut player = Player { engine: &engine, batch: Batch::new(&engine, &queue), evaluator: &evaluator };
     let mut beams = vec![vec![engine.pack(position.board())]; BEAMS];
-    let mut lessons = Vec::new();
+    let (mut lessons, mut spread) = (Vec::new(), Spread::default());
 
     for steps in (1..=position.steps()).rev() {
         let (mut states, mut targets) = (Vec::new(), Vec::new());
@@ -53,17 +72,18 @@ pub(super) fn play<B: Bits>(position: &Position, model: &Model, rng: &mut Rng) -
                 return lessons;
             }
             children.sort_unstable_by(|a, b| b.total.total_cmp(&a.total));
+            let softness = SOFTNESS * spread.after(&children);
             // Each board's best child, and how many like it there are.
             let mut choices: Vec<Option<(f32, f32)>> = vec![None; beam.len()];
             for child in &children {
                 let (best, choice) = choices[child.parent].get_or_insert((child.total, 0.0));
-                *choice += ((child.total - *best) / SOFTNESS).exp();
+                *choice += ((child.total - *best) / softness).exp();
             }
             for (state, (best, choice)) in
                 beam.iter().zip(choices).filter_map(|(state, it)| Some((state, it?)))
             {
                 let free_points = if steps == 1 { engine.free_points(state) as f32 } else { 0.0 };
-                let value = best - state.score as f32 + SOFTNESS * choice.ln() + free_points;
+                let value = best - state.score as f32 + softness * choice.ln() + free_points;
                 states.push(*state);
                 targets.push(evaluator.correction(state, steps, value));
             }
@@ -93,9 +113,6 @@ impl<B: Bits> Player<'_, B> {
         for parent in parents {
             let first = actions.len();
             self.engine.likely_moves(parent, &mut actions);
-            if actions.len() == first {
-                self.engine.all_swaps(parent, &mut actions);
-            }
             self.batch.add(parent, &actions[first..]);
             ends.push(actions.len());
         }

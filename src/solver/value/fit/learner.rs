@@ -42,14 +42,15 @@ struct Activity {
 }
 
 impl Learner {
-    const MEMORY: usize = 6000;
+    /// Old lessons hold an old net's targets: with ten times as many, the net learns far more slowly.
+    const MEMORY: usize = 3000;
     const LESSONS_PER_UPDATE: usize = 12;
-    const AVERAGING: f32 = 0.01;
+    const AVERAGING: f32 = 0.003;
 
     /// Starts from `net`, or from random weights if it is blank.
     pub fn new(mut net: Net, loss: Loss, rng: &mut Rng) -> Learner {
         if net.output == [0.0; SECOND] {
-            let [_, rows, layers @ ..] = net.numbers_mut();
+            let [_, rows, _, _, layers @ ..] = net.numbers_mut();
             rows.iter_mut().for_each(|weight| *weight = 0.1 * (rng.f32() - 0.5));
             layers.into_iter().flatten().for_each(|weight| *weight = 0.25 * (rng.f32() - 0.5));
             net.second_bias[0] = [0.3; SECOND];
@@ -122,7 +123,9 @@ fn backpropagate(net: &Net, loss: Loss, lesson: &Lesson, gradient: &mut Net) -> 
     let Lesson { contexts, examples } = lesson;
     let (mut biases, mut counts) =
         (vec![add_products([0.0; FIRST], &net.board_bias, &contexts.board)], Vec::new());
+    let mut gains = vec![add_products([1.0; FIRST], &net.board_gain, &contexts.board)];
     for context in &contexts.families {
+        gains.push(add_products([1.0; FIRST], &net.family_gain, context));
         biases.push(add_products([0.0; FIRST], &net.family_bias, context));
         counts.push(add_products([0.0; TierCounts::KINDS], &net.counts, context));
     }
@@ -133,11 +136,12 @@ fn backpropagate(net: &Net, loss: Loss, lesson: &Lesson, gradient: &mut Net) -> 
     let (mut activities, mut quick, mut full) = (Vec::new(), Vec::new(), Vec::new());
     for example in examples {
         let mut pooled = [0.0; FIRST];
-        for (rows, &(mut sum)) in example.parts().zip(&biases) {
+        for ((rows, &(mut sum)), gain) in example.parts().zip(&biases).zip(&gains) {
             for &row in rows {
                 add_scaled(&mut sum, &net.rows[usize::from(row) % ROWS], 1.0);
             }
-            add_scaled(&mut pooled, &rectified(sum), 1.0);
+            sum = rectified(sum);
+            add_scaled(&mut pooled, &times(&sum, gain), 1.0);
             sums.push(sum);
         }
         let second = rectified(add_products(second_bias, &net.second, std::hint::black_box(&pooled)));
@@ -157,6 +161,7 @@ fn backpropagate(net: &Net, loss: Loss, lesson: &Lesson, gradient: &mut Net) -> 
         }
     }
     let (mut by_biases, mut by_second_bias) = (vec![[0.0; FIRST]; biases.len()], [0.0; SECOND]);
+    let mut by_gains = by_biases.clone();
     let mut by_counts = vec![[0.0; TierCounts::KINDS]; counts.len()];
     for (index, (example, Activity { pooled, second })) in examples.iter().zip(&activities).enumerate() {
         for (table, rows) in by_counts.iter_mut().zip(&example.families) {
@@ -167,9 +172,10 @@ fn backpropagate(net: &Net, loss: Loss, lesson: &Lesson, gradient: &mut Net) -> 
         add_scaled(&mut by_second_bias, &by_second, 1.0);
         add_outer(&mut gradient.second, pooled, &by_second);
         let by_pooled = add_products([0.0; FIRST], &to_second, std::hint::black_box(&by_second));
-        for ((rows, sum), by_bias) in example.parts().zip(&sums[index * biases.len()..]).zip(&mut by_biases) {
-            let by_sum = where_positive(sum, &by_pooled, 1.0);
-            add_scaled(by_bias, &by_sum, 1.0);
+        for (part, (rows, sum)) in example.parts().zip(&sums[index * biases.len()..]).enumerate() {
+            let by_sum = where_positive(sum, &times(&by_pooled, &gains[part]), 1.0);
+            add_scaled(&mut by_biases[part], &by_sum, 1.0);
+            add_scaled(&mut by_gains[part], &times(&by_pooled, sum), 1.0);
             for &row in rows {
                 add_scaled(&mut gradient.rows[usize::from(row) % ROWS], &by_sum, 1.0);
             }
@@ -177,8 +183,10 @@ fn backpropagate(net: &Net, loss: Loss, lesson: &Lesson, gradient: &mut Net) -> 
     }
     add_outer(&mut gradient.second_bias, &contexts.board, &by_second_bias);
     add_outer(&mut gradient.board_bias, &contexts.board, &by_biases[0]);
-    for ((context, by_bias), by_counts) in contexts.families.iter().zip(&by_biases[1..]).zip(&by_counts) {
-        add_outer(&mut gradient.family_bias, context, by_bias);
+    add_outer(&mut gradient.board_gain, &contexts.board, &by_gains[0]);
+    for (family, (context, by_counts)) in contexts.families.iter().zip(&by_counts).enumerate() {
+        add_outer(&mut gradient.family_bias, context, &by_biases[1 + family]);
+        add_outer(&mut gradient.family_gain, context, &by_gains[1 + family]);
         if loss.fits_counts() {
             add_outer(&mut gradient.counts, context, by_counts);
         }
@@ -203,6 +211,15 @@ fn where_positive<const N: usize>(outputs: &[f32; N], slopes: &[f32; N], factor:
         before[index] = if outputs[index] > 0.0 { factor * slopes[index] } else { 0.0 };
     }
     std::hint::black_box(before)
+}
+
+#[inline(always)]
+fn times<const N: usize>(a: &[f32; N], b: &[f32; N]) -> [f32; N] {
+    let mut products = *a;
+    for index in 0..N {
+        products[index] *= b[index];
+    }
+    std::hint::black_box(products)
 }
 
 #[inline(always)]

@@ -2,15 +2,21 @@
 
 #[derive(Clone, Copy)]
 pub(super) enum Loss {
-    /// Only the differences within a lesson count, since a search compares only such boards. An
-    /// answer that is too low costs `optimism`, and one too high the rest of 1.
-    Relative { optimism: f32 },
+    /// Only the differences within a lesson count, since a search compares only such boards.
+    Relative,
+    /// The same, but an answer that is too low costs exponentially more (the linex loss). A wide beam keeps
+    /// whichever boards turn out well, so a board's upside counts for more.
+    Optimistic,
     /// The net gives the logarithm of the target's mean.
     Logarithmic,
 }
 
 /// Errors count less past this many times a lesson's usual one, so one freak cascade steers nothing.
 const OUTLIER: f32 = 3.0;
+/// The same for an answer that is too low, under the optimistic loss.
+const LUCKY_OUTLIER: f32 = 5.0;
+/// That loss's slope grows e-fold over this many usual errors. At 1.1 it scores a hundredth less.
+const CAUTION: f32 = 2.0;
 /// An error this small, in the net's units, is not worth blowing up to the size of others.
 const FINE: f32 = 0.05;
 /// How hard a relative net's answers are pulled towards 0, to keep them from drifting.
@@ -18,19 +24,19 @@ const ANCHOR: f32 = 0.01;
 
 impl Loss {
     pub fn fits_counts(self) -> bool {
-        matches!(self, Loss::Relative { .. })
+        !matches!(self, Loss::Logarithmic)
     }
 
     /// How the loss changes with each answer, and the mean absolute error.
     pub fn slopes(self, answers: &[f32], targets: &[f32]) -> (Vec<f32>, f32) {
         let pairs = answers.iter().zip(targets.iter().copied());
         match self {
-            Loss::Relative { optimism } => {
+            Loss::Relative | Loss::Optimistic => {
                 let errors = centred(pairs.map(|(answer, target)| answer - target).collect());
                 let usual = size(&errors) + FINE;
-                let slope = |&error: &f32| {
-                    let cost = if error < 0.0 { optimism } else { 1.0 - optimism };
-                    2.0 * cost * (error / usual).clamp(-OUTLIER, OUTLIER)
+                let slope = |&error: &f32| match self {
+                    Loss::Optimistic => -CAUTION * ((-error / usual).min(LUCKY_OUTLIER) / CAUTION).exp(),
+                    _ => (error / usual).clamp(-OUTLIER, OUTLIER),
                 };
                 let pull = ANCHOR * mean(answers).clamp(-1.0, 1.0);
                 let slopes = centred(errors.iter().map(slope).collect());

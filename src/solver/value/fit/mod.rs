@@ -15,7 +15,7 @@ use loss::Loss;
 use super::Model;
 use super::evaluator::UNIT;
 use super::net::Runner;
-use crate::game::{Deal, Position, Preset, Size};
+use crate::game::{Deal, MAX_FAMILIES, Position, Preset, Size};
 use crate::solver::packed::fits;
 
 /// How long to fit each half of the model for. With no games, that half stays as it is.
@@ -32,14 +32,16 @@ const FIRST_RATE: f32 = 0.002;
 /// The weights are updated once for this many new lessons.
 const NEW_LESSONS_PER_UPDATE: usize = 6;
 
+/// A step's work grows with the square of the cells, over the families. A game is cut to this much of it.
+const STEP_BUDGET: usize = 24_000;
+
 /// Fits on from `start`, or from nothing. `report` is told each game's error, in points.
 pub(crate) fn fit(start: Option<Model>, options: FitOptions, mut report: impl FnMut(f32)) -> Model {
     let mut model = start.unwrap_or_else(Model::blank);
     let mut rng = Rng::with_seed(options.seed);
     let rate = |game: usize, games: usize| FIRST_RATE * (1.0 - game as f32 / games as f32).max(0.02);
 
-    let mut known =
-        Learner::new(model.known.net.clone(), Loss::Relative { optimism: known::OPTIMISM }, &mut rng);
+    let mut known = Learner::new(model.known.net.clone(), Loss::Optimistic, &mut rng);
     for game in 0..options.known_games {
         let position = deal(Preset::King, &mut rng);
         let play =
@@ -49,7 +51,7 @@ pub(crate) fn fit(start: Option<Model>, options: FitOptions, mut report: impl Fn
         model.known = Runner::new(known.average.clone());
     }
 
-    let mut hidden = Learner::new(model.hidden.net.clone(), Loss::Relative { optimism: 0.5 }, &mut rng);
+    let mut hidden = Learner::new(model.hidden.net.clone(), Loss::Relative, &mut rng);
     let mut projection = Learner::new(model.projection.net.clone(), Loss::Logarithmic, &mut rng);
     for game in 0..options.hidden_games {
         let position = deal(Preset::Boss, &mut rng);
@@ -73,18 +75,27 @@ fn train(learner: &mut Learner, lessons: Vec<Lesson>, rate: f32, rng: &mut Rng) 
     UNIT * error / updates.max(1) as f32
 }
 
-/// Mostly the usual game of the `usual` preset, and now and then any other.
+/// Any game that a player may meet, mostly under the `usual` preset, and now and then a stranger one.
 fn deal(usual: Preset, rng: &mut Rng) -> Position {
-    let preset = if rng.f32() < 0.7 { usual } else { Preset::ALL[rng.usize(..Preset::ALL.len())] };
-    let stones = if preset == Preset::King { rng.usize(1..=6) } else { rng.usize(..9).saturating_sub(5) };
-    let mut deal = Deal { families: rng.usize(3..=5), stones, ..Deal::new(preset.rules()) };
-    if rng.f32() < 0.2 {
-        let rows = if rng.f32() < 0.9 { rng.usize(4..=7) } else { rng.usize(8..=Size::MAX_SIDE) };
-        let cols = (rows + rng.usize(..=2) - 1).min(Size::MAX_SIDE);
-        deal.size = Size::new(rows, cols).expect("sides from 3 to 10");
-        deal.families = rng.usize(2..=6) + rng.usize(..=2) * usize::from(rows > 6);
-        deal.stones = deal.stones.min(rows - 2);
+    let preset = if rng.f32() < 0.8 { usual } else { Preset::ALL[rng.usize(..Preset::ALL.len())] };
+    let mut deal = Deal::varied(preset.rules(), rng);
+    match rng.u32(..100) {
+        // The board that the game deals most.
+        0..35 => {
+            let stones = if preset == Preset::King { rng.usize(1..=6) } else { 0 };
+            deal = Deal { families: rng.usize(3..=5), stones, ..Deal::new(deal.rules) };
+        }
+        // Any size, with any number of cells blocked.
+        35..39 => {
+            let side = rng.usize(3..=Size::MAX_SIDE);
+            deal.size = Size::new(side, side).expect("a side from 3 to 10");
+            deal.families = rng.usize(2..=MAX_FAMILIES);
+            (deal.stones, deal.holes) = (rng.usize(..side * side).min(rng.usize(..side * side)), 0);
+        }
+        _ => {}
     }
+    let cells = deal.size.area() - deal.stones - deal.holes;
+    deal.steps = deal.steps.min((STEP_BUDGET * deal.families / (cells * cells)).max(12) as u32);
     if usual == Preset::King && deal.cycle == 0 {
         deal.cycle = rng.usize(8..=crate::game::MAX_CYCLE);
     }
