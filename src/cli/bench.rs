@@ -180,10 +180,10 @@ struct Fit {
     out: PathBuf,
     #[arg(long, help = tr("Replace the file if it exists", "文件已存在时覆盖"))]
     force: bool,
-    #[arg(long, value_name = "N", default_value = "5000", value_parser = number(0..=MOST_GAMES),
+    #[arg(long, value_name = "N", default_value = "22000", value_parser = number(0..=MOST_GAMES),
         help = tr("Games with the drops known", "掉落已知的对局数"))]
     known: u64,
-    #[arg(long, value_name = "N", default_value = "5000", value_parser = number(0..=MOST_GAMES),
+    #[arg(long, value_name = "N", default_value = "12000", value_parser = number(0..=MOST_GAMES),
         help = tr("Games with the drops hidden", "掉落未知的对局数"))]
     hidden: u64,
     #[arg(long, help = tr("Start from the built-in weights, not from random ones", "从内置权重开始，而不是随机权重"))]

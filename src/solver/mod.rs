@@ -22,7 +22,7 @@ mod techniques;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
-mod tight_games;
+mod unusual_games;
 mod value;
 mod what_if;
 mod wording;

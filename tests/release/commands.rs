@@ -8,8 +8,8 @@ use crate::record::{answers, assert_same_keys, files_in, recorded, upgraded};
 use crate::support::{Running, Scratch, project};
 
 /// A change that is meant to alter the search alters these, and says so in its commit.
-const SIGNATURE: &str = "08a66407";
-const SIMULATED: u64 = 2_267_442;
+const SIGNATURE: &str = "adadb7ca";
+const SIMULATED: u64 = 2_429_996;
 
 #[test]
 fn the_search_has_its_signature() {

@@ -5,8 +5,10 @@ use crate::game::{Size, Tier};
 
 const MAX_CELLS: usize = (Size::MAX_SIDE + 1) * Size::MAX_SIDE;
 
-/// A sample of the moves brings a white to one in so many of the cells where it would match.
-const FEW_WHITES: u32 = 4;
+/// Fewer moves than this cost little beside the rest of a layer's work, so they are not sampled.
+const MANY_MOVES: usize = 300;
+/// For each so many moves, a sample passes over one more of the cells where a white would match.
+const MOVES_PER_STRIDE: usize = 500;
 
 /// The cells of `open` where one more tile would make a run with two of `tiles`.
 #[inline(always)]
@@ -43,11 +45,12 @@ impl<B: Bits> Engine<B> {
 
     /// Appends every swap that makes a run, once each.
     pub fn matching_swaps(&self, state: &State<B>, actions: &mut Vec<Action>) {
-        self.swaps_to_targets::<false>(state, actions);
+        self.swaps_to_targets(state, None, actions);
     }
 
-    /// With `FEW`, only the sample that [`Engine::few_moves`] describes.
-    fn swaps_to_targets<const FEW: bool>(&self, state: &State<B>, actions: &mut Vec<Action>) {
+    /// With a `stride`, one swap for each cell, and for only one in so many of those where just whites match.
+    #[inline(always)]
+    fn swaps_to_targets(&self, state: &State<B>, stride: Option<u32>, actions: &mut Vec<Action>) {
         self.cpu.run_scalar(
             #[inline(always)]
             |_| {
@@ -69,10 +72,10 @@ impl<B: Bits> Engine<B> {
                     }
                 }
                 for target in targets.cells() {
-                    if FEW {
+                    if let Some(stride) = stride {
                         let all = sources[target as usize];
                         let higher = all & !tiers[Tier::White.index()];
-                        let is_tried = (target + state.next_drop).is_multiple_of(FEW_WHITES);
+                        let is_tried = (target + state.next_drop).is_multiple_of(stride);
                         let from = if higher.any() { higher } else { all & B::all_if(is_tried) };
                         let source = from.cells().nth((target % from.count().max(1)) as usize);
                         actions.extend(source.map(|source| Action::swap(source, target)));
@@ -168,13 +171,14 @@ impl<B: Bits> Engine<B> {
         }
     }
 
-    /// Appends a sample of the likely moves, for when there is no time for all: one swap for each cell
-    /// where a tile above white would match, and for some of those where a white would.
+    /// Appends the likely moves, or a sample of the swaps if they are many.
     pub fn few_moves(&self, state: &State<B>, actions: &mut Vec<Action>) {
         let first = actions.len();
-        self.swaps_to_targets::<true>(state, actions);
-        if actions.len() == first {
-            self.likely_moves(state, actions);
+        self.likely_moves(state, actions);
+        let all = actions.len();
+        if all - first > MANY_MOVES {
+            self.swaps_to_targets(state, Some(((all - first) / MOVES_PER_STRIDE).max(1) as u32), actions);
+            actions.drain(first..if actions.len() > all { all } else { first });
         }
     }
 

@@ -32,9 +32,6 @@ const FIRST_RATE: f32 = 0.002;
 /// The weights are updated once for this many new lessons.
 const NEW_LESSONS_PER_UPDATE: usize = 6;
 
-/// A step's work grows with the square of the cells, over the families. A game is cut to this much of it.
-const STEP_BUDGET: usize = 24_000;
-
 /// Fits on from `start`, or from nothing. `report` is told each game's error, in points.
 pub(crate) fn fit(start: Option<Model>, options: FitOptions, mut report: impl FnMut(f32)) -> Model {
     let mut model = start.unwrap_or_else(Model::blank);
@@ -76,6 +73,7 @@ fn train(learner: &mut Learner, lessons: Vec<Lesson>, rate: f32, rng: &mut Rng) 
 }
 
 /// Any game that a player may meet, mostly under the `usual` preset, and now and then a stranger one.
+/// A net is wrong by any amount outside what it was fitted on, so every size plays whole games.
 fn deal(usual: Preset, rng: &mut Rng) -> Position {
     let preset = if rng.f32() < 0.8 { usual } else { Preset::ALL[rng.usize(..Preset::ALL.len())] };
     let mut deal = Deal::varied(preset.rules(), rng);
@@ -92,10 +90,14 @@ fn deal(usual: Preset, rng: &mut Rng) -> Position {
             deal.families = rng.usize(2..=MAX_FAMILIES);
             (deal.stones, deal.holes) = (rng.usize(..side * side).min(rng.usize(..side * side)), 0);
         }
+        // The largest boards.
+        39..44 => {
+            deal.size = Size::new(rng.usize(9..=Size::MAX_SIDE), rng.usize(9..=Size::MAX_SIDE))
+                .expect("sides of 9 or 10");
+            deal.families = rng.usize(3..=MAX_FAMILIES);
+        }
         _ => {}
     }
-    let cells = deal.size.area() - deal.stones - deal.holes;
-    deal.steps = deal.steps.min((STEP_BUDGET * deal.families / (cells * cells)).max(12) as u32);
     if usual == Preset::King && deal.cycle == 0 {
         deal.cycle = rng.usize(8..=crate::game::MAX_CYCLE);
     }

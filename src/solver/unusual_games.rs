@@ -1,4 +1,4 @@
-//! Tests on games that are small, crowded or short of things to do.
+//! Tests on games unlike the usual one: small, crowded, very large or short of things to do.
 
 use std::time::Duration;
 
@@ -74,5 +74,16 @@ fn where_nothing_can_merge_the_projection_is_what_the_drags_earn() {
             let position = under(&written(grid, "??", 50), |rules| Rules { stones, ..rules });
             assert_eq!(advise(&position, &fixed(Strategy::Beam, 4)).score, most, "{grid}");
         }
+    }
+}
+
+#[test]
+fn the_projection_grows_with_the_board_up_to_the_largest() {
+    for (preset, families) in [(Preset::King, 4), (Preset::Boss, 6)] {
+        let projected = [4, 6, 8, 10].map(|side| {
+            let deal = Deal { size: Size::new(side, side).unwrap(), families, ..Deal::new(preset.rules()) };
+            advise(&deal.position(0).with_drops(Drops::default()), &fixed(Strategy::Beam, 1)).score
+        });
+        assert!(projected.is_sorted(), "{projected:?}");
     }
 }
