@@ -16,17 +16,17 @@ pub(super) const SECOND: usize = 16;
 /// What 1 is in the first layer's integers.
 const ONE: f32 = 512.0;
 
-/// The weights as they are fitted and stored.
+/// The weights as they are fitted and stored. The large tables are boxed, or a few nets would fill a stack.
 #[derive(Clone)]
 pub(super) struct Net {
     /// What a family's counts are worth by themselves. The layers only correct this.
     pub counts: Box<[[f32; TierCounts::KINDS]; CONTEXT]>,
     pub rows: Box<[[f32; FIRST]; ROWS]>,
-    pub family_bias: [[f32; FIRST]; CONTEXT],
-    pub board_bias: [[f32; FIRST]; CONTEXT],
+    pub family_bias: Box<[[f32; FIRST]; CONTEXT]>,
+    pub board_bias: Box<[[f32; FIRST]; CONTEXT]>,
     /// By how much more than 1 each rectified sum is multiplied.
-    pub family_gain: [[f32; FIRST]; CONTEXT],
-    pub board_gain: [[f32; FIRST]; CONTEXT],
+    pub family_gain: Box<[[f32; FIRST]; CONTEXT]>,
+    pub board_gain: Box<[[f32; FIRST]; CONTEXT]>,
     pub second: [[f32; SECOND]; FIRST],
     pub second_bias: [[f32; SECOND]; CONTEXT],
     pub output: [f32; SECOND],
@@ -40,10 +40,10 @@ impl Net {
         Net {
             counts: zeros(),
             rows: zeros(),
-            family_bias: [[0.0; FIRST]; CONTEXT],
-            board_bias: [[0.0; FIRST]; CONTEXT],
-            family_gain: [[0.0; FIRST]; CONTEXT],
-            board_gain: [[0.0; FIRST]; CONTEXT],
+            family_bias: zeros(),
+            board_bias: zeros(),
+            family_gain: zeros(),
+            board_gain: zeros(),
             second: [[0.0; SECOND]; FIRST],
             second_bias: [[0.0; SECOND]; CONTEXT],
             output: [0.0; SECOND],
