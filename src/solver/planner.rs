@@ -30,7 +30,7 @@ const FIRST_ROUND: Duration = Duration::from_millis(300);
 /// (`bench curve`), so the last round is within 1% of a single pass, and the best plan so far is never
 /// more than about 3% behind a search of the time that has passed.
 const ROUND_GROWTH: u32 = 3;
-/// The share of a round's time that goes to a thrifty one: the lesser, as the eager one mostly wins.
+/// The share of a round's time that goes to a thrifty pass: the lesser, as the eager one mostly wins.
 const THRIFTY_PASS: f32 = 0.35;
 
 /// When each round of a search ends, the first one first.
